@@ -1,0 +1,70 @@
+package dev.porthole.cli;
+
+import dev.porthole.config.ConfigException;
+import dev.porthole.config.Target;
+import dev.porthole.database.Failure;
+import dev.porthole.database.source.UserPaths;
+import dev.porthole.tools.Service;
+import dev.porthole.tools.call.Answer;
+import dev.porthole.tools.call.Progress;
+import dev.porthole.tools.call.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+/** Runs one tool from the shell. */
+record CallCommand(Service service, Terminal terminal, UserPaths paths) {
+  private static final String ERASE_LINE = "\r\033[K";
+
+  int run(List<String> words, @Nullable String save) {
+    if (words.isEmpty()) {
+      String names = service.toolbox().listed().stream().map(tool -> tool.definition().name()).collect(joining(", "));
+      throw new ConfigException("usage: porthole call TOOL [name=value ...]. The tools are " + names + ".");
+    }
+    Optional<Tool> tool = service.toolbox().find(words.getFirst());
+    Answer answer = tool.isPresent()
+        ? call(tool.get(), arguments(words.subList(1, words.size())))
+        : Answer.of(Failure.notFound(service.toolbox().unknown(words.getFirst())));
+    answer.texts().forEach(text -> terminal.out().print(text.endsWith("\n") ? text : text + "\n"));
+    if (answer.png() != null) {
+      terminal.err().println(save == null ? "To keep the picture, add --save FILE.png." : save(answer.png(), paths.resolve(save)));
+    }
+    return answer.isError() ? 1 : 0;
+  }
+
+  private Answer call(Tool tool, Map<String, String> arguments) {
+    boolean watched = terminal.interactive().getAsBoolean();
+    Progress progress = watched ? (_, message) -> terminal.err().print(ERASE_LINE + message) : Progress.NONE;
+    Answer answer = service.runner().start(tool, arguments, progress).answer().join();
+    terminal.err().print(watched ? ERASE_LINE : "");
+    return answer;
+  }
+
+  private static Map<String, String> arguments(List<String> pairs) {
+    Map<String, String> arguments = new LinkedHashMap<>();
+    for (String pair : pairs) {
+      int sign = pair.indexOf('=');
+      if (sign < 1) {
+        throw new ConfigException("\"" + Target.withoutPasswords(pair) + "\" is not name=value. Quote a value that has spaces: 'sql=SELECT 1'.");
+      }
+      arguments.put(pair.substring(0, sign), pair.substring(sign + 1));
+    }
+    return arguments;
+  }
+
+  private static String save(String png, Path file) {
+    try {
+      Files.write(file, Base64.getDecoder().decode(png), StandardOpenOption.CREATE_NEW);
+      return "Saved the picture as " + file + ".";
+    } catch (IOException e) {
+      throw Failure.unavailable("the picture cannot be saved as " + file + ". Choose a new name in an existing folder.");
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.porthole.cli;
+
+import dev.porthole.config.ConfigException;
+import dev.porthole.config.Options;
+import dev.porthole.config.Settings;
+import dev.porthole.config.Surroundings;
+import dev.porthole.render.Json;
+import dev.porthole.sql.Names;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+/** Prints the entry that starts this Porthole, with these options, from an MCP client. */
+record ClientEntry(Options options, Settings settings, Surroundings surroundings) {
+  /** The system property in which a launcher names itself. */
+  private static final String LAUNCHER = "porthole.launcher";
+
+  private enum Client {
+    CLAUDE_DESKTOP("claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude"),
+    CLAUDE_CODE(".mcp.json in your project's folder"),
+    VSCODE(".vscode/mcp.json in your workspace"),
+    CURSOR("~/.cursor/mcp.json, or .cursor/mcp.json in your project"),
+    CODEX("~/.codex/config.toml");
+
+    private final String place;
+
+    Client(String place) {
+      this.place = place;
+    }
+
+    String label() {
+      return Names.fold(name()).replace('_', '-');
+    }
+  }
+
+  int print(String name, Terminal terminal) {
+    List<String> labels = Stream.of(Client.values()).map(Client::label).toList();
+    Client client = Stream.of(Client.values()).filter(known -> known.label().equalsIgnoreCase(name)).findFirst()
+        .orElseThrow(() -> new ConfigException("there is no client " + name + ". The clients are " + String.join(", ", labels) + "."));
+    if (settings.http() != null) {
+      throw new ConfigException("config prints an entry for stdio. With --http, give the client the server's URL, ending in /mcp.");
+    }
+    terminal.out().println(
+        switch (client) {
+          case CLAUDE_DESKTOP -> json("mcpServers", entry(false));
+          case CLAUDE_CODE, CURSOR -> json("mcpServers", entry(true));
+          case VSCODE -> json("servers", entry(true));
+          case CODEX -> toml();
+        });
+    terminal.err().println("Add this to " + client.place + ".");
+    return 0;
+  }
+
+  private Map<String, Object> entry(boolean typed) {
+    List<String> command = new ArrayList<>(command());
+    List<String> given = options.portable(surroundings.paths());
+    command.addAll(given);
+    command.addAll(surroundings.asOptions(settings, given));
+    Map<String, Object> entry = new LinkedHashMap<>();
+    if (typed) {
+      entry.put("type", "stdio");
+    }
+    entry.put("command", command.getFirst());
+    entry.put("args", command.subList(1, command.size()));
+    // A desktop client starts its servers with none of the shell's variables.
+    if (System.getProperty(LAUNCHER) == null) {
+      entry.put("env", Map.of("LC_ALL", "C.UTF-8"));
+    } else if (Files.exists(Path.of(System.getProperty(LAUNCHER)).resolveSibling("pom.xml"))) {
+      entry.put("env", Map.of("JAVA_HOME", System.getProperty("java.home")));
+    }
+    return entry;
+  }
+
+  private static List<String> command() {
+    String launcher = System.getProperty(LAUNCHER);
+    if (launcher != null) {
+      return File.separatorChar == '\\' ? List.of("cmd", "/c", launcher) : List.of(launcher);
+    }
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return List.of(java, "-jar", Path.of(System.getProperty("java.class.path")).toAbsolutePath().toString());
+  }
+
+  private static String json(String key, Map<String, Object> entry) {
+    return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(Map.of(key, Map.of("porthole", entry))).replace("\" : ", "\": ");
+  }
+
+  /** TOML writes strings and arrays of them as JSON does. */
+  private String toml() {
+    StringBuilder text = new StringBuilder("[mcp_servers.porthole]");
+    entry(false).forEach((key, value) -> {
+      if (value instanceof Map<?, ?> variables) {
+        variables.forEach((name, setting) -> text.append("\nenv.").append(name).append(" = ").append(Json.write(setting)));
+      } else {
+        text.append('\n').append(key).append(" = ").append(Json.write(value));
+      }
+    });
+    return text.toString();
+  }
+}

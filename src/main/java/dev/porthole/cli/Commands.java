@@ -1,0 +1,104 @@
+package dev.porthole.cli;
+
+import dev.porthole.config.ConfigException;
+import dev.porthole.config.Options;
+import dev.porthole.config.Settings;
+import dev.porthole.config.Surroundings;
+import dev.porthole.config.Target;
+import dev.porthole.database.Failure;
+import dev.porthole.mcp.HttpServer;
+import dev.porthole.mcp.StdioServer;
+import dev.porthole.sql.NearNames;
+import dev.porthole.tools.Service;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+/** Chooses and runs the command. */
+public record Commands(Terminal terminal, Surroundings surroundings) {
+  private static final List<String> NAMES = List.of("call", "config", "demo");
+
+  /** Gives the exit code: 1 if the command failed, 2 if it or the configuration is wrong. */
+  public int run(List<String> arguments) {
+    try {
+      return run(Options.parse(arguments));
+    } catch (ConfigException e) {
+      terminal.err().println("porthole: " + e.reason());
+      return 2;
+    } catch (InvalidPathException e) {
+      terminal.err().println("porthole: a path is not valid here (" + e.getReason() + "). For letters beyond ASCII, set LC_ALL=C.UTF-8.");
+      return 2;
+    } catch (Failure e) {
+      terminal.err().println("porthole: " + e.reason());
+      return e.kind() == Failure.Kind.INVALID_ARGUMENT ? 2 : 1;
+    } catch (IOException e) {
+      terminal.err().println("porthole: " + e.getMessage());
+      return 1;
+    } finally {
+      terminal.out().flush();
+    }
+  }
+
+  private int run(Options options) throws IOException {
+    if (options.help || options.version) {
+      terminal.out().println(options.help ? options.usage().stripTrailing() : "porthole " + version());
+      return 0;
+    }
+    String command = options.words.isEmpty() ? "" : options.words.getFirst();
+    List<String> words = options.words.stream().skip(1).toList();
+    if (!command.isEmpty() && (options.check || !NAMES.contains(command))) {
+      throw new ConfigException(
+          "\"" + Target.withoutPasswords(command) + "\" is not " + (options.check ? "for use with --check." : "a command." + NearNames.suggestion(command, NAMES))
+              + " A database goes after --db. See --help.");
+    }
+    Settings settings = Settings.of(options, surroundings);
+    Wiring wiring = new Wiring(settings, surroundings);
+    if (command.equals("demo")) {
+      Path file = surroundings.paths().resolve(only(words, "demo PATH"));
+      wiring.demo().write(file);
+      terminal.out().println("Wrote the demo shop to " + file + ".");
+      return 0;
+    }
+    try (Service service = wiring.service()) {
+      return switch (command) {
+        case "config" -> new ClientEntry(options, settings, surroundings).print(only(words, "config CLIENT"), terminal);
+        case "call" -> new CallCommand(service, terminal, surroundings.paths()).run(words, options.save);
+        default -> options.check ? new SelfCheck(service, wiring, terminal.out()).run(version()) : serve(service, settings);
+      };
+    }
+  }
+
+  private int serve(Service service, Settings settings) throws IOException {
+    if (settings.http() != null) {
+      HttpServer.serve(service, version(), settings.http());
+      return 0;
+    }
+    if (terminal.interactive().getAsBoolean()) {
+      terminal.err().println(
+          "Porthole is waiting for an MCP client's JSON-RPC on stdin; Ctrl-D ends it."
+              + " To try it by hand, use `porthole --check` or `porthole call inspect_schema`.");
+    }
+    // A client may send SIGTERM at once; a write under way should roll back, not leave a journal.
+    Thread onSignal = new Thread(service.runner()::close);
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    new StdioServer(service, version(), terminal.out()).serve(terminal.in());
+    Runtime.getRuntime().removeShutdownHook(onSignal);
+    return 0;
+  }
+
+  private static String only(List<String> words, String usage) {
+    if (words.size() != 1) {
+      throw new ConfigException("usage: porthole " + usage + ". See --help.");
+    }
+    return words.getFirst();
+  }
+
+  private static String version() throws IOException {
+    try (InputStream in = requireNonNull(Commands.class.getResourceAsStream("version.txt"))) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.porthole.cli;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.schema.Table;
+import dev.porthole.database.source.Source;
+import dev.porthole.render.Cells;
+import dev.porthole.tools.Service;
+import dev.porthole.tools.call.Answer;
+import dev.porthole.tools.call.Call;
+import dev.porthole.tools.call.Definition;
+import dev.porthole.tools.call.Progress;
+import dev.porthole.tools.call.Tool;
+import dev.porthole.tools.read.ExecuteQuery;
+import dev.porthole.tools.read.Pager;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+/** Shows, on each configured database, that reading works and that a write is refused. */
+record SelfCheck(Service service, Wiring wiring, PrintStream out) {
+  /** The first readable table, found through the same runner as any call. */
+  private static final class FirstTable implements Tool {
+    private volatile String name = "";
+
+    @Override
+    public Definition definition() {
+      return Definition.of("self_check", Definition.Effect.READS, "");
+    }
+
+    @Override
+    public Answer run(Call call) {
+      return call.read(session -> {
+        List<Table> tables = session.tables();
+        name = tables.stream().filter(table -> table.kind() == Table.Kind.TABLE && table.problem().isEmpty())
+            .map(Table::sqlName).findFirst().orElse("");
+        return Answer.of(session.engine() + ", " + Cells.count(tables.size()) + " tables and views");
+      });
+    }
+  }
+
+  int run(String version) {
+    out.println("Porthole " + version + ", Java " + Runtime.version().feature() + ", " + sqlite());
+    long failed = service.sources().configured().stream().filter(source -> !passes(source)).count();
+    out.println(failed == 0 ? "\nSelf-check passed." : "\nSelf-check failed.");
+    return failed == 0 ? 0 : 1;
+  }
+
+  private String sqlite() {
+    try {
+      return "SQLite " + wiring.sqliteVersion();
+    } catch (Failure e) {
+      return "no SQLite";
+    }
+  }
+
+  private boolean passes(Source source) {
+    out.println("\nDatabase " + source.name() + (source.file() == null ? "" : " (" + source.file() + ")"));
+    FirstTable first = new FirstTable();
+    Answer schema = call(first, Map.of("database", source.name()));
+    if (!report(!schema.isError(), "schema", schema.text())) {
+      return false;
+    }
+    String select = first.name.isEmpty() ? "SELECT 1" : "SELECT 1 FROM " + first.name + " LIMIT 1";
+    Answer rows = query(source, select);
+    // Should every guard fail, the condition still spares every row.
+    String delete = "DELETE FROM " + (first.name.isEmpty() ? "t" : first.name) + " WHERE 1 = 0";
+    Answer refusal = query(source, delete);
+    boolean reads = report(!rows.isError(), select, rows.isError() ? rows.text() : "answered");
+    boolean refuses = report(refusal.text().startsWith(Failure.Kind.BLOCKED.label()), delete, refusal.text().replaceFirst("(?s)\\. .*", "."));
+    return reads && refuses;
+  }
+
+  private Answer query(Source source, String sql) {
+    return call(new ExecuteQuery(new Pager()), Map.of("database", source.name(), "sql", sql));
+  }
+
+  private Answer call(Tool tool, Map<String, String> arguments) {
+    return service.runner().start(tool, arguments, Progress.NONE).answer().join();
+  }
+
+  private boolean report(boolean passed, String step, String outcome) {
+    out.println((passed ? "  ok      " : "  FAILED  ") + step + ": " + outcome);
+    return passed;
+  }
+}

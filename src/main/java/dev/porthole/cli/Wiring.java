@@ -1,0 +1,105 @@
+package dev.porthole.cli;
+
+import dev.porthole.config.DatabaseSettings;
+import dev.porthole.config.Settings;
+import dev.porthole.config.Surroundings;
+import dev.porthole.config.Target;
+import dev.porthole.database.Database;
+import dev.porthole.database.source.AllowedFolders;
+import dev.porthole.database.source.OwnersWords;
+import dev.porthole.database.source.Source;
+import dev.porthole.database.source.Sources;
+import dev.porthole.database.source.UserPaths;
+import dev.porthole.demo.Demo;
+import dev.porthole.policy.Policy;
+import dev.porthole.postgres.Postgres;
+import dev.porthole.sqlite.LibraryFinder;
+import dev.porthole.sqlite.Sqlite;
+import dev.porthole.sqlite.ffi.Library;
+import dev.porthole.tools.Runner;
+import dev.porthole.tools.Service;
+import dev.porthole.tools.Toolbox;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+/** Builds the service that the settings describe. */
+public final class Wiring {
+  private final Settings settings;
+  private final Surroundings surroundings;
+  private final Supplier<Library> library;
+  private final Sqlite sqlite;
+  private final Demo demo;
+  private final List<DatabaseSettings> ruled;
+
+  public Wiring(Settings settings, Surroundings surroundings) {
+    this(settings, surroundings, new LibraryFinder(settings.sqliteLibrary()));
+  }
+
+  /** With a given SQLite. */
+  public Wiring(Settings settings, Surroundings surroundings, Supplier<Library> library) {
+    this.settings = settings;
+    this.surroundings = surroundings;
+    this.library = library;
+    sqlite = new Sqlite(library, settings.switches().writes());
+    demo = new Demo(sqlite::fill, surroundings.cacheFolder());
+    ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
+  }
+
+  Demo demo() {
+    return demo;
+  }
+
+  String sqliteVersion() {
+    return library.get().version();
+  }
+
+  public Service service() {
+    Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches());
+    Sources sources = sources();
+    return new Service(toolbox, new Runner(sources, settings.limits(), settings.switches(), settings.auditLog()), sources);
+  }
+
+  private Sources sources() {
+    Database memory = sqlite.memory(policyOf(Target::isMemory));
+    List<Source> configured = settings.databases().isEmpty()
+        ? List.of(new Source("demo", demo.cached(), sqlite.file(demo.cached(), settings::policy, demo::provide), Demo.WORDS))
+        : settings.databases().stream().map(database -> source(database, memory)).toList();
+    Source scratch = configured.stream().filter(source -> source.database().equals(memory)).findFirst()
+        .orElseGet(() -> new Source(Sources.MEMORY, null, memory, OwnersWords.NONE));
+    AllowedFolders folders = new AllowedFolders(settings.allowedFolders(), sqlite::isDatabase);
+    return new Sources(configured, scratch, folders, surroundings.paths(), this::file, this::isReadOnly);
+  }
+
+  private Source source(DatabaseSettings settingsOfOne, Database memory) {
+    Target target = settingsOfOne.target();
+    Database database = target.isPostgres()
+        ? Postgres.open(target.location(), surroundings.variables(), settings.allowPrivilegedRole())
+        : target.file().map(this::file).orElse(memory);
+    return new Source(target.name(), target.file().orElse(null), database, settingsOfOne.words());
+  }
+
+  /** Asked at each call, since links and files come and go: rules follow a file under any name. */
+  private Database file(Path path) {
+    return sqlite.file(path, () -> policyOf(target -> isStoredIn(target, path)));
+  }
+
+  private Policy policyOf(Predicate<Target> isSame) {
+    return ruled.stream()
+        .filter(database -> !database.policy().isEmpty() && isSame.test(database.target()))
+        .map(DatabaseSettings::policy)
+        .reduce(settings.policy(), Policy::and);
+  }
+
+  private boolean isReadOnly(Source source) {
+    Path file = source.file();
+    return (file != null && UserPaths.sameFile(file, demo.cached()))
+        || ruled.stream().filter(DatabaseSettings::readOnly).map(DatabaseSettings::target)
+            .anyMatch(target -> target.name().equals(source.name()) || (file != null && isStoredIn(target, file)));
+  }
+
+  private static boolean isStoredIn(Target target, Path path) {
+    return target.file().filter(file -> UserPaths.sameFile(file, path)).isPresent();
+  }
+}

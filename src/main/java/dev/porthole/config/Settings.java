@@ -1,0 +1,37 @@
+package dev.porthole.config;
+
+import dev.porthole.mcp.HttpSettings;
+import dev.porthole.policy.Policy;
+import dev.porthole.tools.call.Limits;
+import dev.porthole.tools.call.Switches;
+import dev.porthole.tools.read.SavedQuery;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/**
+ * Everything that the owner chose.
+ *
+ * @param databases empty for the demo
+ * @param displaced the file's databases whose name a flag took. Their rules still guard their files.
+ * @param policy the rules for every database
+ * @param tools empty for the default list
+ */
+public record Settings(
+    List<DatabaseSettings> databases,
+    List<DatabaseSettings> displaced,
+    List<Path> allowedFolders,
+    Policy policy,
+    List<String> tools,
+    List<SavedQuery> savedQueries,
+    Limits limits,
+    Switches switches,
+    @Nullable Path auditLog,
+    @Nullable HttpSettings http,
+    boolean allowPrivilegedRole,
+    @Nullable Path sqliteLibrary) {
+
+  /** A flag wins over the configuration file, and that over the environment. */
+  public static Settings of(Options flags, Surroundings surroundings) {
+    return new Merge(flags, surroundings).settings();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.porthole.config;
+
+import dev.porthole.database.source.UserPaths;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+/** What a process inherits: its variables and its working folder. */
+public record Surroundings(Map<String, String> variables, Path workingFolder) {
+  /** The variables that name the database; the first that is set counts. */
+  public static final List<String> DATABASE_VARIABLES = List.of("PORTHOLE_DB", "SQLITE_INSIGHTS_DB", "SQLITE_DB_PATH", "DB_PATH");
+
+  public static Surroundings current() {
+    return new Surroundings(System.getenv(), Path.of("").toAbsolutePath());
+  }
+
+  /** A variable that is set and not blank. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+  }
+
+  /** Java's user.home ignores HOME. */
+  public UserPaths paths() {
+    return new UserPaths(workingFolder, workingFolder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home"))));
+  }
+
+  /** The user's cache folder, by the platform's convention. */
+  public Path cacheFolder() {
+    String usual = System.getProperty("os.name").startsWith("Mac") ? "Library/Caches" : ".cache";
+    return variable("XDG_CACHE_HOME").or(() -> variable("LOCALAPPDATA")).map(workingFolder::resolve).orElseGet(() -> paths().home().resolve(usual));
+  }
+
+  /** The settings that come from variables, as options, for a client that passes on none. */
+  public List<String> asOptions(Settings settings, List<String> given) {
+    List<String> options = new ArrayList<>();
+    if (!given.contains("--db") && !given.contains("--config") && !settings.databases().isEmpty()) {
+      options.addAll(List.of("--db", settings.databases().getFirst().target().portable()));
+    }
+    if (!given.contains("--sqlite-library") && settings.sqliteLibrary() != null) {
+      options.addAll(List.of("--sqlite-library", settings.sqliteLibrary().toString()));
+    }
+    return options;
+  }
+
+  @Override
+  public String toString() {
+    return workingFolder.toString();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.porthole.database;
+
+import dev.porthole.database.change.Write;
+import dev.porthole.database.change.Written;
+import dev.porthole.sql.Dialect;
+import java.util.Map;
+import java.util.function.Function;
+/** A database of some engine. Safe for many threads; holds no lock between calls. */
+public interface Database extends AutoCloseable {
+  Dialect dialect();
+
+  /**
+   * Runs work in a read-only session. If the data proves to have changed under it, the work runs
+   * again from the start, so it must keep nothing from an earlier run.
+   */
+  <T> T read(Deadline deadline, Function<Session, T> work);
+
+  /** The same, with other databases attached, each as a schema of the given name. */
+  default <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
+    if (!attached.isEmpty()) {
+      throw Failure.invalidArgument("attach works between SQLite databases only.");
+    }
+    return read(deadline, work);
+  }
+
+  /** Runs one change in a transaction of its own. */
+  Written write(Write write, Deadline deadline);
+
+  /** Reverses a change that {@link #write} saved. */
+  Written undo(String changeId, Deadline deadline);
+
+  /** Lets go of what is kept between calls. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,124 @@
+package dev.porthole.database;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+/** When a call must stop: at its time limit, or as soon as its client cancels it. */
+public final class Deadline {
+  private static final ScheduledThreadPoolExecutor TIMER =
+      new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("porthole-timer").daemon().factory());
+
+  static {
+    TIMER.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Stands until it is closed. Once closed, its action is not running and never will. */
+  public final class Alarm implements AutoCloseable {
+    private final Runnable action;
+    private final ScheduledFuture<?> timer;
+    private boolean armed = true;
+
+    private Alarm(Duration delay, Runnable action) {
+      this.action = action;
+      this.timer = TIMER.schedule(this::ring, delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    private synchronized void ring() {
+      if (armed) {
+        armed = false;
+        action.run();
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      armed = false;
+      timer.cancel(false);
+      onCancel.remove(this);
+    }
+  }
+
+  private final Duration limit;
+  private final long end;
+  private final Set<Alarm> onCancel = ConcurrentHashMap.newKeySet();
+  private volatile boolean cancelled;
+  private boolean committing;
+
+  public Deadline(Duration limit) {
+    this.limit = limit;
+    this.end = System.nanoTime() + limit.toNanos();
+  }
+
+  /** The time left, never negative. */
+  public Duration remaining() {
+    return Duration.ofNanos(cancelled ? 0 : Math.max(0, end - System.nanoTime()));
+  }
+
+  public boolean isOver() {
+    return cancelled || System.nanoTime() - end >= 0;
+  }
+
+  /** Throws if the call must stop. */
+  public void check() {
+    if (isOver()) {
+      throw failure();
+    }
+  }
+
+  /** Why the call stopped. */
+  public Failure failure() {
+    return cancelled && System.nanoTime() - end < 0
+        ? new Failure(Failure.Kind.CANCELLED, "the client cancelled the call.")
+        : new Failure(
+            Failure.Kind.TIMED_OUT,
+            "the call passed its limit of "
+                + BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString()
+                + " s (--timeout). Narrow the query with WHERE or LIMIT, or see explain_query.");
+  }
+
+  /** Runs a quick action on another thread when the time is up or the call is cancelled. */
+  public Alarm onStop(Runnable action) {
+    return onStop(limit, action);
+  }
+
+  /** The same, but after the given time if that comes first. */
+  public Alarm onStop(Duration atLatest, Runnable action) {
+    Duration remaining = remaining();
+    Alarm alarm = new Alarm(atLatest.compareTo(remaining) < 0 ? atLatest : remaining, action);
+    onCancel.add(alarm);
+    if (cancelled) {
+      alarm.ring();
+    }
+    return alarm;
+  }
+
+  /** Runs a quick action once the call is late by the given time, cancelled or not. */
+  public Alarm whenLateBy(Duration grace, Runnable action) {
+    return new Alarm(remaining().plus(grace), action);
+  }
+
+  /** Stops the call, unless it is already saving its work. Says whether it did. */
+  public boolean cancel() {
+    synchronized (this) {
+      if (committing) {
+        return false;
+      }
+      cancelled = true;
+    }
+    onCancel.forEach(Alarm::ring);
+    return true;
+  }
+
+  /**
+   * Marks the point of no return, just before a change is saved. From here on only the worker
+   * answers, so that nothing saved is ever reported as timed out. Throws if it is too late.
+   */
+  public synchronized void commit() {
+    check();
+    committing = true;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.porthole.database;
+
+import java.util.ArrayList;
+import java.util.List;
+/** The rows of one statement, streamed. Close it before the next one runs. */
+public interface Rows extends AutoCloseable {
+  List<String> columns();
+
+  /** Moves to the next row and says whether there is one. */
+  boolean next();
+
+  /** A value of this row, counted from 0, with text cut to so many code points and bytes alike. */
+  Value value(int column, int longest);
+
+  /** What the engine did on the query's behalf. Complete once the rows have been read. */
+  List<String> notes();
+
+  @Override
+  void close();
+
+  /** Every value of this row. */
+  default List<Value> row(int longest) {
+    int width = columns().size();
+    List<Value> row = new ArrayList<>(width);
+    for (int column = 0; column < width; column++) {
+      row.add(value(column, longest));
+    }
+    return row;
+  }
+
+  /** Every remaining row, whole; then closes. For results known to be small. */
+  default List<List<Value>> all() {
+    try (Rows _ = this) {
+      List<List<Value>> rows = new ArrayList<>();
+      while (next()) {
+        rows.add(row(Integer.MAX_VALUE));
+      }
+      return rows;
+    }
+  }
+}

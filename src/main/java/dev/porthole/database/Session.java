@@ -1,0 +1,52 @@
+package dev.porthole.database;
+
+import dev.porthole.database.schema.Plan;
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+/** One call's guarded, read-only view of a database. It belongs to one thread. */
+public interface Session {
+  Dialect dialect();
+
+  /** The engine and its version, such as {@code SQLite 3.40.1}. */
+  String engine();
+
+  /** Every table and view that may be seen, in order of name. */
+  List<Table> tables();
+
+  /** One of them, by its name in any letter case, without reading the rest. */
+  Optional<Table> table(String name);
+
+  /** The tables' row counts, in the same order: exact while that is cheap, and always quick. */
+  List<RowCount> count(List<Table> tables);
+
+  /** Runs one reading statement, through every guard. */
+  Rows query(Query query);
+
+  /**
+   * A parenthesised SELECT, to be given an alias, of these columns from about so many rows spread
+   * over the table's whole range. It holds every row of a table no larger than that.
+   */
+  String sample(Table table, List<String> columns, int rows);
+
+  /** The columns that the engine would read for a query, by table name, views resolved. */
+  Map<String, Set<String>> columnsRead(Query query);
+
+  /** How the engine would run a query, and indexes that were seen to help. */
+  Plan explain(Query query);
+
+  /** A key for caches. Two are equal only for the same database holding the same data. */
+  Object dataVersion();
+
+  /**
+   * Does optional work in a slice of the call's time; empty if the slice ran out. The work closes
+   * the rows that it opens, and none may be open around it. The session stays usable.
+   */
+  <T> Optional<T> within(Duration slice, Supplier<T> work);
+}

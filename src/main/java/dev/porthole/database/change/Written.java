@@ -1,0 +1,36 @@
+package dev.porthole.database.change;
+
+import dev.porthole.database.Value;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+/**
+ * What a change did, or in a preview would do.
+ *
+ * @param affectedRows changed by the statement itself
+ * @param totalRows with cascades and triggers too
+ * @param changeId absent where the change was not saved or cannot be undone
+ * @param changes the first few
+ */
+public record Written(
+    boolean saved,
+    long affectedRows,
+    long totalRows,
+    @Nullable String changeId,
+    List<RowChange> changes,
+    @Nullable Returned returning,
+    List<String> notes) {
+
+  /** What happened to a row. */
+  public enum Operation { INSERT, UPDATE, DELETE }
+
+  /** One row, by column name in the table's order. A side that does not exist is null. */
+  public record RowChange(
+      String table, Operation operation, @Nullable Map<String, Value> before, @Nullable Map<String, Value> after) {}
+
+  /** The first rows of a RETURNING clause, and how many it gave in all. */
+  public record Returned(List<String> columns, List<List<Value>> rows, long total) {
+    /** No more rows than this are kept. */
+    public static final int MOST_ROWS = 100;
+  }
+}

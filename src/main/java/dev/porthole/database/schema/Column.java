@@ -1,0 +1,18 @@
+package dev.porthole.database.schema;
+
+import java.util.List;
+/**
+ * A column. Text that does not apply is empty.
+ *
+ * @param defaultValue as SQL
+ * @param traits other facts of the definition, as SQL: {@code COLLATE NOCASE}, {@code AS (a * 2)}
+ * @param masked whether a policy replaces its values
+ */
+public record Column(
+    String name, String type, boolean notNull, String defaultValue, List<String> traits, String description, boolean masked) {
+
+  /** The same column in other words. */
+  public Column described(String words) {
+    return new Column(name, type, notNull, defaultValue, traits, words, masked);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.porthole.database.source;
+
+import dev.porthole.database.Deadline;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+/** The folders in which a call may name a database by its path. */
+public final class AllowedFolders {
+  private static final int DEEPEST = 3;
+  private static final int MOST_ENTRIES = 2000;
+  private static final int MOST_FOUND = 20;
+  private static final Duration LOOKING_TIME = Duration.ofMillis(500);
+  private static final int SMALLEST_PAGE = 512;
+  private static final Set<String> SKIPPED = Set.of("node_modules", "__pycache__", "venv");
+
+  /** The databases that a look turned up, and whether it stopped at one of its bounds. */
+  public record Found(List<Path> files, boolean incomplete) {}
+
+  private final List<Path> folders;
+  private final Predicate<Path> isDatabase;
+
+  public AllowedFolders(List<Path> folders, Predicate<Path> isDatabase) {
+    this.folders = folders;
+    this.isDatabase = isDatabase;
+  }
+
+  public List<Path> folders() {
+    return folders;
+  }
+
+  /** The path with its links followed, if it then lies inside one of the folders. */
+  Optional<Path> admit(Path path) {
+    return UserPaths.real(path)
+        .filter(real -> folders.stream().flatMap(folder -> UserPaths.real(folder).stream()).anyMatch(real::startsWith));
+  }
+
+  /** Looks for databases, nearest first, without following links or entering hidden folders. */
+  public Found look() {
+    Deadline deadline = new Deadline(LOOKING_TIME);
+    Set<Path> found = new TreeSet<>();
+    List<Path> level = folders;
+    int entries = 0;
+    for (int depth = 0; depth <= DEEPEST; depth++) {
+      List<Path> below = new ArrayList<>();
+      for (Path folder : level) {
+        for (Path entry : entries(folder)) {
+          if (++entries > MOST_ENTRIES || found.size() == MOST_FOUND || deadline.isOver()) {
+            return new Found(List.copyOf(found), true);
+          }
+          String name = entry.getFileName().toString();
+          if (Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
+            long size = entry.toFile().length();
+            if (size > 0 && size % SMALLEST_PAGE == 0 && isDatabase.test(entry)) {
+              found.add(entry);
+            }
+          } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !name.startsWith(".") && !SKIPPED.contains(name)) {
+            below.add(entry);
+          }
+        }
+      }
+      level = below;
+    }
+    return new Found(List.copyOf(found), !level.isEmpty());
+  }
+
+  private static List<Path> entries(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.limit(MOST_ENTRIES + 1).sorted().toList();
+    } catch (IOException | UncheckedIOException e) {
+      // A folder that cannot be listed offers no database.
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.porthole.database.source;
+
+import java.util.function.Predicate;
+import dev.porthole.database.Database;
+import dev.porthole.database.Failure;
+import dev.porthole.sql.NearNames;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+/** Every database that a call may choose. The first configured one is the default. */
+public final class Sources implements AutoCloseable {
+  public static final String MEMORY = ":memory:";
+  private static final int REMEMBERED_FILES = 64;
+  private static final int LONGEST_PATH = 4096;
+
+  private final List<Source> configured;
+  private final Source memory;
+  private final AllowedFolders allowed;
+  private final UserPaths paths;
+  private final Function<Path, Database> opener;
+  private final Predicate<Source> readOnly;
+  private final LinkedHashMap<Path, Source> opened = new LinkedHashMap<>(16, 0.75f, true);
+
+  public Sources(
+      List<Source> configured, Source memory, AllowedFolders allowed, UserPaths paths, Function<Path, Database> opener, Predicate<Source> readOnly) {
+ this.readOnly = readOnly;
+    this.configured = configured;
+    this.memory = memory;
+    this.allowed = allowed;
+    this.paths = paths;
+    this.opener = opener;
+  }
+
+  public List<Source> configured() {
+    return configured;
+  }
+
+  public AllowedFolders allowed() {
+    return allowed;
+  }
+
+  /** Whether the owner has marked this database read-only, under this name or another. */
+  public boolean isReadOnly(Source source) {
+    return readOnly.test(source);
+  }
+
+  /** The database that an argument names, or the default if it is empty. */
+  public Source choose(String wanted) {
+    if (wanted.isBlank()) {
+      return configured.getFirst();
+    }
+    if (wanted.equals(MEMORY)) {
+      return memory;
+    }
+    return configured.stream()
+        .filter(source -> source.name().equalsIgnoreCase(wanted))
+        .findFirst()
+        .orElseGet(() -> byPath(wanted));
+  }
+
+  /** The configured database stored in this file, under whatever name. */
+  public Optional<Source> storedIn(Path path) {
+    return configured.stream()
+        .filter(source -> source.file() != null && UserPaths.sameFile(source.file(), path))
+        .findFirst();
+  }
+
+  private Source byPath(String wanted) {
+    if (wanted.startsWith("file:") || wanted.contains("://")) {
+      throw Failure.blocked("a call cannot open a URI. Give a configured name, or a plain path inside an --allow-dir." + choices());
+    }
+    if (wanted.length() > LONGEST_PATH) {
+      throw Failure.invalidArgument("database is too long to be a name or a path." + choices());
+    }
+    List<Path> candidates;
+    try {
+      candidates = Stream.concat(Stream.of(paths), allowed.folders().stream().map(paths::from))
+          .map(start -> start.resolve(wanted)).toList();
+    } catch (InvalidPathException e) {
+      throw Failure.invalidArgument("database is not a valid path: " + e.getReason() + ".");
+    }
+    List<Path> admitted = candidates.stream().flatMap(path -> allowed.admit(path).stream()).toList();
+    Optional<Source> existing =
+        storedIn(candidates.getFirst())
+            .or(() -> admitted.stream().filter(Files::exists).findFirst().map(this::open));
+    if (existing.isPresent()) {
+      return existing.get();
+    }
+    if (wanted.chars().noneMatch(c -> "./\\~".indexOf(c) >= 0)) {
+      throw Failure.notFound("no database is named \"" + wanted + "\"." + NearNames.suggestion(wanted, names()) + choices());
+    }
+    return allowed.admit(candidates.getFirst())
+        .or(() -> admitted.stream().filter(_ -> !wanted.contains("/") && !wanted.contains("\\")).findFirst())
+        .map(this::open)
+        .orElseThrow(() -> Failure.blocked(
+            wanted + " is outside the folders that the owner allowed with --allow-dir." + choices()));
+  }
+
+  private Source open(Path real) {
+    return storedIn(real).orElseGet(() -> remember(real));
+  }
+
+  private synchronized Source remember(Path real) {
+    Source source = opened.computeIfAbsent(real, _ -> new Source(real.toString(), real, opener.apply(real), OwnersWords.NONE));
+    if (opened.size() > REMEMBERED_FILES) {
+      opened.pollFirstEntry();
+    }
+    return source;
+  }
+
+  private List<String> names() {
+    return configured.stream().map(Source::name).toList();
+  }
+
+  private String choices() {
+    String folders = allowed.folders().stream().map(Path::toString).collect(joining(", "));
+    return " Databases: " + String.join(", ", names()) + "." + (folders.isEmpty() ? "" : " Allowed folders: " + folders + ".");
+  }
+
+  @Override
+  public void close() {
+    configured.forEach(source -> source.database().close());
+    memory.database().close();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.porthole.database.source;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+/** Paths as people type them. */
+public record UserPaths(Path workingFolder, Path home) {
+  /** An absolute path, with {@code ~} expanded. Links and {@code ..} are left to the system. */
+  public Path resolve(String typed) {
+    if (typed.equals("~") || typed.startsWith("~/") || typed.startsWith("~" + File.separator)) {
+      return home.resolve(typed.substring(Math.min(2, typed.length())));
+    }
+    Path resolved = workingFolder.resolve(typed);
+    return typed.contains("..") ? resolved : resolved.normalize();
+  }
+
+  /** The same, with relative paths starting elsewhere. */
+  public UserPaths from(Path folder) {
+    return new UserPaths(folder, home);
+  }
+
+  /** Where a path leads once links are followed, whether or not its last parts exist yet. */
+  public static Optional<Path> real(Path path) {
+    try {
+      return Optional.of(path.toRealPath());
+    } catch (IOException e) {
+      Path parent = path.getParent();
+      // A dangling link, or ".." below a missing folder, could still lead anywhere.
+      if (parent == null || Files.isSymbolicLink(path) || path.endsWith("..")) {
+        return Optional.empty();
+      }
+      return real(parent).map(folder -> folder.resolve(path.getFileName()).normalize());
+    }
+  }
+
+  /** Whether two paths are one file, through symbolic or hard links too. */
+  public static boolean sameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException e) {
+      return real(one).filter(path -> real(other).equals(Optional.of(path))).isPresent();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The demo shop. */
+@NullMarked
+package dev.porthole.demo;
+
+import org.jspecify.annotations.NullMarked;

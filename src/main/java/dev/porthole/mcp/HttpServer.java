@@ -1,0 +1,13 @@
+package dev.porthole.mcp;
+
+import dev.porthole.database.Failure;
+import dev.porthole.tools.Service;
+/** MCP as Streamable HTTP. */
+public final class HttpServer {
+  private HttpServer() {}
+
+  /** Serves until the process is told to stop. Throws a {@link Failure} if the settings are wrong. */
+  public static void serve(Service service, String version, HttpSettings settings) {
+    throw Failure.invalidArgument("this build has no HTTP transport.");
+  }
+}

@@ -1,0 +1,172 @@
+package dev.porthole.mcp;
+
+import dev.porthole.render.Json;
+import dev.porthole.tools.Service;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.modern.server.McpHeaders;
+import io.modelcontextprotocol.modern.server.McpRequestManager;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import java.io.SequenceInputStream;
+import reactor.core.publisher.Sinks;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/**
+ * MCP as lines of JSON. The SDK's own transport drops the answers in flight when the input ends,
+ * gives no reply to an oversized line, and refuses the batches of revision 2025-03-26.
+ */
+public final class StdioServer {
+  private static final Logger LOG = LoggerFactory.getLogger(StdioServer.class);
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
+  private static final McpTransportContext CONTEXT =
+      McpTransportContext.create(Map.of(McpHeaders.TRANSPORT_CONTEXT_KEY, McpHeaders.NOT_MIRRORED));
+
+  private final McpRequestManager server;
+  private final OutputStream out;
+  private final Map<Object, Sinks.Empty<Void>> cancellers = new ConcurrentHashMap<>();
+  private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+
+  public StdioServer(Service service, String version, OutputStream out) {
+    this.server = Protocol.serve(service, version);
+    this.out = out;
+  }
+
+  /** Serves until the input ends, and for two more seconds while answers are still due. */
+  public void serve(InputStream in) throws IOException {
+    Lines lines = new Lines(in);
+    while (lines.nextLine()) {
+      byte[] line = lines.readNBytes(Protocol.MOST_BYTES + 1);
+      if (line.length > Protocol.MOST_BYTES) {
+        send(tooLarge(new SequenceInputStream(new ByteArrayInputStream(line), lines)));
+      } else {
+        CompletableFuture<?> done = receive(new String(line, UTF_8).replaceFirst("^\ufeff", "").strip()).doOnNext(this::send).then().toFuture();
+        unanswered.add(done);
+        var _ = done.whenComplete((_, _) -> unanswered.remove(done));
+      }
+    }
+    CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private Flux<?> receive(String line) {
+    if (!line.startsWith("[")) {
+      return line.isEmpty() ? Flux.empty() : receiveOne(line);
+    }
+    List<?> batch;
+    try {
+      batch = Json.MAPPER.readValue(line, List.class);
+    } catch (JacksonException e) {
+      return Flux.just(error(null, ErrorCodes.PARSE_ERROR, "Parse error"));
+    }
+    if (batch.isEmpty()) {
+      return Flux.just(error(null, ErrorCodes.INVALID_REQUEST, "The batch is empty"));
+    }
+    return Flux.fromIterable(batch.stream().map(Json.MAPPER::writeValueAsString).toList())
+        .flatMap(this::receiveOne, batch.size())
+        .filter(JSONRPCResponse.class::isInstance)
+        .collectList()
+        .filter(responses -> !responses.isEmpty())
+        .flux();
+  }
+
+  private Flux<JSONRPCMessage> receiveOne(String text) {
+    JSONRPCMessage message;
+    try {
+      message = JsonRpc.deserializeMessage(Protocol.JSON, text);
+    } catch (JsonRpc.InvalidMessageException e) {
+      return Flux.just(error(e.id(), ErrorCodes.INVALID_REQUEST, "Not a JSON-RPC message"));
+    } catch (IOException | RuntimeException e) {
+      return Flux.just(error(null, ErrorCodes.PARSE_ERROR, "Parse error"));
+    }
+    if (message instanceof JSONRPCNotification notification
+        && notification.method().equals("notifications/cancelled")
+        && notification.params() instanceof Map<?, ?> params
+        && params.get("requestId") instanceof Object id
+        && cancellers.remove(id) instanceof Sinks.Empty<Void> canceller) {
+      canceller.tryEmitEmpty();
+    }
+    return message instanceof JSONRPCRequest request ? answer(request) : Flux.empty();
+  }
+
+  private Flux<JSONRPCMessage> answer(JSONRPCRequest request) {
+    Sinks.Empty<Void> canceller = Sinks.empty();
+    cancellers.put(request.id(), canceller);
+    return Mono.defer(() -> server.handle(CONTEXT, request))
+        .flatMapMany(StdioServer::messages)
+        .onErrorResume(failure -> {
+          LOG.error("{} failed", request.method(), failure);
+          return Mono.just(error(request.id(), ErrorCodes.INTERNAL_ERROR, "Internal error"));
+        })
+        .takeUntilOther(canceller.asMono())
+        .doFinally(_ -> cancellers.remove(request.id(), canceller));
+  }
+
+  private static Flux<JSONRPCMessage> messages(McpTransportResponse response) {
+    return switch (response) {
+      case McpTransportResponse.Streaming stream -> stream.messages();
+      case McpTransportResponse.Result result -> Flux.just(result.response());
+      default -> Flux.just(((McpTransportResponse.Error) response).response());
+    };
+  }
+
+  /** Skims the message for its id, which may come last, so that its sender is not left waiting. */
+  private static JSONRPCResponse tooLarge(InputStream message) {
+    Object id = null;
+    try (JsonParser parser = Json.MAPPER.createParser(message)) {
+      boolean isObject = parser.nextToken() == JsonToken.START_OBJECT;
+      while (isObject && id == null && parser.nextName() instanceof String name) {
+        JsonToken value = parser.nextToken();
+        if (name.equals("id") && value == JsonToken.VALUE_NUMBER_INT) {
+          id = parser.getLongValue();
+        } else if (name.equals("id") && value == JsonToken.VALUE_STRING) {
+          id = parser.getString();
+        }
+        parser.skipChildren();
+      }
+    } catch (JacksonException e) {
+      LOG.debug("An oversized line is not JSON", e);
+    }
+    return error(id, ErrorCodes.INVALID_REQUEST, "Too large: the message is over " + (Protocol.MOST_BYTES >> 20) + " MB. Send less at a time.");
+  }
+
+  private static JSONRPCResponse error(@Nullable Object id, int code, String message) {
+    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
+  }
+
+  private void send(Object message) {
+    byte[] line = (Json.write(message) + "\n").getBytes(UTF_8);
+    synchronized (this) {
+      try {
+        out.write(line);
+        out.flush();
+      } catch (IOException e) {
+        LOG.debug("The client no longer reads", e);
+      }
+    }
+  }
+}

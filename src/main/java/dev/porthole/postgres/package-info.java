@@ -1,0 +1,5 @@
+/** The PostgreSQL engine. */
+@NullMarked
+package dev.porthole.postgres;
+
+import org.jspecify.annotations.NullMarked;

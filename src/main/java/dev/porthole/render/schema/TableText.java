@@ -1,0 +1,124 @@
+package dev.porthole.render.schema;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.ForeignKey;
+import dev.porthole.database.schema.Index;
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import dev.porthole.render.Cells;
+import dev.porthole.sql.Dialect;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+/** One table in words: the facts of its DDL, in fewer tokens. */
+public record TableText(Table table, RowCount count, Dialect dialect) {
+  private static final int LONGEST_FACT = 400;
+
+  /** Such as {@code 12 rows} or {@code ~3,400,000 rows, estimated}. */
+  public static String rows(RowCount count) {
+    return switch (count.accuracy()) {
+      case EXACT -> Cells.count(count.rows(), "row");
+      case ESTIMATE -> "~" + Cells.count(new BigDecimal(count.rows()).round(new java.math.MathContext(3)).longValue()) + " rows, estimated";
+      case AT_LEAST -> "at least " + Cells.count(count.rows(), "row");
+      case SLOW -> "too slow to count";
+      case UNREADABLE -> "unreadable";
+    };
+  }
+
+  /** The name, the kind and the size. */
+  String title(Detail detail) {
+    if (detail == Detail.NAMES) {
+      return Cells.oneLine(table.sqlName());
+    }
+    String kind = table.kind() == Table.Kind.TABLE ? "" : table.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + ", ";
+    String problem = table.problem().isEmpty() || detail == Detail.COUNTS ? "" : ": " + fact(table.problem());
+    return Cells.oneLine(table.sqlName()) + " (" + kind + rows(count) + problem + ")";
+  }
+
+  /** What follows the title. Tables of one shape have the same. */
+  String body(Detail detail) {
+    StringBuilder text = new StringBuilder();
+    if (!table.description().isEmpty() && (detail.includes(Detail.COLUMNS) || detail == Detail.DESCRIPTIONS)) {
+      text.append(": ").append(fact(table.description()));
+    }
+    if (detail.includes(Detail.KEYS)) {
+      line(text, "", table.columns().stream().map(column -> column(column, detail)));
+      line(text, "", Stream.concat(compoundKeys(), table.traits().stream().filter(_ -> detail == Detail.FULL).map(TableText::fact)));
+    }
+    if (detail == Detail.FULL) {
+      line(text, "indexes: ", table.indexes().stream().filter(index -> !isUniqueColumn(index)).map(TableText::index));
+      line(text, "triggers: ", table.triggers().stream().map(trigger -> dialect.spell(trigger.name())));
+    }
+    return text.toString();
+  }
+
+  private String column(Column column, Detail detail) {
+    List<String> only = List.of(column.name());
+    boolean typed = detail.includes(Detail.COLUMNS);
+    StringJoiner text = new StringJoiner(" ").add(dialect.spell(column.name()));
+    add(text, typed && !column.type().isEmpty(), fact(column.type()));
+    add(text, table.primaryKey().equals(only), "PK");
+    add(text, typed && column.notNull(), "NOT NULL");
+    add(text, typed && table.indexes().stream().anyMatch(index -> isUniqueColumn(index) && index.columns().equals(only)), "UNIQUE");
+    if (detail == Detail.FULL) {
+      add(text, !column.defaultValue().isEmpty(), "DEFAULT " + fact(column.defaultValue()));
+      column.traits().forEach(trait -> text.add(fact(trait)));
+    }
+    for (ForeignKey key : table.foreignKeys()) {
+      if (key.columns().equals(only)) {
+        text.add(reference(key, detail));
+      }
+    }
+    add(text, column.masked(), "(masked)");
+    add(text, typed && !column.description().isEmpty(), "/* " + fact(column.description()) + " */");
+    return text.toString();
+  }
+
+  private Stream<String> compoundKeys() {
+    return Stream.concat(
+        Stream.of(table.primaryKey()).filter(key -> key.size() > 1).map(key -> "PK " + list(key)),
+        table.foreignKeys().stream().filter(key -> key.columns().size() > 1).map(key -> list(key.columns()) + " " + reference(key, Detail.FULL)));
+  }
+
+  private String reference(ForeignKey key, Detail detail) {
+    // PostgreSQL's names come with their schema, which is no part of the name to quote.
+    String parent = dialect == Dialect.SQLITE ? dialect.spell(key.table()) : key.table();
+    String targets = key.targets().stream().map(target -> parent + "." + dialect.spell(target)).collect(joining(", "));
+    return "-> " + (key.targets().isEmpty() ? parent : key.targets().size() == 1 ? targets : "(" + targets + ")")
+        + (detail == Detail.FULL && !key.actions().isEmpty() ? " " + key.actions() : "");
+  }
+
+  private String list(List<String> columns) {
+    return columns.stream().map(dialect::spell).collect(joining(", ", "(", ")"));
+  }
+
+  private static boolean isUniqueColumn(Index index) {
+    return index.name().isEmpty() && index.columns().size() == 1;
+  }
+
+  private static String index(Index index) {
+    return (index.unique() ? "UNIQUE " : "") + index.name() + (index.definition().startsWith("(") ? "" : " ") + fact(index.definition());
+  }
+
+  /** The whole of a long fact is in the table's CREATE statement. */
+  private static String fact(String text) {
+    return Cells.oneLine(Cells.plain(new Value.Text(text).cut(LONGEST_FACT)));
+  }
+
+  private static void add(StringJoiner text, boolean applies, String words) {
+    if (applies) {
+      text.add(words);
+    }
+  }
+
+  private static void line(StringBuilder text, String label, Stream<String> items) {
+    String joined = items.collect(joining(", "));
+    if (!joined.isEmpty()) {
+      text.append("\n  ").append(label).append(Cells.oneLine(joined));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.porthole.sql;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+/** Quoting and comparing the names of tables and columns. */
+public final class Names {
+  private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
+
+  /** Words that one engine or the other will not take as a bare name. */
+  private static final Set<String> RESERVED =
+      Set.of(
+          """
+          add all alter analyse analyze and any array as asc asymmetric authorization autoincrement \
+          between binary both case cast check collate collation column commit concurrently \
+          constraint create cross current_catalog current_date current_role current_schema \
+          current_time current_timestamp current_user default deferrable delete desc distinct do \
+          drop else end escape except exists false fetch for foreign freeze from full grant group \
+          having ilike in index initially inner insert intersect into is isnull join lateral \
+          leading left like limit localtime localtimestamp natural not nothing notnull null offset \
+          on only or order outer overlaps placing primary raise references returning right select \
+          session_user set similar some symmetric system_user table tablesample then to trailing \
+          transaction true union unique update user using values variadic verbose when where \
+          window with"""
+              .split(" ", -1));
+
+  private Names() {}
+
+  /** A name that stays a name, whatever it holds. */
+  public static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** A string literal, for the few places where an engine takes no bound value. */
+  public static String literal(String text) {
+    return '\'' + text.replace("'", "''") + '\'';
+  }
+
+  /** Lower case for ASCII letters alone, which is how both engines fold names. */
+  public static String fold(String name) {
+    char[] letters = name.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      letters[i] = fold(letters[i]);
+    }
+    return new String(letters);
+  }
+
+  private static char fold(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char) (letter + ('a' - 'A')) : letter;
+  }
+
+  public static boolean same(String one, String other) {
+    return one.length() == other.length() && (one.equals(other) || fold(one).equals(fold(other)));
+  }
+
+  static boolean isPlain(String name) {
+    return PLAIN.matcher(name).matches() && !RESERVED.contains(fold(name));
+  }
+}

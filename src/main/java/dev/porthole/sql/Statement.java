@@ -1,0 +1,133 @@
+package dev.porthole.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+/**
+ * One statement of a text.
+ *
+ * @param source the whole text, which the tokens' positions refer to
+ * @param tokens never empty, with no comments and no closing semicolon
+ */
+public record Statement(Dialect dialect, String source, List<Token> tokens) {
+  /** What a statement does, judged by its verb. */
+  public enum Kind {
+    READ,
+    ROW_CHANGE,
+    SCHEMA_CHANGE,
+    /** Transactions, settings, files and upkeep. */
+    CONTROL,
+    /** Not a statement in this dialect. */
+    UNKNOWN
+  }
+
+  private static final Set<String> AFTER_WITH =
+      Set.of("select", "values", "insert", "update", "delete", "replace", "merge");
+
+  private static final Set<String> CONTROL =
+      Set.of(
+          """
+          abort analyse analyze attach backup begin call checkpoint close cluster comment commit \
+          copy deallocate declare detach discard do end execute fetch grant import listen load \
+          lock move notify prepare reassign refresh reindex release reset restore revoke rollback \
+          savepoint security set start truncate unlisten vacuum"""
+              .split(" ", -1));
+
+  /** The statements of a text, without the empty ones. */
+  public static List<Statement> split(String sql, Dialect dialect) {
+    List<Token> tokens = dialect.tokens(sql);
+    List<Statement> statements = new ArrayList<>();
+    int start = 0;
+    for (int i = 0; i <= tokens.size(); i++) {
+      if (i == tokens.size() || (tokens.get(i).is(";") && !insideTrigger(tokens.subList(start, i), dialect))) {
+        if (i > start) {
+          statements.add(new Statement(dialect, sql, tokens.subList(start, i)));
+        }
+        start = i + 1;
+      }
+    }
+    return statements;
+  }
+
+  /** A SQLite trigger's body holds semicolons; it ends at the END that follows one. */
+  private static boolean insideTrigger(List<Token> tokens, Dialect dialect) {
+    if (dialect != Dialect.SQLITE || tokens.size() < 3) {
+      return false;
+    }
+    int at = afterExplain(tokens);
+    boolean temporary = Set.of("temp", "temporary").contains(keywordAt(tokens, at + 1));
+    return keywordAt(tokens, at).equals("create")
+        && keywordAt(tokens, at + (temporary ? 2 : 1)).equals("trigger")
+        && !(tokens.getLast().is("end") && tokens.get(tokens.size() - 2).is(";"));
+  }
+
+  /** The statement's own text, from its first token to its last. */
+  public String text() {
+    return source.substring(tokens.getFirst().start(), tokens.getLast().end());
+  }
+
+  /** Whether the statement starts with EXPLAIN. */
+  public boolean isExplain() {
+    return tokens.getFirst().is("explain");
+  }
+
+  /** The verb that decides what happens, in lower case: the one after any EXPLAIN and WITH. */
+  public String verb() {
+    int at = afterExplain(tokens);
+    if (!keywordAt(tokens, at).equals("with")) {
+      return at < tokens.size() ? Names.fold(tokens.get(at).text()) : "";
+    }
+    int depth = 0;
+    for (int i = at + 1; i < tokens.size(); i++) {
+      Token previous = tokens.get(i - 1);
+      boolean namesTable = previous.is(",") || previous.is("with") || previous.is("recursive");
+      if (depth == 0 && !namesTable && AFTER_WITH.contains(tokens.get(i).keyword())) {
+        return tokens.get(i).keyword();
+      }
+      depth += tokens.get(i).nesting();
+    }
+    return "select";
+  }
+
+  public Kind kind() {
+    String verb = verb();
+    return switch (verb) {
+      case "select", "values" -> Kind.READ;
+      case "table", "show", "(" -> dialect == Dialect.POSTGRES ? Kind.READ : Kind.UNKNOWN;
+      case "pragma" -> dialect == Dialect.SQLITE ? pragmaKind() : Kind.UNKNOWN;
+      case "insert", "update", "delete", "replace", "merge" -> Kind.ROW_CHANGE;
+      case "create", "alter", "drop" -> Kind.SCHEMA_CHANGE;
+      default -> CONTROL.contains(verb) ? Kind.CONTROL : Kind.UNKNOWN;
+    };
+  }
+
+  private Kind pragmaKind() {
+    int name = afterExplain(tokens) + 1;
+    if (name + 1 < tokens.size() && tokens.get(name + 1).is(".")) {
+      name += 2;
+    }
+    boolean reports = name < tokens.size() && Pragmas.onlyReports(tokens.get(name).name(), name + 1 < tokens.size());
+    return reports ? Kind.READ : Kind.CONTROL;
+  }
+
+  /** The index of the first token after EXPLAIN and its options, or 0 without one. */
+  private static int afterExplain(List<Token> tokens) {
+    if (!tokens.getFirst().is("explain")) {
+      return 0;
+    }
+    int at = 1;
+    if (at < tokens.size() && tokens.get(at).is("(")) {
+      do {
+        at++;
+      } while (at < tokens.size() && !tokens.get(at - 1).is(")"));
+    }
+    while (Set.of("query", "plan", "analyze", "analyse", "verbose").contains(keywordAt(tokens, at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private static String keywordAt(List<Token> tokens, int index) {
+    return index < tokens.size() ? tokens.get(index).keyword() : "";
+  }
+}

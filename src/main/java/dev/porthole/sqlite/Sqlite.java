@@ -1,0 +1,72 @@
+package dev.porthole.sqlite;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Failure;
+import dev.porthole.policy.Policy;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
+import dev.porthole.sqlite.ffi.Connection;
+import dev.porthole.sqlite.ffi.Library;
+import dev.porthole.sqlite.ffi.Prepared;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.storage.FileHeader;
+import dev.porthole.sqlite.storage.FileStorage;
+import dev.porthole.sqlite.storage.MemoryStorage;
+import dev.porthole.sqlite.write.Writes;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+/** The engine of one process, and the way to its databases. Nothing is opened before a call. */
+public final class Sqlite {
+  private final Supplier<Library> library;
+  private final boolean processWrites;
+  private final Writes writes;
+
+  /**
+   * Sets the engine up.
+   *
+   * @param processWrites whether any of its databases may be written
+   */
+  public Sqlite(Supplier<Library> library, boolean processWrites) {
+    this.library = library;
+    this.processWrites = processWrites;
+    this.writes = new Writes(library);
+  }
+
+  /** A file, under whatever policy holds for it at the time of each call. */
+  public Database file(Path path, Supplier<Policy> policy) {
+    return file(path, policy, () -> {});
+  }
+
+  /** The same, for a file that the given action makes before each read if it is missing. */
+  public Database file(Path path, Supplier<Policy> policy, Runnable provide) {
+    return new SqliteDatabase(library, new FileStorage(library, path, processWrites), policy, writes, provide);
+  }
+
+  /** A new database that lasts until it is closed. */
+  public Database memory(Policy policy) {
+    return new SqliteDatabase(library, new MemoryStorage(library), () -> policy, writes, () -> {});
+  }
+
+  /** Whether a file starts as a SQLite database does. */
+  public boolean isDatabase(Path file) {
+    try {
+      return new FileHeader(library.get(), file).isDatabase();
+    } catch (SqliteException e) {
+      return false;
+    }
+  }
+
+  /** Fills an empty file by running a script that ships with Porthole. */
+  public void fill(Path file, String script) {
+    String uri = new FileStorage(library, file, true).writeUri();
+    try (Connection connection = new Connection(library.get(), uri, Connection.READ_WRITE)) {
+      for (Statement statement : Statement.split("BEGIN;" + script + ";COMMIT", Dialect.SQLITE)) {
+        try (Prepared prepared = connection.prepare(statement.text())) {
+          prepared.step();
+        }
+      }
+    } catch (SqliteException e) {
+      throw Failure.unavailable(file + " cannot be written (" + e.reason() + "). Check its folder and the disk.");
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.porthole.sqlite;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
+import dev.porthole.database.change.Write;
+import dev.porthole.database.change.Written;
+import dev.porthole.policy.Policy;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sqlite.catalog.Learnt;
+import dev.porthole.sqlite.ffi.Library;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.Faults;
+import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.storage.Storage;
+import dev.porthole.sqlite.storage.Visit;
+import dev.porthole.sqlite.write.Writes;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+/** A SQLite database. Every call gets a fresh connection, so nothing goes stale or stays locked. */
+final class SqliteDatabase implements Database {
+  /** After so many reads torn by a passing writer, locks are worth their side files. */
+  private static final int UNLOCKED_TRIES = 2;
+
+  private final Supplier<Library> library;
+  private final Storage storage;
+  private final Supplier<Policy> policy;
+  private final Writes writes;
+  private final Runnable provide;
+  private final Learnt learnt = new Learnt();
+
+  SqliteDatabase(Supplier<Library> library, Storage storage, Supplier<Policy> policy, Writes writes, Runnable provide) {
+    this.library = library;
+    this.storage = storage;
+    this.policy = policy;
+    this.writes = writes;
+    this.provide = provide;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.SQLITE;
+  }
+
+  @Override
+  public <T> T read(Deadline deadline, Function<Session, T> work) {
+    return read(deadline, Map.of(), work);
+  }
+
+  @Override
+  public <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
+    for (int tries = 0; ; tries++) {
+      boolean plainly = tries == UNLOCKED_TRIES;
+      Visit main = visit(plainly);
+      Map<String, Visit> others = new LinkedHashMap<>();
+      attached.forEach((name, other) -> others.put(name, attachable(other).visit(plainly)));
+      BooleanSupplier intact = () -> Stream.concat(Stream.of(main), others.values().stream()).allMatch(visit -> visit.intact().getAsBoolean());
+      try {
+        T result = readOnce(main, others, deadline, work);
+        if (intact.getAsBoolean()) {
+          return result;
+        }
+      } catch (Failure e) {
+        // A torn read can look like any error. A WAL that closed while we opened it looks missing.
+        boolean raced = e.kind() == Failure.Kind.UNAVAILABLE && main.sharesWalIndex();
+        if (deadline.isOver() || (intact.getAsBoolean() && !raced)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Visit visit(boolean plainly) {
+    provide.run();
+    try {
+      return storage.visit(plainly);
+    } catch (SqliteException e) {
+      throw failure(e);
+    }
+  }
+
+  private SqliteDatabase attachable(Database other) {
+    if (!(other instanceof SqliteDatabase sqlite)) {
+      throw Failure.invalidArgument("attach works between SQLite databases only.");
+    }
+    if (!policy.get().isEmpty() || !sqlite.policy.get().isEmpty()) {
+      throw Failure.blocked("attach is not allowed where a database is under an access policy. Query each on its own.");
+    }
+    return sqlite;
+  }
+
+  private <T> T readOnce(Visit main, Map<String, Visit> others, Deadline deadline, Function<Session, T> work) {
+    try (ReadGuard guard = ReadGuard.open(library.get(), storage.label(), main, others, deadline)) {
+      Object version = others.isEmpty() ? main.version() : new Object();
+      SqliteSession session = new SqliteSession(guard, learnt, version, deadline);
+      try {
+        return work.apply(session);
+      } catch (SqliteException e) {
+        throw guard.connection().failure(e, SqliteException::reason);
+      }
+    } catch (SqliteException e) {
+      throw failure(e);
+    }
+  }
+
+  private Failure failure(SqliteException error) {
+    return Faults.explain(error, storage.label())
+        .orElseGet(() -> Failure.unavailable(storage.label() + " cannot be opened (" + error.reason() + ")."));
+  }
+
+  @Override
+  public Written write(Write write, Deadline deadline) {
+    requireNoPolicy();
+    return writes.run(storage, write, deadline);
+  }
+
+  @Override
+  public Written undo(String changeId, Deadline deadline) {
+    requireNoPolicy();
+    return writes.undo(storage, changeId, deadline);
+  }
+
+  private void requireNoPolicy() {
+    if (!policy.get().isEmpty()) {
+      throw Failure.blocked("a database under an access policy (--hide, --mask, --only) is read-only.");
+    }
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+}

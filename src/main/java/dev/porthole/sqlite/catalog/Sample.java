@@ -1,0 +1,43 @@
+package dev.porthole.sqlite.catalog;
+
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Names;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.List;
+import static java.util.stream.Collectors.joining;
+/** SQL for rows spread over a whole table. See {@link Session#sample}. */
+public final class Sample {
+  private Sample() {}
+
+  /** Seeks by rowid where the table has one, and otherwise thins out a scan. */
+  public static String of(GuardedConnection connection, Table table, RowCount count, List<String> columns, int rows) {
+    return RowidRanges.of(connection, table)
+        .filter(_ -> !fits(count, rows))
+        .map(ranges -> select(table, columns) + " WHERE " + ranges.sampleCondition(rows) + ")")
+        .orElseGet(() -> byScan(table, count, columns, rows));
+  }
+
+  /** Needs no rowid. Where the size is unknown, this can only be the first rows. */
+  public static String byScan(Table table, RowCount count, List<String> columns, int rows) {
+    if (fits(count, rows) || count.rows() <= rows) {
+      return select(table, columns) + " LIMIT " + rows + ")";
+    }
+    // Runs of rows, since every nth row would miss whatever recurs in step with it.
+    long period = count.rows() * 20 / rows;
+    return "(SELECT " + list(columns) + " FROM (SELECT " + list(columns) + ", row_number() OVER () AS porthole_row FROM "
+        + Names.quote(table.name()) + ") WHERE porthole_row % " + period + " < 20 LIMIT " + 2L * rows + ")";
+  }
+
+  private static boolean fits(RowCount count, int rows) {
+    return count.accuracy() == RowCount.Accuracy.EXACT && count.rows() <= rows;
+  }
+
+  private static String select(Table table, List<String> columns) {
+    return "(SELECT " + list(columns) + " FROM " + Names.quote(table.name());
+  }
+
+  private static String list(List<String> columns) {
+    return columns.stream().map(Names::quote).collect(joining(", "));
+  }
+}

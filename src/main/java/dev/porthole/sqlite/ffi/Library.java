@@ -1,0 +1,73 @@
+package dev.porthole.sqlite.ffi;
+
+import java.util.Optional;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+/** One loaded copy of SQLite. */
+public final class Library {
+  private static final int CONFIG_MEMSTATUS = 9;
+
+  private final Map<Api, MemorySegment> functions = new EnumMap<>(Api.class);
+  private final AtomicInteger handles = new AtomicInteger();
+
+  private Library(SymbolLookup symbols) {
+    for (Api function : Api.values()) {
+      symbols.find(function.symbol()).ifPresent(address -> functions.put(function, address));
+    }
+  }
+
+  /** Loads by path, or by a name that the system resolves. Empty if that gives no SQLite. */
+  public static Optional<Library> load(String nameOrPath) {
+    try {
+      return Optional.of(new Library(SymbolLookup.libraryLookup(nameOrPath, Arena.global())))
+          .filter(library -> library.has(Api.LIBVERSION_NUMBER));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** sqlite3_libversion. */
+  public String version() {
+    return Native.string(call(Api.LIBVERSION));
+  }
+
+  /** sqlite3_libversion_number: 3040001 for 3.40.1. */
+  public int versionNumber() {
+    return (int) call(Api.LIBVERSION_NUMBER);
+  }
+
+  /** sqlite3_hard_heap_limit64, after switching on the accounting that it needs. */
+  public void limitHeap(long bytes) {
+    Native.callVariadic(address(Api.CONFIG), CONFIG_MEMSTATUS, 1);
+    call(Api.HARD_HEAP_LIMIT64, bytes);
+  }
+
+  /** How many connections and statements are open. */
+  public int openHandles() {
+    return handles.get();
+  }
+
+  void countHandle(int change) {
+    handles.addAndGet(change);
+  }
+
+  boolean has(Api function) {
+    return functions.containsKey(function);
+  }
+
+  MemorySegment address(Api function) {
+    MemorySegment address = functions.get(function);
+    if (address == null) {
+      throw new IllegalStateException("this SQLite lacks " + function.symbol());
+    }
+    return address;
+  }
+
+  long call(Api function, long... words) {
+    return Native.call(address(function), words);
+  }
+}

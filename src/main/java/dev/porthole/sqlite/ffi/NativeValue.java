@@ -1,0 +1,67 @@
+package dev.porthole.sqlite.ffi;
+
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** A {@code sqlite3_value}, valid until its statement moves on or its callback returns. */
+public final class NativeValue {
+  public static final int INTEGER = 1;
+  public static final int FLOAT = 2;
+  public static final int TEXT = 3;
+  public static final int BLOB = 4;
+  public static final int NULL = 5;
+
+  private final Library library;
+  private final long handle;
+
+  NativeValue(Library library, long handle) {
+    this.library = library;
+    this.handle = handle;
+  }
+
+  /** sqlite3_value_type. Ask before the others, which may convert the value. */
+  public int type() {
+    return (int) library.call(Api.VALUE_TYPE, handle);
+  }
+
+  /** sqlite3_value_int64. */
+  public long integer() {
+    return library.call(Api.VALUE_INT64, handle);
+  }
+
+  /** sqlite3_value_double. */
+  public double real() {
+    return Native.callForReal(library.address(Api.VALUE_DOUBLE), handle);
+  }
+
+  /** sqlite3_value_text, read by its length because text may hold NUL. Not a copy. */
+  public ByteBuffer utf8() {
+    long address = library.call(Api.VALUE_TEXT, handle);
+    if (address == 0 && type() == TEXT) {
+      throw outOfMemory();
+    }
+    return Native.view(address, size());
+  }
+
+  /** sqlite3_value_blob. Not a copy. */
+  public ByteBuffer blob() {
+    int size = size();
+    long address = library.call(Api.VALUE_BLOB, handle);
+    if (address == 0 && size > 0) {
+      throw outOfMemory();
+    }
+    return Native.view(address, size);
+  }
+
+  /** The value converted to text, whole. */
+  public String text() {
+    return UTF_8.decode(utf8()).toString();
+  }
+
+  private int size() {
+    return (int) library.call(Api.VALUE_BYTES, handle);
+  }
+
+  private static SqliteException outOfMemory() {
+    return new SqliteException(SqliteException.NOMEM, "out of memory", -1);
+  }
+}

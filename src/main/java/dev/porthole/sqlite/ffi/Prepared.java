@@ -1,0 +1,118 @@
+package dev.porthole.sqlite.ffi;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+/** A {@code sqlite3_stmt}. Parameters count from 1 and columns from 0, as in C. */
+public final class Prepared implements AutoCloseable {
+  private static final int ROW = 100;
+  private static final int DONE = 101;
+
+  private final Library library;
+  private final Connection connection;
+  private final String tail;
+  private long handle;
+
+  Prepared(Library library, Connection connection, long handle, String tail) {
+    this.library = library;
+    this.connection = connection;
+    this.handle = handle;
+    this.tail = tail;
+    library.countHandle(1);
+  }
+
+  /** The text after this statement, which SQLite did not compile. */
+  public String tail() {
+    return tail;
+  }
+
+  /** sqlite3_stmt_readonly. */
+  public boolean isReadOnly() {
+    return (int) library.call(Api.STMT_READONLY, handle) != 0;
+  }
+
+  /** sqlite3_bind_parameter_count. */
+  public int parameterCount() {
+    return (int) library.call(Api.BIND_PARAMETER_COUNT, handle);
+  }
+
+  /** sqlite3_bind_parameter_name, with its sign; empty for a bare {@code ?}. */
+  public String parameterName(int index) {
+    return Native.string(library.call(Api.BIND_PARAMETER_NAME, handle, index));
+  }
+
+  /** sqlite3_bind_null. */
+  public void bindNull(int index) {
+    connection.check(library.call(Api.BIND_NULL, handle, index));
+  }
+
+  /** sqlite3_bind_int64. */
+  public void bindInteger(int index, long value) {
+    connection.check(library.call(Api.BIND_INT64, handle, index, value));
+  }
+
+  /** sqlite3_bind_double. */
+  public void bindReal(int index, double value) {
+    connection.check(Native.callWithReal(library.address(Api.BIND_DOUBLE), handle, index, value));
+  }
+
+  /** sqlite3_bind_text. */
+  public void bindText(int index, byte[] utf8) {
+    bindBytes(Api.BIND_TEXT, index, utf8);
+  }
+
+  /** sqlite3_bind_blob. */
+  public void bindBlob(int index, byte[] bytes) {
+    bindBytes(Api.BIND_BLOB, index, bytes);
+  }
+
+  private void bindBytes(Api function, int index, byte[] bytes) {
+    try (Arena arena = Arena.ofConfined()) {
+      connection.check(library.call(function, handle, index, Native.copy(arena, bytes), bytes.length, Native.TRANSIENT));
+    }
+  }
+
+  /** sqlite3_step. Says whether a row is ready. */
+  public boolean step() {
+    int code = (int) library.call(Api.STEP, handle);
+    if (code != ROW && code != DONE) {
+      throw connection.error();
+    }
+    return code == ROW;
+  }
+
+  /** sqlite3_reset. Its result repeats the last step's error, which was already thrown. */
+  public void reset() {
+    library.call(Api.RESET, handle);
+  }
+
+  /** sqlite3_column_count. */
+  public int columnCount() {
+    return (int) library.call(Api.COLUMN_COUNT, handle);
+  }
+
+  /** sqlite3_column_name, for every column. */
+  public List<String> columnNames() {
+    int count = columnCount();
+    List<String> names = new ArrayList<>(count);
+    for (int column = 0; column < count; column++) {
+      names.add(Native.string(library.call(Api.COLUMN_NAME, handle, column)));
+    }
+    return names;
+  }
+
+  /** sqlite3_column_value, which is safe to read because one thread uses the connection. */
+  public NativeValue column(int column) {
+    return new NativeValue(library, library.call(Api.COLUMN_VALUE, handle, column));
+  }
+
+  /** sqlite3_finalize. */
+  @Override
+  public void close() {
+    if (handle != 0) {
+      library.call(Api.FINALIZE, handle);
+      handle = 0;
+      library.countHandle(-1);
+    }
+  }
+}

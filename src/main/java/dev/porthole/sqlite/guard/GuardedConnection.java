@@ -1,0 +1,217 @@
+package dev.porthole.sqlite.guard;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.sql.Names;
+import dev.porthole.sqlite.ffi.Access;
+import dev.porthole.sqlite.ffi.Connection;
+import dev.porthole.sqlite.ffi.Library;
+import dev.porthole.sqlite.ffi.Prepared;
+import dev.porthole.sqlite.ffi.SqliteException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+/** A connection for one call: hardened, limited, watched, and refusing all until given rules. */
+public final class GuardedConnection implements AutoCloseable {
+  public static final int LONGEST_VALUE = 50_000_000;
+
+  private static final int NO_CHECKPOINT_ON_CLOSE = 1006;
+  private static final int FTS3_TOKENIZER = 1004;
+  private static final int DEFENSIVE = 1010;
+  private static final int DOUBLE_QUOTED_TEXT = 1013;
+  private static final int TRUSTED_SCHEMA = 1017;
+  private static final int LIMIT_LENGTH = 0;
+  private static final int LIMIT_EXPRESSION_DEPTH = 3;
+  private static final int LIMIT_ATTACHED = 7;
+  private static final int LIMIT_WORKER_THREADS = 11;
+  private static final Rules ALLOW_ALL = _ -> Optional.empty();
+
+  private final Library library;
+  private final Connection connection;
+  private final Deadline deadline;
+  private final String label;
+  private final Watch watch;
+  private final Set<String> standIns = new LinkedHashSet<>();
+  private Rules rules = _ -> Optional.of("nothing is allowed on this connection.");
+  private @Nullable String refusal;
+  private boolean doubleQuotedText;
+  private boolean trustsSchema;
+
+  /**
+   * Opens the connection.
+   *
+   * @param label what messages call the database
+   */
+  public GuardedConnection(Library library, String uri, int flags, String label, Deadline deadline) {
+    this.library = library;
+    this.deadline = deadline;
+    this.label = label;
+    connection = new Connection(library, uri, flags);
+    connection.configure(DEFENSIVE, true);
+    connection.configure(TRUSTED_SCHEMA, false);
+    connection.configure(FTS3_TOKENIZER, false);
+    connection.configure(DOUBLE_QUOTED_TEXT, false);
+    connection.configure(NO_CHECKPOINT_ON_CLOSE, flags == Connection.READ_ONLY);
+    connection.limit(LIMIT_LENGTH, LONGEST_VALUE);
+    connection.limit(LIMIT_EXPRESSION_DEPTH, 1000);
+    connection.limit(LIMIT_WORKER_THREADS, 2);
+    watch = new Watch(connection, deadline);
+    connection.hooks().authorize(this::allows);
+    connection.hooks().createFunction("regexp", 2, new Regexp(watch::isOver));
+    connection.hooks().onCollationNeeded(this::standIn);
+  }
+
+  /** A private, empty database in memory, under the same deadline as this connection. */
+  public GuardedConnection scratch() {
+    return new GuardedConnection(library, ":memory:", Connection.READ_WRITE | Connection.CREATE, label, deadline);
+  }
+
+  public Library library() {
+    return library;
+  }
+
+  /** The bare connection, for hooks and options that this class does not manage. */
+  public Connection bare() {
+    return connection;
+  }
+
+  /** From now on every statement answers to these rules, and no more files can be attached. */
+  public void enforce(Rules next) {
+    connection.limit(LIMIT_ATTACHED, 0);
+    rules = next;
+  }
+
+  /** Does work while the authorizer's questions are also passed to a listener. */
+  public <T> T observing(Consumer<Access> listener, Supplier<T> work) {
+    Rules inner = rules;
+    return under(access -> {
+      listener.accept(access);
+      return inner.refusal(access);
+    }, work);
+  }
+
+  /** Runs one of Porthole's own statements, which the rules do not judge. */
+  public List<List<Value>> runTrusted(String sql, Value... values) {
+    return under(ALLOW_ALL, () -> select(sql, values));
+  }
+
+  private <T> T under(Rules other, Supplier<T> work) {
+    Rules before = rules;
+    rules = other;
+    try {
+      return work.get();
+    } finally {
+      rules = before;
+    }
+  }
+
+  /** Runs a statement that Porthole wrote, under the rules, and gives all of its rows. */
+  public List<List<Value>> select(String sql, Value... values) {
+    return trustingSchemaIfNeeded(() -> {
+      try (Prepared statement = prepare(sql, true)) {
+        Binding.bind(statement, new Query(sql, values));
+        List<List<Value>> rows = new ArrayList<>();
+        while (statement.step()) {
+          rows.add(Values.row(statement, Integer.MAX_VALUE));
+        }
+        return rows;
+      }
+    });
+  }
+
+  /**
+   * Compiles a statement.
+   *
+   * @param lenient whether a double-quoted name that matches no column is read as text
+   */
+  public Prepared prepare(String sql, boolean lenient) {
+    if (watch.isOver()) {
+      throw deadline.failure();
+    }
+    if (lenient != doubleQuotedText) {
+      doubleQuotedText = lenient;
+      connection.configure(DOUBLE_QUOTED_TEXT, lenient);
+    }
+    refusal = null;
+    return trustingSchemaIfNeeded(() -> connection.prepare(sql));
+  }
+
+  /**
+   * SQLite does not mark all of its harmless built-ins as such, least of all older releases, and
+   * then refuses ordinary views over JSON or full-text search. The rules still judge each function
+   * and table, and those that SQLite marks as dangerous stay out of reach of a schema.
+   */
+  <T> T trustingSchemaIfNeeded(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SqliteException e) {
+      if (trustsSchema || !e.reason().contains("unsafe use of")) {
+        throw e;
+      }
+      trustsSchema = true;
+      connection.configure(TRUSTED_SCHEMA, true);
+      return work.get();
+    }
+  }
+
+  /** See {@link Session#within}. */
+  public <T> Optional<T> within(Duration slice, Supplier<T> work) {
+    return watch.within(slice, work);
+  }
+
+  /** Whether the call's time, or the current slice of it, has ended. */
+  public boolean isOver() {
+    return watch.isOver();
+  }
+
+  /** The collations that the file asked for and that were replaced by a guess. */
+  public Set<String> standIns() {
+    return Collections.unmodifiableSet(standIns);
+  }
+
+  /** Explains an error. One in the SQL itself gets its words from the given function. */
+  public Failure failure(SqliteException error, Function<SqliteException, String> advice) {
+    if (watch.hasSpilled()) {
+      return Failure.tooLarge(
+          "sorting took over " + (Watch.MOST_SPILLED_BYTES >> 30) + " GB of temporary disk. Sort or group fewer rows or columns.");
+    }
+    if (watch.isOver() && error.code() != SqliteException.BUSY) {
+      return deadline.failure();
+    }
+    if (refusal != null) {
+      return Failure.blocked(refusal);
+    }
+    return Faults.explain(error, label).orElseGet(() -> Failure.sqlError(advice.apply(error)));
+  }
+
+  private boolean allows(Access access) {
+    Optional<String> reason = rules.refusal(access);
+    if (reason.isPresent() && refusal == null) {
+      refusal = reason.get();
+    }
+    return reason.isEmpty();
+  }
+
+  private void standIn(String name) {
+    standIns.add(name);
+    boolean ignoresCase = Names.fold(name).matches(".*(case|unicode|localized|_ci).*");
+    connection.hooks().createCollation(name, ignoresCase ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder());
+  }
+
+  @Override
+  public void close() {
+    watch.close();
+    connection.close();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.porthole.sqlite.guard;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.NearNames;
+import dev.porthole.sql.Token;
+import dev.porthole.sqlite.ffi.SqliteException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Turns SQLite's complaint about some SQL into its position and a likely fix. */
+public final class Mistake {
+  private static final String NO_COLUMN = "no such column: ";
+  private static final String NO_TABLE = "no such table: ";
+  private static final String NO_FUNCTION = "no such function: ";
+  private static final String AMBIGUOUS = "ambiguous column name: ";
+  private static final String NEWER_HINT = "\" - should this be a string literal in single-quotes?";
+  private static final int MOST_LISTED = 25;
+
+  private final String sql;
+  private final Supplier<List<Table>> tables;
+
+  /** For SQL as the user sent it, of which SQLite was given the statement's own text. */
+  public Mistake(String sql, Supplier<List<Table>> tables) {
+    this.sql = sql;
+    this.tables = tables;
+  }
+
+  static Optional<String> missingColumn(SqliteException error) {
+    return after(NO_COLUMN, error.reason())
+        .map(name -> name.endsWith(NEWER_HINT) ? name.substring(1, name.length() - NEWER_HINT.length()) : name);
+  }
+
+  /** The cause, the position and the next step. */
+  public String explain(SqliteException error) {
+    List<Token> tokens = Dialect.SQLITE.tokens(sql);
+    String reason = missingColumn(error).map(name -> NO_COLUMN + name).orElse(error.reason());
+    int at = position(error, reason, tokens);
+    String advice =
+        after(NO_COLUMN, reason).map(this::forColumn)
+            .or(() -> after(NO_TABLE, reason).map(this::forTable))
+            .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
+            .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
+            .orElseGet(() -> OtherDialects.forMessage(reason, tokens, at));
+    return new Value.Text(reason).cut(300).value() + (at < 0 ? "" : where(at)) + "." + advice;
+  }
+
+  private int position(SqliteException error, String reason, List<Token> tokens) {
+    int start = tokens.stream().filter(token -> !token.is(";")).mapToInt(Token::start).findFirst().orElse(0);
+    byte[] bytes = sql.substring(start).getBytes(UTF_8);
+    String name = lastPart(reason.substring(reason.indexOf(": ") + 1).strip());
+    OptionalInt named = tokens.stream().filter(token -> Names.same(token.name(), name)).mapToInt(Token::start).findFirst();
+    // For a fault inside a view, the offset is into the view's text.
+    boolean elsewhere = reason.startsWith("no such") && named.isEmpty();
+    return error.offset() >= 0 && error.offset() <= bytes.length && !elsewhere
+        ? start + new String(bytes, 0, error.offset(), UTF_8).length()
+        : named.orElse(-1);
+  }
+
+  private String where(int at) {
+    String before = sql.substring(0, at);
+    long line = before.chars().filter(c -> c == '\n').count() + 1;
+    return " (line " + line + ", column " + (before.codePointCount(before.lastIndexOf('\n') + 1, at) + 1) + ")";
+  }
+
+  private String forTable(String wrong) {
+    if (Names.fold(wrong).matches("(information_schema\\.|pg_catalog\\.|pg_).*")) {
+      return " Use inspect_schema, or sqlite_schema and pragma_table_info('t').";
+    }
+    List<String> names = tables.get().stream().map(Table::sqlName).toList();
+    String near = NearNames.suggestion(lastPart(wrong), names);
+    if (near.isEmpty() && wrong.contains(".") && !wrong.startsWith("main.")) {
+      return " To reach another database, name it in attach.";
+    }
+    return near.isEmpty() ? listing(" Tables: ", names, " See list_tables.") : near;
+  }
+
+  private String forColumn(String wrong) {
+    String name = lastPart(wrong);
+    List<String> owners = owners(tables.get(), name);
+    List<String> usedOwners = owners(used(), name);
+    if (!usedOwners.isEmpty()) {
+      return " It is a column of " + String.join(" and ", usedOwners) + "; check the alias before it and what a subquery selects.";
+    }
+    String near = nearColumns(name);
+    if (near.isEmpty() && owners.isEmpty()) {
+      List<String> columns = used().stream().flatMap(table -> table.columnNames().stream()).distinct().map(Dialect.SQLITE::spell).toList();
+      return OtherDialects.forName(name).orElseGet(() -> listing(" Columns: ", columns, " See inspect_schema."));
+    }
+    return near + listing(" A column of that name is in ", owners, "");
+  }
+
+  private String forAmbiguous(String name) {
+    return " Put its table or alias before it." + listing(" It is in ", owners(used(), lastPart(name)), "");
+  }
+
+  /** A suggestion from the columns of the tables that the SQL names, or nothing. */
+  String nearColumns(String wrong) {
+    return NearNames.suggestion(
+        wrong, used().stream().flatMap(table -> table.columnNames().stream()).map(Dialect.SQLITE::spell).toList());
+  }
+
+  private List<Table> used() {
+    Set<String> names = Dialect.SQLITE.tokens(sql).stream().map(token -> Names.fold(token.name())).collect(Collectors.toSet());
+    return tables.get().stream().filter(table -> names.contains(Names.fold(table.name()))).toList();
+  }
+
+  private static List<String> owners(List<Table> among, String column) {
+    return among.stream().filter(table -> table.column(column).isPresent()).map(Table::sqlName).toList();
+  }
+
+  private static String listing(String lead, List<String> names, String otherwise) {
+    return names.isEmpty() || names.size() > MOST_LISTED ? otherwise : lead + String.join(", ", names) + ".";
+  }
+
+  private static String lastPart(String name) {
+    return name.substring(name.lastIndexOf('.') + 1);
+  }
+
+  private static Optional<String> after(String prefix, String text) {
+    return text.startsWith(prefix) ? Optional.of(text.substring(prefix.length())) : Optional.empty();
+  }
+}

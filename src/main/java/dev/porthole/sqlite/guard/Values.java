@@ -1,0 +1,68 @@
+package dev.porthole.sqlite.guard;
+
+import dev.porthole.database.Value;
+import dev.porthole.sqlite.ffi.NativeValue;
+import dev.porthole.sqlite.ffi.Prepared;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+
+/** Copies values out of SQLite, taking no more of a long one than will be shown. */
+public final class Values {
+  private static final int CHUNK = 8192;
+
+  private Values() {}
+
+  /** The statement's current row. */
+  public static List<Value> row(Prepared statement, int longest) {
+    List<Value> row = new ArrayList<>();
+    for (int column = 0, count = statement.columnCount(); column < count; column++) {
+      row.add(of(statement.column(column), longest));
+    }
+    return row;
+  }
+
+  /** A value, with text cut to so many code points and bytes alike. */
+  public static Value of(NativeValue value, int longest) {
+    return switch (value.type()) {
+      case NativeValue.INTEGER -> new Value.Int(value.integer());
+      case NativeValue.FLOAT -> new Value.Real(value.real());
+      case NativeValue.TEXT -> text(value.utf8(), longest);
+      case NativeValue.BLOB -> blob(value.blob(), longest);
+      default -> Value.NULL;
+    };
+  }
+
+  public static Value.Blob blob(ByteBuffer bytes, int longest) {
+    int size = bytes.remaining();
+    byte[] head = new byte[Math.min(size, Math.max(longest, Value.Blob.SHOWN_BYTES))];
+    bytes.get(head);
+    return new Value.Blob(head, size);
+  }
+
+  /** Decodes in chunks, so that the length of a huge text is known without holding it. */
+  public static Value.Text text(ByteBuffer utf8, int longest) {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    CharBuffer chunk = CharBuffer.allocate(Math.min(utf8.remaining(), CHUNK) + 1);
+    StringBuilder head = new StringBuilder();
+    long length = 0;
+    boolean repaired = false;
+    while (utf8.hasRemaining()) {
+      CoderResult result = decoder.decode(utf8, chunk.clear(), true);
+      if (result.isError() && chunk.hasRemaining()) {
+        utf8.position(utf8.position() + result.length());
+        chunk.put('\ufffd');
+        repaired = true;
+      }
+      if (length < longest) {
+        head.append(chunk.array(), 0, chunk.position());
+      }
+      length += Character.codePointCount(chunk.array(), 0, chunk.position());
+    }
+    return new Value.Text(head.toString(), length, repaired).cut(longest);
+  }
+}

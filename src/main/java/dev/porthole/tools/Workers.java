@@ -1,0 +1,63 @@
+package dev.porthole.tools;
+
+import java.time.Duration;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+/** Platform threads for calls: an idle one if there is one, else a new one, else a queue. */
+final class Workers implements AutoCloseable {
+  private static final int MOST_THREADS = 64;
+  private static final int MOST_WAITING = 10_000;
+  private static final Duration WINDING_UP = Duration.ofMillis(1500);
+
+  /** SQLite recurses on nested SQL, and overflowing in C ends the process. Unused stack is free. */
+  private static final long STACK_BYTES = 128L << 20;
+
+  /** Takes work only when a thread is waiting, which makes the pool grow before it queues. */
+  private static final class Handoff extends LinkedTransferQueue<Runnable> {
+    @Override
+    public boolean offer(Runnable work) {
+      return tryTransfer(work);
+    }
+  }
+
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private final ThreadPoolExecutor pool =
+      new ThreadPoolExecutor(
+          1,
+          MOST_THREADS,
+          30,
+          TimeUnit.SECONDS,
+          new Handoff(),
+          Thread.ofPlatform().name("porthole-call-", 1).daemon().stackSize(STACK_BYTES).factory(),
+          (work, executor) -> ((Handoff) executor.getQueue()).put(work));
+
+  /** Says whether the work was taken. */
+  synchronized boolean offer(Runnable work) {
+    if (pool.isShutdown() || unfinished.get() >= MOST_THREADS + MOST_WAITING) {
+      return false;
+    }
+    unfinished.incrementAndGet();
+    pool.execute(() -> {
+      try {
+        work.run();
+      } finally {
+        unfinished.decrementAndGet();
+      }
+    });
+    return true;
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      pool.shutdown();
+    }
+    try {
+      pool.awaitTermination(WINDING_UP.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.porthole.tools.call;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.render.Json;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.NearNames;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import tools.jackson.core.JacksonException;
+
+/**
+ * A call's arguments under their proper names. Null counts as absent. Text is read as the type that
+ * is asked for, since some clients, and the shell, send nothing else.
+ */
+public final class Arguments {
+  private static final int LONGEST_NUMBER = 400;
+
+  private final Map<String, Object> values = new HashMap<>();
+
+  /** Refuses an unknown argument: one that was ignored, a misspelt dry_run say, would mislead. */
+  public Arguments(Definition definition, Map<String, ? extends @Nullable Object> given) {
+    given.forEach((name, value) -> {
+      if (value != null) {
+        String proper = properName(definition, name);
+        Object earlier = values.put(proper, value);
+        if (earlier != null && !earlier.equals(value)) {
+          throw Failure.invalidArgument(proper + " is given twice, under different names. Give it once.");
+        }
+      }
+    });
+    for (Parameter parameter : definition.parameters()) {
+      if (parameter.isRequired() && !has(parameter.name())) {
+        throw Failure.invalidArgument(parameter.name() + " is required by " + definition.name() + ".");
+      }
+    }
+  }
+
+  private static String properName(Definition definition, String name) {
+    for (Parameter parameter : definition.parameters()) {
+      if (parameter.name().equals(name) || parameter.aliases().contains(name)) {
+        return parameter.name();
+      }
+    }
+    List<String> names = definition.parameters().stream().map(Parameter::name).toList();
+    throw Failure.invalidArgument(
+        definition.name() + " has no argument " + new Value.Text(name).cut(100).value() + "." + NearNames.suggestion(name, names)
+            + (names.isEmpty() ? " It takes none." : " It takes " + String.join(", ", names) + "."));
+  }
+
+  public boolean has(String name) {
+    return values.containsKey(name);
+  }
+
+  /** Text, or empty if it is absent. */
+  public String text(String name) {
+    return switch (values.getOrDefault(name, "")) {
+      case String text -> text;
+      case Number number when !name.equals("sql") -> number.toString();
+      default -> throw wrong(name, "a string");
+    };
+  }
+
+  /** One of an enum's constants, in any letter case. */
+  public <E extends Enum<E>> Optional<E> choice(String name, List<E> choices) {
+    if (text(name).isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(choices.stream().filter(choice -> choice.name().equalsIgnoreCase(text(name))).findFirst()
+        .orElseThrow(() -> wrong(name, "one of " + choices.stream().map(choice -> Names.fold(choice.name())).collect(joining(", ")))));
+  }
+
+  /** A whole number no lower than the given one. One beyond a long is lowered to the largest. */
+  public OptionalLong integer(String name, long least) {
+    if (!has(name)) {
+      return OptionalLong.empty();
+    }
+    BigDecimal number = number(name);
+    if (number.stripTrailingZeros().scale() > 0 || number.compareTo(BigDecimal.valueOf(least)) < 0) {
+      throw wrong(name, least == Long.MIN_VALUE ? "a whole number" : "a whole number, " + least + " or more");
+    }
+    return OptionalLong.of(number.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
+  }
+
+  /** A number that is present. */
+  public BigDecimal number(String name) {
+    String digits = String.valueOf(values.get(name)).strip();
+    try {
+      if (digits.length() <= LONGEST_NUMBER) {
+        return new BigDecimal(digits);
+      }
+    } catch (NumberFormatException e) {
+      throw wrong(name, "a number");
+    }
+    throw wrong(name, "a shorter number");
+  }
+
+  /** True or false; false if it is absent. */
+  public boolean flag(String name) {
+    return switch (Names.fold(values.getOrDefault(name, false).toString())) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw wrong(name, "true or false");
+    };
+  }
+
+  /** An array's items; empty if it is absent. */
+  public List<?> array(String name) {
+    if (structured(name, List.of()) instanceof List<?> list) {
+      return list;
+    }
+    throw wrong(name, "an array");
+  }
+
+  /** An object's entries, in the order given; empty if it is absent. */
+  public Map<?, ?> object(String name) {
+    if (structured(name, Map.of()) instanceof Map<?, ?> map) {
+      return map;
+    }
+    throw wrong(name, "an object");
+  }
+
+  /** An array of strings, or a single string as an array of one. */
+  public List<String> texts(String name) {
+    if (values.get(name) instanceof String single && !single.startsWith("[")) {
+      return single.isEmpty() ? List.of() : List.of(single);
+    }
+    if (!array(name).stream().allMatch(String.class::isInstance)) {
+      throw wrong(name, "an array of strings");
+    }
+    return array(name).stream().map(String.class::cast).toList();
+  }
+
+  /** The {@code sql} with its {@code params}. */
+  public Query query() {
+    Map<String, Value> named = new HashMap<>();
+    return switch (structured("params", List.of())) {
+      case List<?> list -> new Query(text("sql"), list.stream().map(Arguments::value).toList(), named);
+      case Map<?, ?> map -> {
+        map.forEach((key, value) -> named.put(String.valueOf(key).replaceFirst("^[:@$]", ""), value(value)));
+        yield new Query(text("sql"), List.of(), named);
+      }
+      default -> throw wrong("params", "an array, or an object for :name placeholders");
+    };
+  }
+
+  /** A JSON value as a value to bind. Arrays and objects become JSON text. */
+  public static Value value(@Nullable Object json) {
+    return switch (json) {
+      case null -> Value.NULL;
+      case String text -> new Value.Text(text);
+      case Boolean truth -> new Value.Bool(truth);
+      case Integer number -> new Value.Int(number);
+      case Long number -> new Value.Int(number);
+      case Number number -> new Value.Decimal(number.toString());
+      default -> new Value.Text(Json.write(json));
+    };
+  }
+
+  private Object structured(String name, Object absent) {
+    Object value = values.getOrDefault(name, absent);
+    try {
+      return value instanceof String text ? requireNonNullElse(Json.MAPPER.readValue(text, Object.class), absent) : value;
+    } catch (JacksonException e) {
+      return value;
+    }
+  }
+
+  private static Failure wrong(String name, String expected) {
+    return Failure.invalidArgument(name + " must be " + expected + ".");
+  }
+}

@@ -1,0 +1,97 @@
+package dev.porthole.tools.call;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
+import dev.porthole.database.source.Source;
+import dev.porthole.database.source.Sources;
+import dev.porthole.sql.Names;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+/** One call of a tool: its arguments, its bounds, and its only way to a database. */
+public final class Call {
+  private final Arguments arguments;
+  private final Sources sources;
+  private final Limits limits;
+  private final Switches switches;
+  private final Deadline deadline;
+  private final Progress progress;
+  private final Trace trace;
+  private @Nullable Source source;
+
+  public Call(Arguments arguments, Sources sources, Limits limits, Switches switches, Deadline deadline, Progress progress, Trace trace) {
+    this.arguments = arguments;
+    this.sources = sources;
+    this.limits = limits;
+    this.switches = switches;
+    this.deadline = deadline;
+    this.progress = progress;
+    this.trace = trace;
+  }
+
+  public Arguments arguments() {
+    return arguments;
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  public Switches switches() {
+    return switches;
+  }
+
+  public Deadline deadline() {
+    return deadline;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  /** What the audit log will say of this call. */
+  public Trace trace() {
+    return trace;
+  }
+
+  /** The database that the {@code database} argument chooses. */
+  public Source source() {
+    return source == null ? choose(arguments.text("database")) : source;
+  }
+
+  /** Chooses the database, for a tool that does not take it from its arguments. */
+  public Source choose(String name) {
+    source = sources.choose(name);
+    trace.database(source.name());
+    return source;
+  }
+
+  /** See {@link Database#read}: the work may run more than once. */
+  public <T> T read(Function<Session, T> work) {
+    Map<String, Database> attached = new LinkedHashMap<>();
+    for (String name : arguments.texts("attach")) {
+      Source other = sources.choose(name);
+      Database earlier = attached.put(other.schemaName(), other.database());
+      if (Set.of("main", "temp").contains(Names.fold(other.schemaName())) || (earlier != null && !earlier.equals(other.database()))) {
+        throw Failure.invalidArgument("attach would give " + name + " the schema name " + other.schemaName() + ", which is taken. Name it with --db NAME=PATH.");
+      }
+    }
+    return source().database().read(deadline, attached, work);
+  }
+
+  /** The chosen database, unless the owner has marked it read-only. */
+  public Database writable() {
+    if (sources.isReadOnly(source())) {
+      throw Failure.blocked("database " + source().name() + " is read-only, whatever the flags say: it is the demo, or marked read_only. Choose another, or :memory:.");
+    }
+    return source().database();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.porthole.tools.read;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.render.Format;
+import dev.porthole.sql.Names;
+import dev.porthole.tools.call.Answer;
+import dev.porthole.tools.call.Arguments;
+import dev.porthole.tools.call.Call;
+import dev.porthole.tools.call.Definition;
+import dev.porthole.tools.call.Parameter;
+import dev.porthole.tools.call.Tool;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+/** Runs a saved query with typed, bound values. */
+public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
+  private static final List<Parameter> PAGING = List.of(Parameter.integer("limit", "Most rows."), ExecuteQuery.OFFSET);
+
+  @Override
+  public Definition definition() {
+    Stream<Parameter> own = saved.inputs().stream().map(input -> {
+      Parameter parameter = Parameter.of(input.name(), Names.fold(input.type().name()), input.description());
+      return input.usual() == null ? parameter.required() : parameter;
+    });
+    Stream<Parameter> paging = PAGING.stream().filter(parameter -> !isInput(parameter.name()));
+    return new Definition(saved.name(), saved.description(), Definition.Effect.READS, true, Stream.concat(own, paging).toList());
+  }
+
+  @Override
+  public Answer run(Call call) {
+    call.choose(saved.database());
+    call.trace().sql(saved.sql());
+    Arguments arguments = call.arguments();
+    Map<String, Value> values = new HashMap<>();
+    saved.inputs().forEach(input -> values.put(input.name(), value(arguments, input)));
+    return pager.page(
+        call,
+        new Query(saved.sql(), List.of(), values),
+        Format.MARKDOWN,
+        ExecuteQuery.USUAL_ROWS,
+        isInput("limit") ? OptionalLong.empty() : arguments.integer("limit", 1),
+        isInput("offset") ? 0 : arguments.integer("offset", 0).orElse(0));
+  }
+
+  private boolean isInput(String name) {
+    return saved.inputs().stream().anyMatch(input -> input.name().equals(name));
+  }
+
+  private static Value value(Arguments arguments, SavedQuery.Input input) {
+    String name = input.name();
+    if (!arguments.has(name)) {
+      return requireNonNull(input.usual());
+    }
+    return switch (input.type()) {
+      case STRING -> new Value.Text(arguments.text(name));
+      case NUMBER -> new Value.Decimal(arguments.number(name).toString());
+      case BOOLEAN -> new Value.Bool(arguments.flag(name));
+      case INTEGER -> {
+        long number = arguments.integer(name, Long.MIN_VALUE).orElseThrow();
+        if (arguments.number(name).compareTo(BigDecimal.valueOf(number)) != 0) {
+          throw Failure.invalidArgument(name + " must fit in 64 bits.");
+        }
+        yield new Value.Int(number);
+      }
+    };
+  }
+}

@@ -1,0 +1,12 @@
+package dev.porthole.tools.write;
+
+import dev.porthole.tools.call.Tool;
+import java.util.List;
+/** The tools behind {@code --allow-writes}. */
+public final class WriteTools {
+  private WriteTools() {}
+
+  public static List<Tool> all() {
+    return List.of();
+  }
+}
