@@ -240,20 +240,23 @@
 
   <profiles>
     <profile>
-      <!-- Error Prone on all code and NullAway on the source. -Dquick leaves both out. -->
+      <!-- Error Prone on all code and NullAway on the source; -Dquick leaves both out.
+           BadInstanceof is off because it rejects a type pattern used as a null check. -->
       <id>lint</id>
       <activation>
         <property>
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -288,7 +291,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.porthole -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.porthole -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -296,7 +299,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.porthole</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.porthole</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

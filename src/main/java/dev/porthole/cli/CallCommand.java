@@ -1,5 +1,7 @@
 package dev.porthole.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.config.ConfigException;
 import dev.porthole.config.Target;
 import dev.porthole.database.Failure;
@@ -18,30 +20,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
+
 /** Runs one tool from the shell. */
 record CallCommand(Service service, Terminal terminal, UserPaths paths) {
   private static final String ERASE_LINE = "\r\033[K";
 
   int run(List<String> words, @Nullable String save) {
     if (words.isEmpty()) {
-      String names = service.toolbox().listed().stream().map(tool -> tool.definition().name()).collect(joining(", "));
-      throw new ConfigException("usage: porthole call TOOL [name=value ...]. The tools are " + names + ".");
+      String names =
+          service.toolbox().listed().stream()
+              .map(tool -> tool.definition().name())
+              .collect(joining(", "));
+      throw new ConfigException(
+          "usage: porthole call TOOL [name=value ...]. The tools are " + names + ".");
     }
     Optional<Tool> tool = service.toolbox().find(words.getFirst());
-    Answer answer = tool.isPresent()
-        ? call(tool.get(), arguments(words.subList(1, words.size())))
-        : Answer.of(Failure.notFound(service.toolbox().unknown(words.getFirst())));
+    Answer answer =
+        tool.isPresent()
+            ? call(tool.get(), arguments(words.subList(1, words.size())))
+            : Answer.of(Failure.notFound(service.toolbox().unknown(words.getFirst())));
     answer.texts().forEach(text -> terminal.out().print(text.endsWith("\n") ? text : text + "\n"));
     if (answer.png() != null) {
-      terminal.err().println(save == null ? "To keep the picture, add --save FILE.png." : save(answer.png(), paths.resolve(save)));
+      terminal
+          .err()
+          .println(
+              save == null
+                  ? "To keep the picture, add --save FILE.png."
+                  : save(answer.png(), paths.resolve(save)));
     }
     return answer.isError() ? 1 : 0;
   }
 
   private Answer call(Tool tool, Map<String, String> arguments) {
     boolean watched = terminal.interactive().getAsBoolean();
-    Progress progress = watched ? (_, message) -> terminal.err().print(ERASE_LINE + message) : Progress.NONE;
+    Progress progress =
+        watched ? (_, message) -> terminal.err().print(ERASE_LINE + message) : Progress.NONE;
     Answer answer = service.runner().start(tool, arguments, progress).answer().join();
     terminal.err().print(watched ? ERASE_LINE : "");
     return answer;
@@ -52,7 +65,10 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
     for (String pair : pairs) {
       int sign = pair.indexOf('=');
       if (sign < 1) {
-        throw new ConfigException("\"" + Target.withoutPasswords(pair) + "\" is not name=value. Quote a value that has spaces: 'sql=SELECT 1'.");
+        throw new ConfigException(
+            "\""
+                + Target.withoutPasswords(pair)
+                + "\" is not name=value. Quote a value that has spaces: 'sql=SELECT 1'.");
       }
       arguments.put(pair.substring(0, sign), pair.substring(sign + 1));
     }
@@ -64,7 +80,8 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
       Files.write(file, Base64.getDecoder().decode(png), StandardOpenOption.CREATE_NEW);
       return "Saved the picture as " + file + ".";
     } catch (IOException e) {
-      throw Failure.unavailable("the picture cannot be saved as " + file + ". Choose a new name in an existing folder.");
+      throw Failure.unavailable(
+          "the picture cannot be saved as " + file + ". Choose a new name in an existing folder.");
     }
   }
 }

@@ -14,13 +14,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /** Prints the entry that starts this Porthole, with these options, from an MCP client. */
 record ClientEntry(Options options, Settings settings, Surroundings surroundings) {
   /** The system property in which a launcher names itself. */
   private static final String LAUNCHER = "porthole.launcher";
 
   private enum Client {
-    CLAUDE_DESKTOP("claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude"),
+    CLAUDE_DESKTOP(
+        "claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude"),
     CLAUDE_CODE(".mcp.json in your project's folder"),
     VSCODE(".vscode/mcp.json in your workspace"),
     CURSOR("~/.cursor/mcp.json, or .cursor/mcp.json in your project"),
@@ -39,18 +41,32 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
 
   int print(String name, Terminal terminal) {
     List<String> labels = Stream.of(Client.values()).map(Client::label).toList();
-    Client client = Stream.of(Client.values()).filter(known -> known.label().equalsIgnoreCase(name)).findFirst()
-        .orElseThrow(() -> new ConfigException("there is no client " + name + ". The clients are " + String.join(", ", labels) + "."));
+    Client client =
+        Stream.of(Client.values())
+            .filter(known -> known.label().equalsIgnoreCase(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new ConfigException(
+                        "there is no client "
+                            + name
+                            + ". The clients are "
+                            + String.join(", ", labels)
+                            + "."));
     if (settings.http() != null) {
-      throw new ConfigException("config prints an entry for stdio. With --http, give the client the server's URL, ending in /mcp.");
+      throw new ConfigException(
+          "config prints an entry for stdio. With --http, give the client the server's URL, ending"
+              + " in /mcp.");
     }
-    terminal.out().println(
-        switch (client) {
-          case CLAUDE_DESKTOP -> json("mcpServers", entry(false));
-          case CLAUDE_CODE, CURSOR -> json("mcpServers", entry(true));
-          case VSCODE -> json("servers", entry(true));
-          case CODEX -> toml();
-        });
+    terminal
+        .out()
+        .println(
+            switch (client) {
+              case CLAUDE_DESKTOP -> json("mcpServers", entry(false));
+              case CLAUDE_CODE, CURSOR -> json("mcpServers", entry(true));
+              case VSCODE -> json("servers", entry(true));
+              case CODEX -> toml();
+            });
     terminal.err().println("Add this to " + client.place + ".");
     return 0;
   }
@@ -81,23 +97,34 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
       return File.separatorChar == '\\' ? List.of("cmd", "/c", launcher) : List.of(launcher);
     }
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return List.of(java, "-jar", Path.of(System.getProperty("java.class.path")).toAbsolutePath().toString());
+    return List.of(
+        java, "-jar", Path.of(System.getProperty("java.class.path")).toAbsolutePath().toString());
   }
 
   private static String json(String key, Map<String, Object> entry) {
-    return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(Map.of(key, Map.of("porthole", entry))).replace("\" : ", "\": ");
+    return Json.MAPPER
+        .writerWithDefaultPrettyPrinter()
+        .writeValueAsString(Map.of(key, Map.of("porthole", entry)))
+        .replace("\" : ", "\": ");
   }
 
   /** TOML writes strings and arrays of them as JSON does. */
   private String toml() {
     StringBuilder text = new StringBuilder("[mcp_servers.porthole]");
-    entry(false).forEach((key, value) -> {
-      if (value instanceof Map<?, ?> variables) {
-        variables.forEach((name, setting) -> text.append("\nenv.").append(name).append(" = ").append(Json.write(setting)));
-      } else {
-        text.append('\n').append(key).append(" = ").append(Json.write(value));
-      }
-    });
+    entry(false)
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Map<?, ?> variables) {
+                variables.forEach(
+                    (name, setting) ->
+                        text.append("\nenv.")
+                            .append(name)
+                            .append(" = ")
+                            .append(Json.write(setting)));
+              } else {
+                text.append('\n').append(key).append(" = ").append(Json.write(value));
+              }
+            });
     return text.toString();
   }
 }

@@ -1,6 +1,10 @@
 package dev.porthole.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.config.ConfigException;
+import dev.porthole.config.HttpSettings;
 import dev.porthole.config.Options;
 import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
@@ -15,8 +19,7 @@ import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** Chooses and runs the command. */
 public record Commands(Terminal terminal, Surroundings surroundings) {
   private static final List<String> NAMES = List.of("call", "config", "demo");
@@ -29,7 +32,12 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
       terminal.err().println("porthole: " + e.reason());
       return 2;
     } catch (InvalidPathException e) {
-      terminal.err().println("porthole: a path is not valid here (" + e.getReason() + "). For letters beyond ASCII, set LC_ALL=C.UTF-8.");
+      terminal
+          .err()
+          .println(
+              "porthole: a path is not valid here ("
+                  + e.getReason()
+                  + "). For letters beyond ASCII, set LC_ALL=C.UTF-8.");
       return 2;
     } catch (Failure e) {
       terminal.err().println("porthole: " + e.reason());
@@ -44,14 +52,21 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
 
   private int run(Options options) throws IOException {
     if (options.help || options.version) {
-      terminal.out().println(options.help ? options.usage().stripTrailing() : "porthole " + version());
+      terminal
+          .out()
+          .println(options.help ? options.usage().stripTrailing() : "porthole " + version());
       return 0;
     }
     String command = options.words.isEmpty() ? "" : options.words.getFirst();
     List<String> words = options.words.stream().skip(1).toList();
     if (!command.isEmpty() && (options.check || !NAMES.contains(command))) {
       throw new ConfigException(
-          "\"" + Target.withoutPasswords(command) + "\" is not " + (options.check ? "for use with --check." : "a command." + NearNames.suggestion(command, NAMES))
+          "\""
+              + Target.withoutPasswords(command)
+              + "\" is not "
+              + (options.check
+                  ? "for use with --check."
+                  : "a command." + NearNames.suggestion(command, NAMES))
               + " A database goes after --db. See --help.");
     }
     Settings settings = Settings.of(options, surroundings);
@@ -64,22 +79,30 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
     }
     try (Service service = wiring.service()) {
       return switch (command) {
-        case "config" -> new ClientEntry(options, settings, surroundings).print(only(words, "config CLIENT"), terminal);
-        case "call" -> new CallCommand(service, terminal, surroundings.paths()).run(words, options.save);
-        default -> options.check ? new SelfCheck(service, wiring, terminal.out()).run(version()) : serve(service, settings);
+        case "config" ->
+            new ClientEntry(options, settings, surroundings)
+                .print(only(words, "config CLIENT"), terminal);
+        case "call" ->
+            new CallCommand(service, terminal, surroundings.paths()).run(words, options.save);
+        default ->
+            options.check
+                ? new SelfCheck(service, wiring, terminal.out()).run(version())
+                : serve(service, settings);
       };
     }
   }
 
   private int serve(Service service, Settings settings) throws IOException {
-    if (settings.http() != null) {
-      HttpServer.serve(service, version(), settings.http());
+    if (settings.http() instanceof HttpSettings http) {
+      HttpServer.serve(service, version(), http.address(), http.token(), http.allowedHosts());
       return 0;
     }
     if (terminal.interactive().getAsBoolean()) {
-      terminal.err().println(
-          "Porthole is waiting for an MCP client's JSON-RPC on stdin; Ctrl-D ends it."
-              + " To try it by hand, use `porthole --check` or `porthole call inspect_schema`.");
+      terminal
+          .err()
+          .println(
+              "Porthole is waiting for an MCP client's JSON-RPC on stdin; Ctrl-D ends it. To try it"
+                  + " by hand, use `porthole --check` or `porthole call inspect_schema`.");
     }
     // A client may send SIGTERM at once; a write under way should roll back, not leave a journal.
     Thread onSignal = new Thread(service.runner()::close);

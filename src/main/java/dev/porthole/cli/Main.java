@@ -1,11 +1,13 @@
 package dev.porthole.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.config.Surroundings;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The process's entry point. */
 public final class Main {
   private Main() {}
@@ -16,7 +18,12 @@ public final class Main {
     System.setOut(err);
     System.setErr(err);
     System.setProperty("java.awt.headless", "true");
-    Terminal terminal = new Terminal(System.in, new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8), err, Terminal::isInteractive);
+    Terminal terminal =
+        new Terminal(
+            System.in,
+            new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+            err,
+            Terminal::isInteractive);
     System.exit(new Commands(terminal, Surroundings.current()).run(List.of(arguments)));
   }
 }

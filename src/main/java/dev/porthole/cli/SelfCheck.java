@@ -15,6 +15,7 @@ import dev.porthole.tools.read.Pager;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
+
 /** Shows, on each configured database, that reading works and that a write is refused. */
 record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   /** The first readable table, found through the same runner as any call. */
@@ -28,12 +29,18 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
 
     @Override
     public Answer run(Call call) {
-      return call.read(session -> {
-        List<Table> tables = session.tables();
-        name = tables.stream().filter(table -> table.kind() == Table.Kind.TABLE && table.problem().isEmpty())
-            .map(Table::sqlName).findFirst().orElse("");
-        return Answer.of(session.engine() + ", " + Cells.count(tables.size()) + " tables and views");
-      });
+      return call.read(
+          session -> {
+            List<Table> tables = session.tables();
+            name =
+                tables.stream()
+                    .filter(table -> table.kind() == Table.Kind.TABLE && table.problem().isEmpty())
+                    .map(Table::sqlName)
+                    .findFirst()
+                    .orElse("");
+            return Answer.of(
+                session.engine() + ", " + Cells.count(tables.size()) + " tables and views");
+          });
     }
   }
 
@@ -53,7 +60,8 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   }
 
   private boolean passes(Source source) {
-    out.println("\nDatabase " + source.name() + (source.file() == null ? "" : " (" + source.file() + ")"));
+    out.println(
+        "\nDatabase " + source.name() + (source.file() == null ? "" : " (" + source.file() + ")"));
     FirstTable first = new FirstTable();
     Answer schema = call(first, Map.of("database", source.name()));
     if (!report(!schema.isError(), "schema", schema.text())) {
@@ -65,7 +73,11 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
     String delete = "DELETE FROM " + (first.name.isEmpty() ? "t" : first.name) + " WHERE 1 = 0";
     Answer refusal = query(source, delete);
     boolean reads = report(!rows.isError(), select, rows.isError() ? rows.text() : "answered");
-    boolean refuses = report(refusal.text().startsWith(Failure.Kind.BLOCKED.label()), delete, refusal.text().replaceFirst("(?s)\\. .*", "."));
+    boolean refuses =
+        report(
+            refusal.text().startsWith(Failure.Kind.BLOCKED.label()),
+            delete,
+            refusal.text().replaceFirst("(?s)\\. .*", "."));
     return reads && refuses;
   }
 

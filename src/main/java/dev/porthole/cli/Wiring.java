@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /** Builds the service that the settings describe. */
 public final class Wiring {
   private final Settings settings;
@@ -58,25 +59,40 @@ public final class Wiring {
   public Service service() {
     Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches());
     Sources sources = sources();
-    return new Service(toolbox, new Runner(sources, settings.limits(), settings.switches(), settings.auditLog()), sources);
+    return new Service(
+        toolbox,
+        new Runner(sources, settings.limits(), settings.switches(), settings.auditLog()),
+        sources);
   }
 
   private Sources sources() {
     Database memory = sqlite.memory(policyOf(Target::isMemory));
-    List<Source> configured = settings.databases().isEmpty()
-        ? List.of(new Source("demo", demo.cached(), sqlite.file(demo.cached(), settings::policy, demo::provide), Demo.WORDS))
-        : settings.databases().stream().map(database -> source(database, memory)).toList();
-    Source scratch = configured.stream().filter(source -> source.database().equals(memory)).findFirst()
-        .orElseGet(() -> new Source(Sources.MEMORY, null, memory, OwnersWords.NONE));
+    List<Source> configured =
+        settings.databases().isEmpty()
+            ? List.of(
+                new Source(
+                    "demo",
+                    demo.cached(),
+                    sqlite.file(demo.cached(), settings::policy, demo::provide),
+                    Demo.WORDS))
+            : settings.databases().stream().map(database -> source(database, memory)).toList();
+    Source scratch =
+        configured.stream()
+            .filter(source -> source.database().equals(memory))
+            .findFirst()
+            .orElseGet(() -> new Source(Sources.MEMORY, null, memory, OwnersWords.NONE));
     AllowedFolders folders = new AllowedFolders(settings.allowedFolders(), sqlite::isDatabase);
-    return new Sources(configured, scratch, folders, surroundings.paths(), this::file, this::isReadOnly);
+    return new Sources(
+        configured, scratch, folders, surroundings.paths(), this::file, this::isReadOnly);
   }
 
   private Source source(DatabaseSettings settingsOfOne, Database memory) {
     Target target = settingsOfOne.target();
-    Database database = target.isPostgres()
-        ? Postgres.open(target.location(), surroundings.variables(), settings.allowPrivilegedRole())
-        : target.file().map(this::file).orElse(memory);
+    Database database =
+        target.isPostgres()
+            ? Postgres.open(
+                target.location(), surroundings.variables(), settings.allowPrivilegedRole())
+            : target.file().map(this::file).orElse(memory);
     return new Source(target.name(), target.file().orElse(null), database, settingsOfOne.words());
   }
 
@@ -95,8 +111,13 @@ public final class Wiring {
   private boolean isReadOnly(Source source) {
     Path file = source.file();
     return (file != null && UserPaths.sameFile(file, demo.cached()))
-        || ruled.stream().filter(DatabaseSettings::readOnly).map(DatabaseSettings::target)
-            .anyMatch(target -> target.name().equals(source.name()) || (file != null && isStoredIn(target, file)));
+        || ruled.stream()
+            .filter(DatabaseSettings::readOnly)
+            .map(DatabaseSettings::target)
+            .anyMatch(
+                target ->
+                    target.name().equals(source.name())
+                        || (file != null && isStoredIn(target, file)));
   }
 
   private static boolean isStoredIn(Target target, Path path) {

@@ -11,12 +11,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /**
  * What a configuration file says, with its paths made absolute.
  *
  * @param options the top-level keys that stand for flags
  */
-record ConfigFile(Map<String, Option> options, Policy policy, List<DatabaseSettings> databases, List<Saved> savedQueries) {
+record ConfigFile(
+    Map<String, Option> options,
+    Policy policy,
+    List<DatabaseSettings> databases,
+    List<Saved> savedQueries) {
   static final ConfigFile NONE = new ConfigFile(Map.of(), Policy.NONE, List.of(), List.of());
 
   /** A flag's values as text, and the file and line that they come from. */
@@ -39,16 +44,25 @@ record ConfigFile(Map<String, Option> options, Policy policy, List<DatabaseSetti
         if (token.kind() == Token.Kind.PARAMETER) {
           String name = token.text().substring(1);
           if (!declared.contains(name)) {
-            throw mistake("uses " + token.text() + ", which is not in its params." + NearNames.suggestion(name, declared) + " Write :name and declare params.name.");
+            throw mistake(
+                "uses "
+                    + token.text()
+                    + ", which is not in its params."
+                    + NearNames.suggestion(name, declared)
+                    + " Write :name and declare params.name.");
           }
           used.add(name);
         } else if (i > 0 && tokens.get(i - 1).is(":")) {
           used.add(token.text());
         }
       }
-      declared.stream().filter(name -> !used.contains(name)).findFirst().ifPresent(name -> {
-        throw mistake("declares params." + name + ", but its sql has no :" + name + ".");
-      });
+      declared.stream()
+          .filter(name -> !used.contains(name))
+          .findFirst()
+          .ifPresent(
+              name -> {
+                throw mistake("declares params." + name + ", but its sql has no :" + name + ".");
+              });
       return query;
     }
 

@@ -1,5 +1,8 @@
 package dev.porthole.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.source.OwnersWords;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
@@ -7,6 +10,8 @@ import dev.porthole.policy.Policy;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.read.SavedQuery;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -15,10 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import java.net.URLEncoder;
-import java.nio.charset.CharacterCodingException;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
@@ -27,12 +28,24 @@ import org.tomlj.TomlTable;
 /** Reads the TOML configuration file. */
 final class ConfigReader {
   private static final int MOST_BYTES = 4 << 20;
-  private static final List<String> NUMBERS = List.of("max_rows", "max_cell_chars", "max_output_chars", "timeout", "confirm_above", "http");
-  private static final List<String> SWITCHES = List.of("allow_writes", "allow_schema_changes", "no_hints", "allow_privileged_role");
+  private static final List<String> NUMBERS =
+      List.of("max_rows", "max_cell_chars", "max_output_chars", "timeout", "confirm_above", "http");
+  private static final List<String> SWITCHES =
+      List.of("allow_writes", "allow_schema_changes", "no_hints", "allow_privileged_role");
   private static final List<String> PATHS = List.of("audit_log", "export_dir", "sqlite_library");
   private static final List<String> LISTS = List.of("allow_dir", "allow_host", "tools");
   private static final List<String> POLICY = List.of("hide", "mask", "only");
-  private static final List<String> DATABASE = List.of("path", "url", "description", "notes", "read_only", "hide", "mask", "only", "descriptions");
+  private static final List<String> DATABASE =
+      List.of(
+          "path",
+          "url",
+          "description",
+          "notes",
+          "read_only",
+          "hide",
+          "mask",
+          "only",
+          "descriptions");
 
   private final UserPaths paths;
 
@@ -41,29 +54,51 @@ final class ConfigReader {
   }
 
   static ConfigFile read(Path file, Surroundings surroundings) {
-    Section top = new Section(parse(file), file, surroundings)
-        .allowing(Stream.of(List.of("databases", "queries"), NUMBERS, SWITCHES, PATHS, LISTS, POLICY).flatMap(List::stream).toList());
-    ConfigReader reader = new ConfigReader(surroundings.paths().from(requireNonNull(file.getParent())));
-    return new ConfigFile(reader.options(top), policy(top), entries(top, "databases", reader::database), entries(top, "queries", ConfigReader::savedQuery));
+    Section top =
+        new Section(parse(file), file, surroundings)
+            .allowing(
+                Stream.of(List.of("databases", "queries"), NUMBERS, SWITCHES, PATHS, LISTS, POLICY)
+                    .flatMap(List::stream)
+                    .toList());
+    ConfigReader reader =
+        new ConfigReader(surroundings.paths().from(requireNonNull(file.getParent())));
+    return new ConfigFile(
+        reader.options(top),
+        policy(top),
+        entries(top, "databases", reader::database),
+        entries(top, "queries", ConfigReader::savedQuery));
   }
 
   private static TomlTable parse(Path file) {
     String text;
     try {
       if (Files.size(file) > MOST_BYTES) {
-        throw new ConfigException(file + " is over 4 MB, too large for a configuration file. A database goes in --db.");
+        throw new ConfigException(
+            file + " is over 4 MB, too large for a configuration file. A database goes in --db.");
       }
       text = Files.readString(file);
     } catch (CharacterCodingException e) {
-      throw new ConfigException(file + " is not UTF-8 text. Save it again with the encoding UTF-8.");
+      throw new ConfigException(
+          file + " is not UTF-8 text. Save it again with the encoding UTF-8.");
     } catch (IOException e) {
-      throw new ConfigException("--config " + file + (Files.exists(file) ? " cannot be read as a file." : " does not exist.") + " Check the path.");
+      throw new ConfigException(
+          "--config "
+              + file
+              + (Files.exists(file) ? " cannot be read as a file." : " does not exist.")
+              + " Check the path.");
     }
     TomlParseResult toml = Toml.parse(text.replaceFirst("^\ufeff", ""));
     if (toml.hasErrors()) {
       TomlParseError error = toml.errors().getFirst();
       String line = text.lines().skip(error.position().line() - 1L).findFirst().orElse("");
-      throw new ConfigException(file + ", line " + error.position().line() + ": " + Target.withoutPasswords(String.valueOf(error.getMessage())) + "." + advice(line));
+      throw new ConfigException(
+          file
+              + ", line "
+              + error.position().line()
+              + ": "
+              + Target.withoutPasswords(String.valueOf(error.getMessage()))
+              + "."
+              + advice(line));
     }
     return toml;
   }
@@ -75,7 +110,9 @@ final class ConfigReader {
     if (line.matches(".*[\u201c\u201d\u2018\u2019\u00a0].*")) {
       return " Replace the curly quotes or non-breaking spaces with plain ones.";
     }
-    return line.contains("\\") ? " Write a Windows path in single quotes: 'C:\\data\\shop.db'." : " Text needs quotes, and each key appears once.";
+    return line.contains("\\")
+        ? " Write a Windows path in single quotes: 'C:\\data\\shop.db'."
+        : " Text needs quotes, and each key appears once.";
   }
 
   private Map<String, ConfigFile.Option> options(Section top) {
@@ -89,7 +126,10 @@ final class ConfigReader {
       } else if (PATHS.contains(key)) {
         values = List.of(path(top, key, top.text(key)));
       } else if (LISTS.contains(key)) {
-        values = top.texts(key).stream().map(item -> key.equals("allow_dir") ? path(top, key, item) : item).toList();
+        values =
+            top.texts(key).stream()
+                .map(item -> key.equals("allow_dir") ? path(top, key, item) : item)
+                .toList();
       }
       options.put(key, new ConfigFile.Option(top.place(key), values));
     }
@@ -99,19 +139,26 @@ final class ConfigReader {
   private String path(Section section, String key, String text) {
     // In double quotes, the \t and \n of a Windows path become control characters.
     if (text.isBlank() || text.chars().anyMatch(Character::isISOControl)) {
-      throw section.mistake(key, key + " is empty or holds a control character. Write a Windows path in single quotes.");
+      throw section.mistake(
+          key,
+          key + " is empty or holds a control character. Write a Windows path in single quotes.");
     }
     return paths.resolve(text).toString();
   }
 
   private static <T> List<T> entries(Section top, String key, BiFunction<Section, String, T> read) {
-    return top.section(key).stream().flatMap(all -> all.keys().stream().map(name -> read.apply(all, name))).toList();
+    return top.section(key).stream()
+        .flatMap(all -> all.keys().stream().map(name -> read.apply(all, name)))
+        .toList();
   }
 
   private DatabaseSettings database(Section all, String name) {
     Section entry = all.section(name).orElseThrow().allowing(DATABASE);
-    if (!Target.NAME.matcher(name).matches() || all.keys().stream().filter(name::equalsIgnoreCase).count() > 1) {
-      throw all.mistake(name, "the database name " + name + " must be unique, and made of letters, digits, _ and -.");
+    if (!Target.NAME.matcher(name).matches()
+        || all.keys().stream().filter(name::equalsIgnoreCase).count() > 1) {
+      throw all.mistake(
+          name,
+          "the database name " + name + " must be unique, and made of letters, digits, _ and -.");
     }
     if ((entry.raw("path") == null) == (entry.raw("url") == null)) {
       throw all.mistake(name, "the database " + name + " needs either a path or a url.");
@@ -119,7 +166,10 @@ final class ConfigReader {
     Map<String, String> descriptions = new HashMap<>();
     entry.section("descriptions").ifPresent(section -> descriptions(section, "", descriptions));
     return new DatabaseSettings(
-        target(entry, name), new OwnersWords(entry.text("description"), entry.texts("notes"), descriptions), entry.flag("read_only"), policy(entry));
+        target(entry, name),
+        new OwnersWords(entry.text("description"), entry.texts("notes"), descriptions),
+        entry.flag("read_only"),
+        policy(entry));
   }
 
   private Target target(Section entry, String name) {
@@ -132,9 +182,12 @@ final class ConfigReader {
     }
     // A variable in the password's place is a raw password, whatever characters it holds.
     boolean password = String.valueOf(entry.raw("url")).matches("[^$]*://[^$]*:\\$\\{\\w+}@[^$]*");
-    String url = entry.text("url", value -> password ? URLEncoder.encode(value, UTF_8).replace("+", "%20") : value);
+    String url =
+        entry.text(
+            "url", value -> password ? URLEncoder.encode(value, UTF_8).replace("+", "%20") : value);
     if (!url.matches("(?is)postgres(ql)?://.*")) {
-      throw entry.mistake("url", "url must start with postgresql://. For a file, use the key path.");
+      throw entry.mistake(
+          "url", "url must start with postgresql://. For a file, use the key path.");
     }
     return Target.of(name, url, paths);
   }
@@ -158,22 +211,39 @@ final class ConfigReader {
   }
 
   private static ConfigFile.Saved savedQuery(Section all, String name) {
-    Section entry = all.section(name).orElseThrow().allowing(List.of("database", "description", "sql", "params"));
+    Section entry =
+        all.section(name)
+            .orElseThrow()
+            .allowing(List.of("database", "description", "sql", "params"));
     if (!name.matches("[\\w-]{1,64}")) {
-      throw all.mistake(name, "a query's name becomes a tool's, so it is up to 64 ASCII letters, digits, _ and -.");
+      throw all.mistake(
+          name,
+          "a query's name becomes a tool's, so it is up to 64 ASCII letters, digits, _ and -.");
     }
     String description = entry.text("description");
     return new ConfigFile.Saved(
         all.place(name),
-        new SavedQuery(name, entry.text("database"), description.isEmpty() ? "A query saved by the owner." : description, entry.text("sql"),
+        new SavedQuery(
+            name,
+            entry.text("database"),
+            description.isEmpty() ? "A query saved by the owner." : description,
+            entry.text("sql"),
             entries(entry, "params", ConfigReader::input)));
   }
 
   private static SavedQuery.Input input(Section all, String name) {
-    Section entry = all.section(name).orElseThrow().allowing(List.of("type", "description", "default"));
+    Section entry =
+        all.section(name).orElseThrow().allowing(List.of("type", "description", "default"));
     String wanted = entry.raw("type") == null ? "string" : entry.text("type");
-    SavedQuery.Type type = Stream.of(SavedQuery.Type.values()).filter(known -> known.name().equalsIgnoreCase(wanted)).findFirst()
-        .orElseThrow(() -> entry.mistake("type", "type must be string, integer, number or boolean, not " + wanted + "."));
+    SavedQuery.Type type =
+        Stream.of(SavedQuery.Type.values())
+            .filter(known -> known.name().equalsIgnoreCase(wanted))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    entry.mistake(
+                        "type",
+                        "type must be string, integer, number or boolean, not " + wanted + "."));
     Object usual = entry.raw("default");
     boolean suits =
         switch (type) {
@@ -185,6 +255,7 @@ final class ConfigReader {
     if (usual != null && !suits) {
       throw entry.mistake("default", "default must be of type " + wanted + ".");
     }
-    return new SavedQuery.Input(name, type, entry.text("description"), usual == null ? null : Arguments.value(usual));
+    return new SavedQuery.Input(
+        name, type, entry.text("description"), usual == null ? null : Arguments.value(usual));
   }
 }

@@ -1,7 +1,6 @@
 package dev.porthole.config;
 
 import dev.porthole.database.source.UserPaths;
-import dev.porthole.mcp.HttpSettings;
 import dev.porthole.policy.Policy;
 import dev.porthole.render.Budget;
 import dev.porthole.sql.Dialect;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
+
 /** Takes each setting from the flags, else the configuration file, else the environment. */
 final class Merge {
   /** A setting's text, and the words that point its author to it. */
@@ -33,19 +33,29 @@ final class Merge {
     this.flags = flags;
     this.surroundings = surroundings;
     paths = surroundings.paths();
-    file = flags.config == null ? ConfigFile.NONE : ConfigReader.read(paths.resolve(flags.config), surroundings);
+    file =
+        flags.config == null
+            ? ConfigFile.NONE
+            : ConfigReader.read(paths.resolve(flags.config), surroundings);
   }
 
   Settings settings() {
     List<DatabaseSettings> databases = databases();
-    List<String> tools = list(flags.tools, "tools").stream().map(String::strip).filter(name -> !name.isEmpty()).toList();
+    List<String> tools =
+        list(flags.tools, "tools").stream()
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .toList();
     if (tools.isEmpty() && !flags.tools.isEmpty()) {
-      throw new ConfigException("--tools names no tool. Give names separated by commas, or leave it out.");
+      throw new ConfigException(
+          "--tools names no tool. Give names separated by commas, or leave it out.");
     }
     return new Settings(
         databases,
         file.databases().stream().filter(database -> !databases.contains(database)).toList(),
-        list(flags.allowedFolders, "allow_dir").stream().map(folder -> folder("--allow-dir", folder)).toList(),
+        list(flags.allowedFolders, "allow_dir").stream()
+            .map(folder -> folder("--allow-dir", folder))
+            .toList(),
         Policy.of(flags.hide, flags.mask, flags.only).and(file.policy()),
         tools,
         savedQueries(databases),
@@ -53,70 +63,124 @@ final class Merge {
         switches(),
         given(flags.auditLog, "audit_log").map(log -> paths.resolve(log.text())).orElse(null),
         given(flags.http, "http")
-            .map(http -> new HttpSettings(http.text(), surroundings.variable("PORTHOLE_TOKEN").orElse("").strip(), list(flags.allowedHosts, "allow_host")))
+            .map(
+                http ->
+                    new HttpSettings(
+                        http.text(),
+                        surroundings.variable("PORTHOLE_TOKEN").orElse("").strip(),
+                        list(flags.allowedHosts, "allow_host")))
             .orElse(null),
         isOn(flags.allowPrivilegedRole, "allow_privileged_role").orElse(false),
-        given(flags.sqliteLibrary, "sqlite_library").or(() -> variable("PORTHOLE_SQLITE_LIBRARY")).map(library -> paths.resolve(library.text())).orElse(null));
+        given(flags.sqliteLibrary, "sqlite_library")
+            .or(() -> variable("PORTHOLE_SQLITE_LIBRARY"))
+            .map(library -> paths.resolve(library.text()))
+            .orElse(null));
   }
 
   /** The flags' databases come first. One with a name from the file keeps that entry's rules. */
   private List<DatabaseSettings> databases() {
-    List<String> targets = flags.databases.isEmpty() && file.databases().isEmpty()
-        ? Surroundings.DATABASE_VARIABLES.stream().flatMap(name -> surroundings.variable(name).stream()).limit(1).toList()
-        : flags.databases;
+    List<String> targets =
+        flags.databases.isEmpty() && file.databases().isEmpty()
+            ? Surroundings.DATABASE_VARIABLES.stream()
+                .flatMap(name -> surroundings.variable(name).stream())
+                .limit(1)
+                .toList()
+            : flags.databases;
     Map<String, DatabaseSettings> byName = new LinkedHashMap<>();
     for (String text : targets) {
       Target target = Target.parse(text, paths);
       if (byName.put(target.name().toLowerCase(Locale.ROOT), DatabaseSettings.of(target)) != null) {
-        throw new ConfigException("two databases are named " + target.name() + ". Name them apart: --db NAME=TARGET.");
+        throw new ConfigException(
+            "two databases are named " + target.name() + ". Name them apart: --db NAME=TARGET.");
       }
     }
     for (DatabaseSettings entry : file.databases()) {
       byName.merge(
           entry.target().name().toLowerCase(Locale.ROOT),
           entry,
-          (flag, _) -> new DatabaseSettings(flag.target(), entry.words(), entry.readOnly(), entry.policy()));
+          (flag, _) ->
+              new DatabaseSettings(flag.target(), entry.words(), entry.readOnly(), entry.policy()));
     }
     return List.copyOf(byName.values());
   }
 
   private List<SavedQuery> savedQueries(List<DatabaseSettings> databases) {
-    List<String> names = databases.isEmpty() ? List.of("demo") : databases.stream().map(database -> database.target().name()).toList();
-    return file.savedQueries().stream().map(saved -> {
-      String name = saved.query().database().isEmpty() ? names.getFirst() : saved.query().database();
-      if (names.stream().noneMatch(name::equalsIgnoreCase)) {
-        throw new ConfigException(saved.place() + ": no database is named " + name + "." + NearNames.suggestion(name, names) + " Databases: " + String.join(", ", names) + ".");
-      }
-      boolean postgres = databases.stream().anyMatch(database -> database.target().name().equalsIgnoreCase(name) && database.target().isPostgres());
-      return saved.checked(postgres ? Dialect.POSTGRES : Dialect.SQLITE);
-    }).toList();
+    List<String> names =
+        databases.isEmpty()
+            ? List.of("demo")
+            : databases.stream().map(database -> database.target().name()).toList();
+    return file.savedQueries().stream()
+        .map(
+            saved -> {
+              String name =
+                  saved.query().database().isEmpty() ? names.getFirst() : saved.query().database();
+              if (names.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw new ConfigException(
+                    saved.place()
+                        + ": no database is named "
+                        + name
+                        + "."
+                        + NearNames.suggestion(name, names)
+                        + " Databases: "
+                        + String.join(", ", names)
+                        + ".");
+              }
+              boolean postgres =
+                  databases.stream()
+                      .anyMatch(
+                          database ->
+                              database.target().name().equalsIgnoreCase(name)
+                                  && database.target().isPostgres());
+              return saved.checked(postgres ? Dialect.POSTGRES : Dialect.SQLITE);
+            })
+        .toList();
   }
 
   private Limits limits() {
-    Optional<Long> maxRows = number(Numbers.MAX_ROWS, given(flags.maxRows, "max_rows").or(() -> variable("SQLITE_MAX_ROWS")));
+    Optional<Long> maxRows =
+        number(
+            Numbers.MAX_ROWS,
+            given(flags.maxRows, "max_rows").or(() -> variable("SQLITE_MAX_ROWS")));
     return new Limits(
         maxRows.map(rows -> OptionalInt.of(rows.intValue())).orElse(OptionalInt.empty()),
-        number(Numbers.MAX_CELL_CHARS, given(flags.maxCellChars, "max_cell_chars")).orElse(300L).intValue(),
-        new Budget(number(Numbers.MAX_OUTPUT_CHARS, given(flags.maxOutputChars, "max_output_chars")).orElse(24_000L).intValue()),
-        given(flags.timeout, "timeout").map(time -> Numbers.seconds(time.label(), time.text())).orElse(Duration.ofSeconds(10)));
+        number(Numbers.MAX_CELL_CHARS, given(flags.maxCellChars, "max_cell_chars"))
+            .orElse(300L)
+            .intValue(),
+        new Budget(
+            number(Numbers.MAX_OUTPUT_CHARS, given(flags.maxOutputChars, "max_output_chars"))
+                .orElse(24_000L)
+                .intValue()),
+        given(flags.timeout, "timeout")
+            .map(time -> Numbers.seconds(time.label(), time.text()))
+            .orElse(Duration.ofSeconds(10)));
   }
 
   private Switches switches() {
     boolean schemaChanges = isOn(flags.allowSchemaChanges, "allow_schema_changes").orElse(false);
-    boolean writes = isOn(flags.allowWrites, "allow_writes")
-        .orElseGet(() -> surroundings.variable("MCP_SQLITE_ALLOW_WRITES").orElse("").strip().equalsIgnoreCase("true"));
+    boolean writes =
+        isOn(flags.allowWrites, "allow_writes")
+            .orElseGet(
+                () ->
+                    surroundings
+                        .variable("MCP_SQLITE_ALLOW_WRITES")
+                        .orElse("")
+                        .strip()
+                        .equalsIgnoreCase("true"));
     return new Switches(
         writes || schemaChanges,
         schemaChanges,
         number(Numbers.CONFIRM_ABOVE, given(flags.confirmAbove, "confirm_above")).orElse(1000L),
         !isOn(flags.noHints, "no_hints").orElse(false),
-        given(flags.exportFolder, "export_dir").map(folder -> folder(folder.label(), folder.text())).orElse(null));
+        given(flags.exportFolder, "export_dir")
+            .map(folder -> folder(folder.label(), folder.text()))
+            .orElse(null));
   }
 
   private Path folder(String label, String text) {
     // An empty value, as from a variable that is not set, must not come to mean the working folder.
     if (text.isBlank() || !Files.isDirectory(paths.resolve(text))) {
-      throw new ConfigException(label + " \"" + text + "\" is not a folder. Create it, or correct the path.");
+      throw new ConfigException(
+          label + " \"" + text + "\" is not a folder. Create it, or correct the path.");
     }
     return paths.resolve(text);
   }
@@ -124,7 +188,8 @@ final class Merge {
   private Optional<Given> given(@Nullable String flag, String key) {
     return flag != null
         ? Optional.of(new Given("--" + key.replace('_', '-'), flag))
-        : Optional.ofNullable(file.options().get(key)).map(option -> new Given(option.place() + ": " + key, option.values().getFirst()));
+        : Optional.ofNullable(file.options().get(key))
+            .map(option -> new Given(option.place() + ": " + key, option.values().getFirst()));
   }
 
   private Optional<Given> variable(String name) {
@@ -132,11 +197,14 @@ final class Merge {
   }
 
   private Optional<Boolean> isOn(@Nullable Boolean flag, String key) {
-    return given(flag == null ? null : flag.toString(), key).map(given -> Boolean.parseBoolean(given.text()));
+    return given(flag == null ? null : flag.toString(), key)
+        .map(given -> Boolean.parseBoolean(given.text()));
   }
 
   private List<String> list(List<String> flag, String key) {
-    return flag.isEmpty() && file.options().get(key) instanceof ConfigFile.Option option ? option.values() : flag;
+    return flag.isEmpty() && file.options().get(key) instanceof ConfigFile.Option option
+        ? option.values()
+        : flag;
   }
 
   private static Optional<Long> number(Numbers range, Optional<Given> given) {

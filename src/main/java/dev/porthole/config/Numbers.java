@@ -2,6 +2,7 @@ package dev.porthole.config;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+
 /** The numeric settings and their ranges. */
 enum Numbers {
   MAX_ROWS(1, Integer.MAX_VALUE),
@@ -23,17 +24,23 @@ enum Numbers {
   /** Reads a value; the label says where it came from. */
   long parse(String label, String text) {
     String digits = text.strip();
-    if (!digits.matches("\\d{1,18}") || Long.parseLong(digits) < least || Long.parseLong(digits) > most) {
-      String range = most >= Integer.MAX_VALUE ? least + " or more" : "from " + least + " to " + most;
-      throw new ConfigException(label + " must be a whole number, " + range + ", not \"" + text + "\".");
+    if (!digits.matches("\\d{1,18}")
+        || Long.parseLong(digits) < least
+        || Long.parseLong(digits) > most) {
+      String range =
+          most >= Integer.MAX_VALUE ? least + " or more" : "from " + least + " to " + most;
+      throw new ConfigException(
+          label + " must be a whole number, " + range + ", not \"" + text + "\".");
     }
     return Long.parseLong(digits);
   }
 
   static Duration seconds(String label, String text) {
-    BigDecimal seconds = text.strip().matches("\\d*\\.?\\d+") ? new BigDecimal(text.strip()) : BigDecimal.ZERO;
+    BigDecimal seconds =
+        text.strip().matches("\\d*\\.?\\d+") ? new BigDecimal(text.strip()) : BigDecimal.ZERO;
     if (seconds.compareTo(SHORTEST_SECONDS) < 0 || seconds.compareTo(LONGEST_SECONDS) > 0) {
-      throw new ConfigException(label + " must be a number of seconds above 0, such as 10 or 0.5, not \"" + text + "\".");
+      throw new ConfigException(
+          label + " must be a number of seconds above 0, such as 10 or 0.5, not \"" + text + "\".");
     }
     return Duration.ofMillis(seconds.movePointRight(3).longValue());
   }

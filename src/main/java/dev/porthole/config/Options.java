@@ -11,7 +11,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command line as given. What was not given is null or empty, so that other sources can fill it. */
+/**
+ * The command line as given. What was not given is null or empty, so that other sources can fill
+ * it.
+ */
 @Command(
     name = "porthole",
     sortOptions = false,
@@ -24,89 +27,157 @@ import picocli.CommandLine.Parameters;
       "       porthole config CLIENT [options]              print an entry for an MCP client",
       "       porthole demo PATH                            write the demo database"
     },
-    description = "%nLets an AI assistant explore a SQLite or PostgreSQL database, read-only unless you opt in.%n",
+    description =
+        "%nLets an AI assistant explore a SQLite or PostgreSQL database, read-only unless you opt"
+            + " in.%n",
     footer = "%nCLIENT is claude-desktop, claude-code, vscode, cursor or codex.")
 public final class Options {
-  @Option(names = {"--db", "--db-path"}, paramLabel = "[NAME=]TARGET", description = "A file, :memory: or a postgresql:// URL. Repeatable; the first is the default. Without one, the demo.")
+  @Option(
+      names = {"--db", "--db-path"},
+      paramLabel = "[NAME=]TARGET",
+      description =
+          "A file, :memory: or a postgresql:// URL. Repeatable; the first is the default. Without"
+              + " one, the demo.")
   List<String> databases = new ArrayList<>();
 
-  @Option(names = "--allow-dir", paramLabel = "DIR", description = "A folder in which calls may name databases by path. Repeatable.")
+  @Option(
+      names = "--allow-dir",
+      paramLabel = "DIR",
+      description = "A folder in which calls may name databases by path. Repeatable.")
   List<String> allowedFolders = new ArrayList<>();
 
   @Option(names = "--config", paramLabel = "FILE", description = "A TOML configuration file.")
   @Nullable String config;
 
-  @Option(names = "--tools", paramLabel = "A,B,...", split = ",", hideParamSyntax = true, description = "Exactly these tools exist.")
+  @Option(
+      names = "--tools",
+      paramLabel = "A,B,...",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Exactly these tools exist.")
   List<String> tools = new ArrayList<>();
 
-  @Option(names = "--max-rows", paramLabel = "N", description = "The default and the ceiling of limit. Unset, the ceiling is 1000.")
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "The default and the ceiling of limit. Unset, the ceiling is 1000.")
   @Nullable String maxRows;
 
-  @Option(names = "--max-cell-chars", paramLabel = "N", description = "Longer text is cut. Default 300.")
+  @Option(
+      names = "--max-cell-chars",
+      paramLabel = "N",
+      description = "Longer text is cut. Default 300.")
   @Nullable String maxCellChars;
 
-  @Option(names = "--max-output-chars", paramLabel = "N", description = "The longest answer. Default 24000.")
+  @Option(
+      names = "--max-output-chars",
+      paramLabel = "N",
+      description = "The longest answer. Default 24000.")
   @Nullable String maxOutputChars;
 
-  @Option(names = "--timeout", paramLabel = "SECONDS", description = "The longest call. Default 10.")
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "The longest call. Default 10.")
   @Nullable String timeout;
 
-  @Option(names = "--allow-writes", description = "Switch on execute, create_table, insert_record and undo.")
+  @Option(
+      names = "--allow-writes",
+      description = "Switch on execute, create_table, insert_record and undo.")
   @Nullable Boolean allowWrites;
 
-  @Option(names = "--allow-schema-changes", description = "Also let execute CREATE, ALTER and DROP.")
+  @Option(
+      names = "--allow-schema-changes",
+      description = "Also let execute CREATE, ALTER and DROP.")
   @Nullable Boolean allowSchemaChanges;
 
-  @Option(names = "--confirm-above", paramLabel = "N", description = "A write of more rows needs expect_rows. Default 1000.")
+  @Option(
+      names = "--confirm-above",
+      paramLabel = "N",
+      description = "A write of more rows needs expect_rows. Default 1000.")
   @Nullable String confirmAbove;
 
   @Option(names = "--no-hints", description = "No notes about hazards in the data.")
   @Nullable Boolean noHints;
 
-  @Option(names = "--hide", paramLabel = "PATTERN", description = "Hide a table or table.column; * is a wildcard. Repeatable.")
+  @Option(
+      names = "--hide",
+      paramLabel = "PATTERN",
+      description = "Hide a table or table.column; * is a wildcard. Repeatable.")
   List<String> hide = new ArrayList<>();
 
-  @Option(names = "--mask", paramLabel = "PATTERN[=hash]", description = "Show a column as ***, or as a pseudonym. Repeatable.")
+  @Option(
+      names = "--mask",
+      paramLabel = "PATTERN[=hash]",
+      description = "Show a column as ***, or as a pseudonym. Repeatable.")
   List<String> mask = new ArrayList<>();
 
-  @Option(names = "--only", paramLabel = "TABLE", description = "Hide every table and view that is not named. Repeatable.")
+  @Option(
+      names = "--only",
+      paramLabel = "TABLE",
+      description = "Hide every table and view that is not named. Repeatable.")
   List<String> only = new ArrayList<>();
 
-  @Option(names = "--audit-log", paramLabel = "FILE", description = "Append one JSON line for each call.")
+  @Option(
+      names = "--audit-log",
+      paramLabel = "FILE",
+      description = "Append one JSON line for each call.")
   @Nullable String auditLog;
 
-  @Option(names = "--export-dir", paramLabel = "DIR", description = "Switch on export_query, which writes into this folder.")
+  @Option(
+      names = "--export-dir",
+      paramLabel = "DIR",
+      description = "Switch on export_query, which writes into this folder.")
   @Nullable String exportFolder;
 
-  @Option(names = "--http", paramLabel = "[HOST:]PORT", description = "Serve Streamable HTTP at /mcp. Beyond loopback, set PORTHOLE_TOKEN.")
+  @Option(
+      names = "--http",
+      paramLabel = "[HOST:]PORT",
+      description = "Serve Streamable HTTP at /mcp. Beyond loopback, set PORTHOLE_TOKEN.")
   @Nullable String http;
 
-  @Option(names = "--allow-host", paramLabel = "NAME", description = "An accepted Host and Origin name. Repeatable.")
+  @Option(
+      names = "--allow-host",
+      paramLabel = "NAME",
+      description = "An accepted Host and Origin name. Repeatable.")
   List<String> allowedHosts = new ArrayList<>();
 
-  @Option(names = "--allow-privileged-role", description = "Accept a PostgreSQL role that can reach beyond the data.")
+  @Option(
+      names = "--allow-privileged-role",
+      description = "Accept a PostgreSQL role that can reach beyond the data.")
   @Nullable Boolean allowPrivilegedRole;
 
-  @Option(names = "--sqlite-library", paramLabel = "PATH", description = "The SQLite library to load.")
+  @Option(
+      names = "--sqlite-library",
+      paramLabel = "PATH",
+      description = "The SQLite library to load.")
   @Nullable String sqliteLibrary;
 
-  @Option(names = "--save", paramLabel = "FILE", description = "With call: save the answer's picture as this new file.")
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "With call: save the answer's picture as this new file.")
   public @Nullable String save;
 
   @Option(names = "--check", description = "Test the set-up, changing nothing.")
   public boolean check;
 
-  @Option(names = {"-h", "--help"}, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      description = "Show this help.")
   public boolean help;
 
-  @Option(names = {"-V", "--version"}, description = "Show the version.")
+  @Option(
+      names = {"-V", "--version"},
+      description = "Show the version.")
   public boolean version;
 
   /** The command and its own words; empty to serve. */
   @Parameters(hidden = true)
   public List<String> words = new ArrayList<>();
 
-  private final CommandLine parser = new CommandLine(this).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+  private final CommandLine parser =
+      new CommandLine(this).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
 
   public static Options parse(List<String> arguments) {
     Options options = new Options();
@@ -115,16 +186,25 @@ public final class Options {
     } catch (CommandLine.UnmatchedArgumentException e) {
       // Only the name is repeated: what follows it may hold a password.
       String name = e.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
-      throw new ConfigException("there is no option " + name + "." + NearNames.suggestion(name, options.names()) + " See --help.");
+      throw new ConfigException(
+          "there is no option "
+              + name
+              + "."
+              + NearNames.suggestion(name, options.names())
+              + " See --help.");
     } catch (CommandLine.ParameterException e) {
-      throw new ConfigException(Target.withoutPasswords(String.valueOf(e.getMessage())) + ". See --help.");
+      throw new ConfigException(
+          Target.withoutPasswords(String.valueOf(e.getMessage())) + ". See --help.");
     }
     return options;
   }
 
   /** Every long option. */
   public List<String> names() {
-    return parser.getCommandSpec().options().stream().flatMap(option -> Stream.of(option.names())).filter(name -> name.startsWith("--")).toList();
+    return parser.getCommandSpec().options().stream()
+        .flatMap(option -> Stream.of(option.names()))
+        .filter(name -> name.startsWith("--"))
+        .toList();
   }
 
   public String usage() {

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
@@ -28,7 +27,12 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
     for (String key : keys()) {
       if (!valid.contains(key)) {
         String near = NearNames.suggestion(key.replace('-', '_'), valid);
-        throw mistake(key, "there is no key " + key + "." + (near.isEmpty() ? " The keys here are " + String.join(", ", valid) + "." : near));
+        throw mistake(
+            key,
+            "there is no key "
+                + key
+                + "."
+                + (near.isEmpty() ? " The keys here are " + String.join(", ", valid) + "." : near));
       }
     }
     return this;
@@ -50,11 +54,16 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
 
   /** An array of texts, or a single text as an array of one. */
   List<String> texts(String key) {
-    List<Object> items = raw(key) instanceof TomlArray array ? array.toList() : Stream.ofNullable(raw(key)).toList();
+    List<?> items =
+        raw(key) instanceof TomlArray array
+            ? array.toList()
+            : Optional.ofNullable(raw(key)).stream().toList();
     if (!items.stream().allMatch(String.class::isInstance)) {
       throw mistake(key, key + " must be an array of texts in quotes.");
     }
-    return items.stream().map(item -> expand(key, item.toString(), UnaryOperator.identity())).toList();
+    return items.stream()
+        .map(item -> expand(key, String.valueOf(item), UnaryOperator.identity()))
+        .toList();
   }
 
   boolean flag(String key) {
@@ -62,7 +71,8 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   }
 
   Optional<Section> section(String key) {
-    return typed(key, TomlTable.class, "a table, such as [" + key + ".name]").map(inner -> new Section(inner, file, surroundings));
+    return typed(key, TomlTable.class, "a table, such as [" + key + ".name]")
+        .map(inner -> new Section(inner, file, surroundings));
   }
 
   String place(String key) {
@@ -87,12 +97,19 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   }
 
   private String expand(String key, String text, UnaryOperator<String> escape) {
-    return VARIABLE.matcher(text).replaceAll(found -> {
-      String value = surroundings.variables().get(found.group(1));
-      if (value == null) {
-        throw mistake(key, "the environment variable " + found.group(1) + " is not set. Set it where Porthole is started.");
-      }
-      return Matcher.quoteReplacement(escape.apply(value));
-    });
+    return VARIABLE
+        .matcher(text)
+        .replaceAll(
+            found -> {
+              String value = surroundings.variables().get(found.group(1));
+              if (value == null) {
+                throw mistake(
+                    key,
+                    "the environment variable "
+                        + found.group(1)
+                        + " is not set. Set it where Porthole is started.");
+              }
+              return Matcher.quoteReplacement(escape.apply(value));
+            });
   }
 }

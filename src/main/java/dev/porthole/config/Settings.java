@@ -1,6 +1,5 @@
 package dev.porthole.config;
 
-import dev.porthole.mcp.HttpSettings;
 import dev.porthole.policy.Policy;
 import dev.porthole.tools.call.Limits;
 import dev.porthole.tools.call.Switches;
@@ -8,11 +7,13 @@ import dev.porthole.tools.read.SavedQuery;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Everything that the owner chose.
  *
  * @param databases empty for the demo
- * @param displaced the file's databases whose name a flag took. Their rules still guard their files.
+ * @param displaced the file's databases whose name a flag took. Their rules still guard their
+ *     files.
  * @param policy the rules for every database
  * @param tools empty for the default list
  */

@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** What a process inherits: its variables and its working folder. */
 public record Surroundings(Map<String, String> variables, Path workingFolder) {
   /** The variables that name the database; the first that is set counts. */
-  public static final List<String> DATABASE_VARIABLES = List.of("PORTHOLE_DB", "SQLITE_INSIGHTS_DB", "SQLITE_DB_PATH", "DB_PATH");
+  public static final List<String> DATABASE_VARIABLES =
+      List.of("PORTHOLE_DB", "SQLITE_INSIGHTS_DB", "SQLITE_DB_PATH", "DB_PATH");
 
   public static Surroundings current() {
     return new Surroundings(System.getenv(), Path.of("").toAbsolutePath());
@@ -22,13 +24,18 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
 
   /** Java's user.home ignores HOME. */
   public UserPaths paths() {
-    return new UserPaths(workingFolder, workingFolder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home"))));
+    return new UserPaths(
+        workingFolder,
+        workingFolder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home"))));
   }
 
   /** The user's cache folder, by the platform's convention. */
   public Path cacheFolder() {
     String usual = System.getProperty("os.name").startsWith("Mac") ? "Library/Caches" : ".cache";
-    return variable("XDG_CACHE_HOME").or(() -> variable("LOCALAPPDATA")).map(workingFolder::resolve).orElseGet(() -> paths().home().resolve(usual));
+    return variable("XDG_CACHE_HOME")
+        .or(() -> variable("LOCALAPPDATA"))
+        .map(workingFolder::resolve)
+        .orElseGet(() -> paths().home().resolve(usual));
   }
 
   /** The settings that come from variables, as options, for a client that passes on none. */

@@ -5,6 +5,7 @@ import dev.porthole.database.change.Written;
 import dev.porthole.sql.Dialect;
 import java.util.Map;
 import java.util.function.Function;
+
 /** A database of some engine. Safe for many threads; holds no lock between calls. */
 public interface Database extends AutoCloseable {
   Dialect dialect();

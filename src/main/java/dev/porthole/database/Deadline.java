@@ -7,10 +7,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+
 /** When a call must stop: at its time limit, or as soon as its client cancels it. */
 public final class Deadline {
   private static final ScheduledThreadPoolExecutor TIMER =
-      new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("porthole-timer").daemon().factory());
+      new ScheduledThreadPoolExecutor(
+          1, Thread.ofPlatform().name("porthole-timer").daemon().factory());
 
   static {
     TIMER.setRemoveOnCancelPolicy(true);

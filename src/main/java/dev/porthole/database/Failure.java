@@ -1,6 +1,7 @@
 package dev.porthole.database;
 
 import static java.util.Objects.requireNonNull;
+
 /** A call that could not be answered. The message gives the cause and the next step. */
 public final class Failure extends RuntimeException {
   /** The word that an error's text starts with. */

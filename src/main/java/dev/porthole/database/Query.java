@@ -1,12 +1,14 @@
 package dev.porthole.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * SQL and the values to bind to it: by position or by name, never both.
  *
@@ -33,12 +35,22 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
     String verb = statement.verb().toUpperCase(Locale.ROOT);
     throw Failure.blocked(
         switch (statement.kind()) {
-          case ROW_CHANGE -> verb + " changes data, and this tool only reads. Changes go through the execute tool, which needs --allow-writes.";
-          case SCHEMA_CHANGE -> verb + " changes the schema, and this tool only reads. That needs the execute tool and --allow-schema-changes; for a temporary result, use WITH.";
+          case ROW_CHANGE ->
+              verb
+                  + " changes data, and this tool only reads. Changes go through the execute tool,"
+                  + " which needs --allow-writes.";
+          case SCHEMA_CHANGE ->
+              verb
+                  + " changes the schema, and this tool only reads. That needs the execute tool and"
+                  + " --allow-schema-changes; for a temporary result, use WITH.";
           case READ, CONTROL, UNKNOWN ->
               switch (verb) {
-                case "PRAGMA" -> "only a PRAGMA that reports can run, such as table_info(t) or a bare user_version.";
-                case "ATTACH" -> "ATTACH is not allowed. Name other databases in execute_query's attach argument.";
+                case "PRAGMA" ->
+                    "only a PRAGMA that reports can run, such as table_info(t) or a bare"
+                        + " user_version.";
+                case "ATTACH" ->
+                    "ATTACH is not allowed. Name other databases in execute_query's attach"
+                        + " argument.";
                 default -> verb + " is not allowed. Send one SELECT, WITH, VALUES or EXPLAIN.";
               };
         });
@@ -50,14 +62,16 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
       throw Failure.tooLarge("the SQL is over 1 MB. Shorten it, or pass long values in params.");
     }
     if (sql.indexOf('\0') >= 0) {
-      throw Failure.blocked("the SQL holds a NUL character. Remove it, or pass the value in params.");
+      throw Failure.blocked(
+          "the SQL holds a NUL character. Remove it, or pass the value in params.");
     }
     List<Statement> statements = Statement.split(sql, dialect);
     if (statements.isEmpty()) {
       throw Failure.invalidArgument("sql holds no statement. Send one, such as SELECT 1.");
     }
     if (statements.size() > 1) {
-      throw Failure.blocked("the SQL holds " + statements.size() + " statements. Send one statement per call.");
+      throw Failure.blocked(
+          "the SQL holds " + statements.size() + " statements. Send one statement per call.");
     }
     Statement statement = statements.getFirst();
     if (statement.kind() == Statement.Kind.UNKNOWN) {
@@ -69,13 +83,19 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
   private static String unknown(String verb) {
     String advice =
         switch (verb) {
-          case "SHOW", "DESCRIBE", "DESC", "PRAGMA", ".", "\\" -> " Use inspect_schema to see tables and columns.";
+          case "SHOW", "DESCRIBE", "DESC", "PRAGMA", ".", "\\" ->
+              " Use inspect_schema to see tables and columns.";
           case "USE" -> " Choose a database with the database argument.";
           case "(" -> " Leave out the parentheses, or write SELECT * FROM (...).";
           default ->
-              NearNames.suggestion(verb, List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
+              NearNames.suggestion(
+                      verb,
+                      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
                   + " Send plain SQL, with no code fence.";
         };
-    return "a statement cannot start with \"" + new Value.Text(verb).cut(40).value() + "\"." + advice;
+    return "a statement cannot start with \""
+        + new Value.Text(verb).cut(40).value()
+        + "\"."
+        + advice;
   }
 }

@@ -2,6 +2,7 @@ package dev.porthole.database;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** The rows of one statement, streamed. Close it before the next one runs. */
 public interface Rows extends AutoCloseable {
   List<String> columns();

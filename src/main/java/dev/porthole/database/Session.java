@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+
 /** One call's guarded, read-only view of a database. It belongs to one thread. */
 public interface Session {
   Dialect dialect();

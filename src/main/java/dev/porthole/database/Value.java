@@ -1,12 +1,14 @@
 package dev.porthole.database;
 
 import java.nio.ByteBuffer;
+
 /** One value of a row, exactly as the engine holds it. */
 public sealed interface Value {
-  Value NULL = new Null();
 
   /** SQL's NULL. */
-  record Null() implements Value {}
+  enum Null implements Value {
+    NULL
+  }
 
   /** A 64-bit integer. */
   record Int(long value) implements Value {}

@@ -1,4 +1,7 @@
-/** What any engine offers: sessions, rows, values, deadlines, failures and the set of open databases. */
+/**
+ * What any engine offers: sessions, rows, values, deadlines, failures and the set of open
+ * databases.
+ */
 @NullMarked
 package dev.porthole.database;
 

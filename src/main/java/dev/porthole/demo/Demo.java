@@ -1,5 +1,8 @@
 package dev.porthole.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.source.OwnersWords;
 import java.io.IOException;
@@ -13,13 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** A small shop, the same on every machine. */
 public final class Demo {
   public static final OwnersWords WORDS =
       new OwnersWords(
-          "This is the demo shop, which is never written to. To connect a real database, start Porthole with --db /path/to/your.db or --db postgresql://...",
+          "This is the demo shop, which is never written to. To connect a real database, start"
+              + " Porthole with --db /path/to/your.db or --db postgresql://...",
           List.of(),
           Map.of());
 
@@ -35,7 +38,10 @@ public final class Demo {
   public Demo(BiConsumer<Path, String> fill, Path cacheFolder) {
     this.fill = fill;
     // Named by its content, so that a release never reads another's demo.
-    cached = cacheFolder.resolve("porthole").resolve("demo-" + Integer.toHexString(script.hashCode()) + ".db");
+    cached =
+        cacheFolder
+            .resolve("porthole")
+            .resolve("demo-" + Integer.toHexString(script.hashCode()) + ".db");
   }
 
   /** Where the server's own copy is kept. */
@@ -54,7 +60,10 @@ public final class Demo {
       write(draft);
       Files.move(draft, cached, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw Failure.unavailable("the demo cannot be kept at " + cached + ". Set XDG_CACHE_HOME to a writable folder, or give --db.");
+      throw Failure.unavailable(
+          "the demo cannot be kept at "
+              + cached
+              + ". Set XDG_CACHE_HOME to a writable folder, or give --db.");
     }
   }
 
@@ -69,9 +78,11 @@ public final class Demo {
         throw failure;
       }
     } catch (FileAlreadyExistsException e) {
-      throw Failure.blocked(file + " already exists, and is never overwritten. Choose another path.");
+      throw Failure.blocked(
+          file + " already exists, and is never overwritten. Choose another path.");
     } catch (IOException e) {
-      throw Failure.unavailable(file + " cannot be created. Check that its folder exists and is writable.");
+      throw Failure.unavailable(
+          file + " cannot be created. Check that its folder exists and is writable.");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.porthole.mcp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+
 /** Reads as one line of the input after another, so that a line need never be held whole. */
 final class Lines extends InputStream {
   private final InputStream in;

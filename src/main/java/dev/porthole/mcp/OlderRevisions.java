@@ -1,12 +1,5 @@
 package dev.porthole.mcp;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
@@ -14,18 +7,29 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Serves clients that open with {@code initialize} from the SDK's server for 2026-07-28, which has
  * no handshake. Nothing is remembered about a client, so any instance can answer any request.
  */
-record OlderRevisions(McpRequestManager server, McpSchema.Implementation identity, String instructions) implements McpRequestManager {
+record OlderRevisions(
+    McpRequestManager server, McpSchema.Implementation identity, String instructions)
+    implements McpRequestManager {
   static final String CURRENT = "2026-07-28";
   static final List<String> OLDER = List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
 
   /** Whether a request is in the current revision, where each names its own. */
   static boolean isCurrent(JSONRPCRequest request) {
-    return request.method().equals("server/discover") || copy(copy(request.params()).get("_meta")).containsKey(McpSchema.MetaKeys.PROTOCOL_VERSION);
+    return request.method().equals("server/discover")
+        || copy(copy(request.params()).get("_meta"))
+            .containsKey(McpSchema.MetaKeys.PROTOCOL_VERSION);
   }
 
   @Override
@@ -34,16 +38,19 @@ record OlderRevisions(McpRequestManager server, McpSchema.Implementation identit
   }
 
   @Override
-  public Mono<McpTransportResponse> handleBlocking(McpTransportContext context, JSONRPCRequest request) {
+  public Mono<McpTransportResponse> handleBlocking(
+      McpTransportContext context, JSONRPCRequest request) {
     return route(request, adapted -> server.handleBlocking(context, adapted));
   }
 
   @Override
-  public Mono<Void> handleNotification(McpTransportContext context, JSONRPCNotification notification) {
+  public Mono<Void> handleNotification(
+      McpTransportContext context, JSONRPCNotification notification) {
     return server.handleNotification(context, notification);
   }
 
-  private Mono<McpTransportResponse> route(JSONRPCRequest request, Function<JSONRPCRequest, Mono<McpTransportResponse>> next) {
+  private Mono<McpTransportResponse> route(
+      JSONRPCRequest request, Function<JSONRPCRequest, Mono<McpTransportResponse>> next) {
     if (isCurrent(request)) {
       return next.apply(request);
     }
@@ -57,10 +64,14 @@ record OlderRevisions(McpRequestManager server, McpSchema.Implementation identit
   private Map<String, Object> greeting(JSONRPCRequest request) {
     String asked = String.valueOf(copy(request.params()).get("protocolVersion"));
     return Map.of(
-        "protocolVersion", OLDER.contains(asked) ? asked : OLDER.getLast(),
-        "capabilities", Map.of("tools", Map.of(), "resources", Map.of()),
-        "serverInfo", Map.of("name", identity.name(), "version", identity.version()),
-        "instructions", instructions);
+        "protocolVersion",
+        OLDER.contains(asked) ? asked : OLDER.getLast(),
+        "capabilities",
+        Map.of("tools", Map.of(), "resources", Map.of()),
+        "serverInfo",
+        Map.of("name", identity.name(), "version", identity.version()),
+        "instructions",
+        instructions);
   }
 
   private static JSONRPCRequest upgraded(JSONRPCRequest request) {
@@ -73,7 +84,8 @@ record OlderRevisions(McpRequestManager server, McpSchema.Implementation identit
   }
 
   /** Drops the fields that older revisions lack. An error is an ordinary reply there. */
-  private static McpTransportResponse downgraded(JSONRPCRequest request, McpTransportResponse response) {
+  private static McpTransportResponse downgraded(
+      JSONRPCRequest request, McpTransportResponse response) {
     if (response instanceof McpTransportResponse.Error error) {
       return McpTransportResponse.result(error.response());
     }

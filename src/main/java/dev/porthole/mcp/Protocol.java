@@ -4,8 +4,6 @@ import dev.porthole.render.Json;
 import dev.porthole.tools.Runner;
 import dev.porthole.tools.Service;
 import dev.porthole.tools.call.Answer;
-import java.util.function.Supplier;
-import reactor.core.publisher.Mono;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
@@ -14,6 +12,8 @@ import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
 
 /** Assembles the SDK's server, for any transport. */
 final class Protocol {
@@ -25,7 +25,8 @@ final class Protocol {
   private Protocol() {}
 
   static McpRequestManager serve(Service service, String version) {
-    McpSchema.Implementation identity = McpSchema.Implementation.builder("porthole", version).build();
+    McpSchema.Implementation identity =
+        McpSchema.Implementation.builder("porthole", version).build();
     String instructions = service.toolbox().instructions();
     McpServer server =
         McpServer.builder()
@@ -33,17 +34,26 @@ final class Protocol {
             .instructions(instructions)
             .jsonMapper(JSON)
             // The tools check their own arguments, and take spellings that the schemas do not list.
-            .feature(ToolsFeature.ofAsync(new Tools(service), JSON, (_, _) -> ValidationResponse.asValid(""), 0, McpSchema.CacheScope.PRIVATE))
-            .feature(ResourcesFeature.ofAsync(new Resources(service), JSON, 0, McpSchema.CacheScope.PRIVATE))
+            .feature(
+                ToolsFeature.ofAsync(
+                    new Tools(service),
+                    JSON,
+                    (_, _) -> ValidationResponse.asValid(""),
+                    0,
+                    McpSchema.CacheScope.PRIVATE))
+            .feature(
+                ResourcesFeature.ofAsync(
+                    new Resources(service), JSON, 0, McpSchema.CacheScope.PRIVATE))
             .build();
     return new OlderRevisions(server, identity, instructions);
   }
 
   /** A call's answer. Dropping the subscription cancels the call. */
   static Mono<Answer> answer(Supplier<Runner.Running> start) {
-    return Mono.defer(() -> {
-      Runner.Running running = start.get();
-      return Mono.fromFuture(running.answer(), true).doOnCancel(running.cancel());
-    });
+    return Mono.defer(
+        () -> {
+          Runner.Running running = start.get();
+          return Mono.fromFuture(running.answer(), true).doOnCancel(running.cancel());
+        });
   }
 }

@@ -1,24 +1,9 @@
 package dev.porthole.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.render.Json;
 import dev.porthole.tools.Service;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
@@ -29,7 +14,22 @@ import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -48,7 +48,7 @@ public final class StdioServer {
   private final McpRequestManager server;
   private final OutputStream out;
   private final Map<Object, Sinks.Empty<Void>> cancellers = new ConcurrentHashMap<>();
-  private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Map<Long, CompletableFuture<?>> unanswered = new ConcurrentHashMap<>();
 
   public StdioServer(Service service, String version, OutputStream out) {
     this.server = Protocol.serve(service, version);
@@ -58,17 +58,22 @@ public final class StdioServer {
   /** Serves until the input ends, and for two more seconds while answers are still due. */
   public void serve(InputStream in) throws IOException {
     Lines lines = new Lines(in);
-    while (lines.nextLine()) {
+    for (long count = 0; lines.nextLine(); count++) {
+      long number = count;
       byte[] line = lines.readNBytes(Protocol.MOST_BYTES + 1);
       if (line.length > Protocol.MOST_BYTES) {
         send(tooLarge(new SequenceInputStream(new ByteArrayInputStream(line), lines)));
       } else {
-        CompletableFuture<?> done = receive(new String(line, UTF_8).replaceFirst("^\ufeff", "").strip()).doOnNext(this::send).then().toFuture();
-        unanswered.add(done);
-        var _ = done.whenComplete((_, _) -> unanswered.remove(done));
+        CompletableFuture<?> done =
+            receive(new String(line, UTF_8).replaceFirst("^\ufeff", "").strip())
+                .doOnNext(this::send)
+                .then()
+                .toFuture();
+        unanswered.put(number, done);
+        var _ = done.whenComplete((_, _) -> unanswered.remove(number));
       }
     }
-    CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+    CompletableFuture.allOf(unanswered.values().toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
@@ -118,10 +123,11 @@ public final class StdioServer {
     cancellers.put(request.id(), canceller);
     return Mono.defer(() -> server.handle(CONTEXT, request))
         .flatMapMany(StdioServer::messages)
-        .onErrorResume(failure -> {
-          LOG.error("{} failed", request.method(), failure);
-          return Mono.just(error(request.id(), ErrorCodes.INTERNAL_ERROR, "Internal error"));
-        })
+        .onErrorResume(
+            failure -> {
+              LOG.error("{} failed", request.method(), failure);
+              return Mono.just(error(request.id(), ErrorCodes.INTERNAL_ERROR, "Internal error"));
+            })
         .takeUntilOther(canceller.asMono())
         .doFinally(_ -> cancellers.remove(request.id(), canceller));
   }
@@ -151,7 +157,12 @@ public final class StdioServer {
     } catch (JacksonException e) {
       LOG.debug("An oversized line is not JSON", e);
     }
-    return error(id, ErrorCodes.INVALID_REQUEST, "Too large: the message is over " + (Protocol.MOST_BYTES >> 20) + " MB. Send less at a time.");
+    return error(
+        id,
+        ErrorCodes.INVALID_REQUEST,
+        "Too large: the message is over "
+            + (Protocol.MOST_BYTES >> 20)
+            + " MB. Send less at a time.");
   }
 
   private static JSONRPCResponse error(@Nullable Object id, int code, String message) {

@@ -1,15 +1,12 @@
 package dev.porthole.mcp;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.porthole.tools.Service;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Progress;
 import dev.porthole.tools.call.Tool;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
-import static java.util.Objects.requireNonNullElse;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
@@ -17,6 +14,10 @@ import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.feature.McpAsyncTool;
 import io.modelcontextprotocol.modern.server.feature.McpAsyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The toolbox in the SDK's terms. */
 final class Tools implements McpAsyncToolRepository {
@@ -29,31 +30,54 @@ final class Tools implements McpAsyncToolRepository {
 
   @Override
   public Mono<ToolsPage> list(McpRequestContext context, @Nullable String cursor) {
-    return Mono.just(ToolsPage.of(service.toolbox().listed().stream().map(Tools::describe).toList()));
+    return Mono.just(
+        ToolsPage.of(service.toolbox().listed().stream().map(Tools::describe).toList()));
   }
 
   @Override
   public Mono<McpAsyncTool> find(McpRequestContext context, String name) {
-    return service.toolbox().find(name)
-        .map(tool -> Mono.just(found.computeIfAbsent(name, _ -> McpAsyncTool.of(describe(tool), (call, request) -> respond(tool, call, request)))))
-        .orElseGet(() -> Mono.error(McpException.invalidParams("Not found: " + service.toolbox().unknown(name))));
+    return service
+        .toolbox()
+        .find(name)
+        .map(
+            tool ->
+                Mono.just(
+                    found.computeIfAbsent(
+                        name,
+                        _ ->
+                            McpAsyncTool.of(
+                                describe(tool), (call, request) -> respond(tool, call, request)))))
+        .orElseGet(
+            () ->
+                Mono.error(
+                    McpException.invalidParams("Not found: " + service.toolbox().unknown(name))));
   }
 
-  private Mono<McpAsyncResponse<McpSchema.CallToolOutcome>> respond(Tool tool, McpRequestContext context, McpSchema.CallToolRequest request) {
+  private Mono<McpAsyncResponse<McpSchema.CallToolOutcome>> respond(
+      Tool tool, McpRequestContext context, McpSchema.CallToolRequest request) {
     Map<String, Object> arguments = requireNonNullElse(request.arguments(), Map.of());
     if (context.progressToken() == null) {
       return call(tool, arguments, Progress.NONE).map(McpAsyncResponse::result);
     }
-    return Mono.just(McpAsyncResponse.streaming(
-        notifier -> call(tool, arguments, (done, message) -> notifier.progress((double) done, null, message).subscribe())));
+    return Mono.just(
+        McpAsyncResponse.streaming(
+            notifier ->
+                call(
+                    tool,
+                    arguments,
+                    (done, message) ->
+                        notifier.progress((double) done, null, message).subscribe())));
   }
 
-  private Mono<McpSchema.CallToolOutcome> call(Tool tool, Map<String, Object> arguments, Progress progress) {
-    return Protocol.answer(() -> service.runner().start(tool, arguments, progress)).map(Tools::result);
+  private Mono<McpSchema.CallToolOutcome> call(
+      Tool tool, Map<String, Object> arguments, Progress progress) {
+    return Protocol.answer(() -> service.runner().start(tool, arguments, progress))
+        .map(Tools::result);
   }
 
   private static McpSchema.CallToolOutcome result(Answer answer) {
-    McpSchema.CallToolResult.Builder result = McpSchema.CallToolResult.builder().isError(answer.isError());
+    McpSchema.CallToolResult.Builder result =
+        McpSchema.CallToolResult.builder().isError(answer.isError());
     if (answer.png() != null) {
       result.addContent(McpSchema.ImageContent.builder(answer.png(), "image/png").build());
     }

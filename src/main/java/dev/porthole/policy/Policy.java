@@ -3,6 +3,7 @@ package dev.porthole.policy;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * The rules for one database.
  *
@@ -30,8 +31,10 @@ public record Policy(List<Rule> rules, List<List<String>> only) {
   }
 
   public boolean hides(String table) {
-    return rules.stream().anyMatch(rule -> rule.protection() == Protection.HIDE && rule.names(table))
-        || only.stream().anyMatch(list -> list.stream().noneMatch(name -> new Wildcard(name).matches(table)));
+    return rules.stream()
+            .anyMatch(rule -> rule.protection() == Protection.HIDE && rule.names(table))
+        || only.stream()
+            .anyMatch(list -> list.stream().noneMatch(name -> new Wildcard(name).matches(table)));
   }
 
   /** The strongest protection that a rule gives this column, by its name or its table's. */

@@ -1,6 +1,7 @@
 package dev.porthole.policy;
 
 import java.util.Locale;
+
 /** A {@code table} or {@code table.column} pattern and what it asks for. */
 public record Rule(String pattern, Protection protection) {
   private static final String HASH = "=hash";

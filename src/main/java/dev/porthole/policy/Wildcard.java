@@ -1,6 +1,7 @@
 package dev.porthole.policy;
 
 import java.util.Locale;
+
 /** A name in which {@code *} stands for any run of characters. Letter case is ignored. */
 public record Wildcard(String pattern) {
   public boolean matches(String name) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+
 /** How many characters an answer may hold, and what gives way to keep within them. */
 public record Budget(int characters) {
   private static final int SHORTEST_CELL = 8;
@@ -20,11 +21,23 @@ public record Budget(int characters) {
     Page single = brief.firstRows(Math.min(1, page.rows().size()));
     return largest(1, page.rows().size(), count -> write.apply(brief.firstRows(count)))
         .or(() -> largest(SHORTEST_CELL, characters, longest -> write.apply(single.cutTo(longest))))
-        .or(() -> largest(1, page.columns().size() - 1, count -> write.apply(single.cutTo(SHORTEST_CELL).firstColumns(count))))
-        .orElseThrow(() -> Failure.tooLarge("not even one value fits in " + characters + " characters. Raise --max-output-chars."));
+        .or(
+            () ->
+                largest(
+                    1,
+                    page.columns().size() - 1,
+                    count -> write.apply(single.cutTo(SHORTEST_CELL).firstColumns(count))))
+        .orElseThrow(
+            () ->
+                Failure.tooLarge(
+                    "not even one value fits in "
+                        + characters
+                        + " characters. Raise --max-output-chars."));
   }
 
-  /** The blocks for the largest number in a range that fits, where more never makes them shorter. */
+  /**
+   * The blocks for the largest number in a range that fits, where more never makes them shorter.
+   */
   public Optional<List<String>> largest(int least, int most, IntFunction<List<String>> write) {
     Optional<List<String>> best = Optional.empty();
     int low = least;
@@ -59,7 +72,9 @@ public record Budget(int characters) {
   /** Notes may take a third of the budget, so that they never crowd out every row. */
   private List<String> briefly(List<String> notes) {
     int each = characters / 3 / Math.max(1, notes.size());
-    return notes.stream().map(note -> note.length() <= each ? note : start(note, each) + "…").toList();
+    return notes.stream()
+        .map(note -> note.length() <= each ? note : start(note, each) + "…")
+        .toList();
   }
 
   private static String start(String text, int length) {

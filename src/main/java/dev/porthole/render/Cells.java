@@ -4,6 +4,7 @@ import dev.porthole.database.Value;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Map;
+
 /** One value as text. */
 public final class Cells {
   private static final int LONGEST_HEX = 32;
@@ -11,8 +12,24 @@ public final class Cells {
   /** Leading bytes, in hex with dots for any, and the kind of file that they announce. */
   private static final Map<String, String> KINDS =
       Map.of(
-          "89504e47.*", "PNG", "ffd8ff.*", "JPEG", "47494638.*", "GIF", "52494646.{8}57454250.*", "WebP",
-          "1f8b08.*", "gzip", "28b52ffd.*", "zstd", "504b0304.*", "ZIP", "25504446.*", "PDF", "62706c697374.*", "plist");
+          "89504e47.*",
+          "PNG",
+          "ffd8ff.*",
+          "JPEG",
+          "47494638.*",
+          "GIF",
+          "52494646.{8}57454250.*",
+          "WebP",
+          "1f8b08.*",
+          "gzip",
+          "28b52ffd.*",
+          "zstd",
+          "504b0304.*",
+          "ZIP",
+          "25504446.*",
+          "PDF",
+          "62706c697374.*",
+          "plist");
 
   private Cells() {}
 
@@ -22,8 +39,12 @@ public final class Cells {
       return plain(value);
     }
     String stored = text.value();
-    boolean unclear = stored.isEmpty() ? !text.isCut()
-        : stored.equals("NULL") || isBlank(stored.charAt(0)) || (!text.isCut() && isBlank(stored.charAt(stored.length() - 1)));
+    boolean unclear =
+        stored.isEmpty()
+            ? !text.isCut()
+            : stored.equals("NULL")
+                || isBlank(stored.charAt(0))
+                || (!text.isCut() && isBlank(stored.charAt(stored.length() - 1)));
     return (unclear ? "'" + escape(stored) + "'" : escape(stored)) + cutMark(text);
   }
 
@@ -83,9 +104,18 @@ public final class Cells {
 
   private static String blob(Value.Blob blob) {
     String hex = leadingHex(blob);
-    String kind = KINDS.entrySet().stream().filter(entry -> hex.matches(entry.getKey()))
-        .map(entry -> ", " + entry.getValue()).findFirst().orElse("");
-    return "<BLOB " + blob.size() + " bytes" + kind + (blob.size() > 0 && blob.size() <= LONGEST_HEX ? ": " + hex : "") + ">";
+    String kind =
+        KINDS.entrySet().stream()
+            .filter(entry -> hex.matches(entry.getKey()))
+            .map(entry -> ", " + entry.getValue())
+            .findFirst()
+            .orElse("");
+    return "<BLOB "
+        + blob.size()
+        + " bytes"
+        + kind
+        + (blob.size() > 0 && blob.size() <= LONGEST_HEX ? ": " + hex : "")
+        + ">";
   }
 
   private static String cutMark(Value.Text text) {

@@ -1,5 +1,7 @@
 package dev.porthole.render;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Value;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -7,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
+
 /** The shapes that a page of rows can take. Each gives one text block, or two. */
 public enum Format {
   MARKDOWN,
@@ -45,8 +47,16 @@ public enum Format {
   private static String markdown(Page page) {
     long tenths = (page.took().toNanos() + 50_000) / 100_000;
     return table(page.columns(), page.rows())
-        + "\n_" + page.rows().size() + " row(s) returned (" + tenths / 10 + "." + tenths % 10 + " ms)"
-        + (page.more() ? "; more exist: use offset=" + page.nextOffset() : "") + "._" + notes(page);
+        + "\n_"
+        + page.rows().size()
+        + " row(s) returned ("
+        + tenths / 10
+        + "."
+        + tenths % 10
+        + " ms)"
+        + (page.more() ? "; more exist: use offset=" + page.nextOffset() : "")
+        + "._"
+        + notes(page);
   }
 
   private static String json(Page page) {
@@ -95,7 +105,13 @@ public enum Format {
   }
 
   private static List<String> withRemarks(String data, Page page) {
-    String more = page.more() ? page.rows().size() + " row(s) returned; more exist: use offset=" + page.nextOffset() + "." : "";
+    String more =
+        page.more()
+            ? page.rows().size()
+                + " row(s) returned; more exist: use offset="
+                + page.nextOffset()
+                + "."
+            : "";
     String remarks = (more + notes(page)).strip();
     return remarks.isEmpty() ? List.of(data) : List.of(data, remarks);
   }

@@ -17,7 +17,8 @@ import tools.jackson.databind.util.RawValue;
 /** Compact JSON in which no number loses a digit. */
 public final class Json {
   /** Reads fractions as BigDecimal, since a double would round a long one. */
-  public static final JsonMapper MAPPER = JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
+  public static final JsonMapper MAPPER =
+      JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
   /** JavaScript clients round integers beyond this. */
   private static final long SAFE_INTEGER = (1L << 53) - 1;
@@ -34,9 +35,11 @@ public final class Json {
     return switch (value) {
       case Value.Null _ -> null;
       case Value.Int(long number) when number >= -SAFE_INTEGER && number <= SAFE_INTEGER -> number;
-      case Value.Real(double number) when Double.isFinite(number) -> new RawValue(Cells.real(number));
+      case Value.Real(double number) when Double.isFinite(number) ->
+          new RawValue(Cells.real(number));
       case Value.Bool truth -> truth.value();
-      case Value.Blob blob -> new TreeMap<String, Object>(Map.of("bytes", blob.size(), "hex", Cells.leadingHex(blob)));
+      case Value.Blob blob ->
+          new TreeMap<String, Object>(Map.of("bytes", blob.size(), "hex", Cells.leadingHex(blob)));
       case Value.Int _, Value.Real _, Value.Decimal _, Value.Text _ -> Cells.plain(value);
     };
   }

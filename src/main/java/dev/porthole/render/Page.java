@@ -7,13 +7,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /**
  * Some rows of a result.
  *
  * @param offset how many rows came before these
  * @param more whether rows follow these
  */
-public record Page(List<String> columns, List<List<Value>> rows, long offset, boolean more, Duration took, List<String> notes) {
+public record Page(
+    List<String> columns,
+    List<List<Value>> rows,
+    long offset,
+    boolean more,
+    Duration took,
+    List<String> notes) {
 
   /**
    * Steps to the offset, takes up to the limit, and steps once more to learn whether rows follow.
@@ -29,9 +36,19 @@ public record Page(List<String> columns, List<List<Value>> rows, long offset, bo
       List<List<Value>> taken = new ArrayList<>();
       for (long size = 0; more && taken.size() < limit && size <= budget; more = rows.next()) {
         taken.add(rows.row(Math.min(longest, budget)));
-        size += taken.getLast().stream().mapToLong(value -> value instanceof Value.Text text ? text.value().length() + 1 : 1).sum();
+        size +=
+            taken.getLast().stream()
+                .mapToLong(
+                    value -> value instanceof Value.Text text ? text.value().length() + 1 : 1)
+                .sum();
       }
-      return new Page(rows.columns(), taken, offset, more, Duration.ofNanos(System.nanoTime() - began), rows.notes());
+      return new Page(
+          rows.columns(),
+          taken,
+          offset,
+          more,
+          Duration.ofNanos(System.nanoTime() - began),
+          rows.notes());
     }
   }
 
@@ -49,34 +66,69 @@ public record Page(List<String> columns, List<List<Value>> rows, long offset, bo
   }
 
   Page firstRows(int count) {
-    return new Page(columns, rows.subList(0, count), offset, more || count < rows.size(), took, notes);
+    return new Page(
+        columns, rows.subList(0, count), offset, more || count < rows.size(), took, notes);
   }
 
   Page firstColumns(int count) {
-    Page narrow = new Page(columns.subList(0, count), rows.stream().map(row -> row.subList(0, count)).toList(), offset, more, took, notes);
-    return narrow.noting(List.of("Only " + count + " of " + columns.size() + " columns fit; select the others by name."));
+    Page narrow =
+        new Page(
+            columns.subList(0, count),
+            rows.stream().map(row -> row.subList(0, count)).toList(),
+            offset,
+            more,
+            took,
+            notes);
+    return narrow.noting(
+        List.of(
+            "Only "
+                + count
+                + " of "
+                + columns.size()
+                + " columns fit; select the others by name."));
   }
 
   /** With every text, the columns' names too, cut to so many code points. */
   Page cutTo(int longest) {
-    List<String> names = columns.stream().map(name -> Cells.plain(new Value.Text(name).cut(Math.max(longest, 60)))).toList();
-    List<List<Value>> cut = rows.stream()
-        .map(row -> row.stream().map(value -> value instanceof Value.Text text ? text.cut(longest) : value).toList()).toList();
+    List<String> names =
+        columns.stream()
+            .map(name -> Cells.plain(new Value.Text(name).cut(Math.max(longest, 60))))
+            .toList();
+    List<List<Value>> cut =
+        rows.stream()
+            .map(
+                row ->
+                    row.stream()
+                        .map(value -> value instanceof Value.Text text ? text.cut(longest) : value)
+                        .toList())
+            .toList();
     return new Page(names, cut, offset, more, took, notes);
   }
 
   /** With a note for each way in which a shown value differs from the stored one. */
   Page admittingChanges() {
     List<String> changes = new ArrayList<>();
-    texts().filter(Value.Text::isCut).findFirst().ifPresent(text -> changes.add(
-        "Long text is cut at …; read on with substr(column, " + (text.value().codePointCount(0, text.value().length()) + 1) + ")."));
+    texts()
+        .filter(Value.Text::isCut)
+        .findFirst()
+        .ifPresent(
+            text ->
+                changes.add(
+                    "Long text is cut at …; read on with substr(column, "
+                        + (text.value().codePointCount(0, text.value().length()) + 1)
+                        + ")."));
     if (texts().anyMatch(Value.Text::repaired)) {
-      changes.add("Some text is not valid UTF-8 and shows \ufffd for the bad bytes; hex(column) gives them.");
+      changes.add(
+          "Some text is not valid UTF-8 and shows \ufffd for the bad bytes; hex(column) gives"
+              + " them.");
     }
     return changes.isEmpty() ? this : noting(changes);
   }
 
   private Stream<Value.Text> texts() {
-    return rows.stream().flatMap(List::stream).filter(Value.Text.class::isInstance).map(Value.Text.class::cast);
+    return rows.stream()
+        .flatMap(List::stream)
+        .filter(Value.Text.class::isInstance)
+        .map(Value.Text.class::cast);
   }
 }

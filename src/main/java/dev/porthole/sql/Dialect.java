@@ -1,6 +1,7 @@
 package dev.porthole.sql;
 
 import java.util.List;
+
 /** An engine's way of writing SQL. */
 public enum Dialect {
   SQLITE,

@@ -2,6 +2,7 @@ package dev.porthole.sql;
 
 import java.util.Set;
 import java.util.regex.Pattern;
+
 /** Quoting and comparing the names of tables and columns. */
 public final class Names {
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
@@ -20,7 +21,8 @@ public final class Names {
           on only or order outer overlaps placing primary raise references returning right select \
           session_user set similar some symmetric system_user table tablesample then to trailing \
           transaction true union unique update user using values variadic verbose when where \
-          window with"""
+          window with\
+          """
               .split(" ", -1));
 
   private Names() {}

@@ -1,6 +1,7 @@
 package dev.porthole.sql;
 
 import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's lexical rules, with {@code standard_conforming_strings} on. */
 final class PostgresLexer extends Lexer {
   PostgresLexer(String sql) {

@@ -1,13 +1,22 @@
 package dev.porthole.sql;
 
 import java.util.Set;
+
 /** Which of SQLite's pragmas only report. One that is not listed here does not. */
 public final class Pragmas {
   /** These describe the schema; their argument names a table or an index. */
   private static final Set<String> STRUCTURE =
-      Set.of("table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo", "foreign_key_list");
+      Set.of(
+          "table_info",
+          "table_xinfo",
+          "table_list",
+          "index_list",
+          "index_info",
+          "index_xinfo",
+          "foreign_key_list");
 
-  private static final Set<String> CHECKS = Set.of("integrity_check", "quick_check", "foreign_key_check");
+  private static final Set<String> CHECKS =
+      Set.of("integrity_check", "quick_check", "foreign_key_check");
 
   /** These report when bare, and most of them set something when given an argument. */
   private static final Set<String> BARE =
@@ -22,14 +31,17 @@ public final class Pragmas {
           page_size pragma_list query_only read_uncommitted recursive_triggers \
           reverse_unordered_selects schema_version secure_delete short_column_names \
           soft_heap_limit synchronous temp_store threads trusted_schema user_version \
-          wal_autocheckpoint writable_schema"""
+          wal_autocheckpoint writable_schema\
+          """
               .split(" ", -1));
 
   private Pragmas() {}
 
   public static boolean onlyReports(String pragma, boolean hasArgument) {
     String name = Names.fold(pragma);
-    return STRUCTURE.contains(name) || CHECKS.contains(name) || (!hasArgument && BARE.contains(name));
+    return STRUCTURE.contains(name)
+        || CHECKS.contains(name)
+        || (!hasArgument && BARE.contains(name));
   }
 
   public static boolean describesStructure(String pragma) {

@@ -1,6 +1,7 @@
 package dev.porthole.sql;
 
 import org.jspecify.annotations.Nullable;
+
 /** Follows sqlite3GetToken wherever it decides what is quoted or commented out. */
 final class SqliteLexer extends Lexer {
   SqliteLexer(String sql) {

@@ -3,6 +3,7 @@ package dev.porthole.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+
 /**
  * One statement of a text.
  *
@@ -30,7 +31,8 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
           abort analyse analyze attach backup begin call checkpoint close cluster comment commit \
           copy deallocate declare detach discard do end execute fetch grant import listen load \
           lock move notify prepare reassign refresh reindex release reset restore revoke rollback \
-          savepoint security set start truncate unlisten vacuum"""
+          savepoint security set start truncate unlisten vacuum\
+          """
               .split(" ", -1));
 
   /** The statements of a text, without the empty ones. */
@@ -39,7 +41,8 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     List<Statement> statements = new ArrayList<>();
     int start = 0;
     for (int i = 0; i <= tokens.size(); i++) {
-      if (i == tokens.size() || (tokens.get(i).is(";") && !insideTrigger(tokens.subList(start, i), dialect))) {
+      if (i == tokens.size()
+          || (tokens.get(i).is(";") && !insideTrigger(tokens.subList(start, i), dialect))) {
         if (i > start) {
           statements.add(new Statement(dialect, sql, tokens.subList(start, i)));
         }
@@ -106,7 +109,9 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     if (name + 1 < tokens.size() && tokens.get(name + 1).is(".")) {
       name += 2;
     }
-    boolean reports = name < tokens.size() && Pragmas.onlyReports(tokens.get(name).name(), name + 1 < tokens.size());
+    boolean reports =
+        name < tokens.size()
+            && Pragmas.onlyReports(tokens.get(name).name(), name + 1 < tokens.size());
     return reports ? Kind.READ : Kind.CONTROL;
   }
 
@@ -121,7 +126,8 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
         at++;
       } while (at < tokens.size() && !tokens.get(at - 1).is(")"));
     }
-    while (Set.of("query", "plan", "analyze", "analyse", "verbose").contains(keywordAt(tokens, at))) {
+    while (Set.of("query", "plan", "analyze", "analyse", "verbose")
+        .contains(keywordAt(tokens, at))) {
       at++;
     }
     return at;

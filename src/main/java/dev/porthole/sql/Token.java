@@ -3,7 +3,14 @@ package dev.porthole.sql;
 /** A piece of SQL text and where it starts. White space is not a token. */
 public record Token(Kind kind, String text, int start) {
   /** What the piece is. Keywords, bare names and numbers are all words. */
-  public enum Kind { WORD, QUOTED_NAME, STRING, PARAMETER, COMMENT, SYMBOL }
+  public enum Kind {
+    WORD,
+    QUOTED_NAME,
+    STRING,
+    PARAMETER,
+    COMMENT,
+    SYMBOL
+  }
 
   public int end() {
     return start + text.length();

@@ -15,6 +15,7 @@ import dev.porthole.sqlite.storage.MemoryStorage;
 import dev.porthole.sqlite.write.Writes;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+
 /** The engine of one process, and the way to its databases. Nothing is opened before a call. */
 public final class Sqlite {
   private final Supplier<Library> library;
@@ -39,7 +40,8 @@ public final class Sqlite {
 
   /** The same, for a file that the given action makes before each read if it is missing. */
   public Database file(Path path, Supplier<Policy> policy, Runnable provide) {
-    return new SqliteDatabase(library, new FileStorage(library, path, processWrites), policy, writes, provide);
+    return new SqliteDatabase(
+        library, new FileStorage(library, path, processWrites), policy, writes, provide);
   }
 
   /** A new database that lasts until it is closed. */
@@ -66,7 +68,8 @@ public final class Sqlite {
         }
       }
     } catch (SqliteException e) {
-      throw Failure.unavailable(file + " cannot be written (" + e.reason() + "). Check its folder and the disk.");
+      throw Failure.unavailable(
+          file + " cannot be written (" + e.reason() + "). Check its folder and the disk.");
     }
   }
 }

@@ -22,6 +22,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /** A SQLite database. Every call gets a fresh connection, so nothing goes stale or stays locked. */
 final class SqliteDatabase implements Database {
   /** After so many reads torn by a passing writer, locks are worth their side files. */
@@ -34,7 +35,12 @@ final class SqliteDatabase implements Database {
   private final Runnable provide;
   private final Learnt learnt = new Learnt();
 
-  SqliteDatabase(Supplier<Library> library, Storage storage, Supplier<Policy> policy, Writes writes, Runnable provide) {
+  SqliteDatabase(
+      Supplier<Library> library,
+      Storage storage,
+      Supplier<Policy> policy,
+      Writes writes,
+      Runnable provide) {
     this.library = library;
     this.storage = storage;
     this.policy = policy;
@@ -59,7 +65,10 @@ final class SqliteDatabase implements Database {
       Visit main = visit(plainly);
       Map<String, Visit> others = new LinkedHashMap<>();
       attached.forEach((name, other) -> others.put(name, attachable(other).visit(plainly)));
-      BooleanSupplier intact = () -> Stream.concat(Stream.of(main), others.values().stream()).allMatch(visit -> visit.intact().getAsBoolean());
+      BooleanSupplier intact =
+          () ->
+              Stream.concat(Stream.of(main), others.values().stream())
+                  .allMatch(visit -> visit.intact().getAsBoolean());
       try {
         T result = readOnce(main, others, deadline, work);
         if (intact.getAsBoolean()) {
@@ -89,12 +98,15 @@ final class SqliteDatabase implements Database {
       throw Failure.invalidArgument("attach works between SQLite databases only.");
     }
     if (!policy.get().isEmpty() || !sqlite.policy.get().isEmpty()) {
-      throw Failure.blocked("attach is not allowed where a database is under an access policy. Query each on its own.");
+      throw Failure.blocked(
+          "attach is not allowed where a database is under an access policy. Query each on its"
+              + " own.");
     }
     return sqlite;
   }
 
-  private <T> T readOnce(Visit main, Map<String, Visit> others, Deadline deadline, Function<Session, T> work) {
+  private <T> T readOnce(
+      Visit main, Map<String, Visit> others, Deadline deadline, Function<Session, T> work) {
     try (ReadGuard guard = ReadGuard.open(library.get(), storage.label(), main, others, deadline)) {
       Object version = others.isEmpty() ? main.version() : new Object();
       SqliteSession session = new SqliteSession(guard, learnt, version, deadline);
@@ -110,7 +122,10 @@ final class SqliteDatabase implements Database {
 
   private Failure failure(SqliteException error) {
     return Faults.explain(error, storage.label())
-        .orElseGet(() -> Failure.unavailable(storage.label() + " cannot be opened (" + error.reason() + ")."));
+        .orElseGet(
+            () ->
+                Failure.unavailable(
+                    storage.label() + " cannot be opened (" + error.reason() + ")."));
   }
 
   @Override
@@ -127,7 +142,8 @@ final class SqliteDatabase implements Database {
 
   private void requireNoPolicy() {
     if (!policy.get().isEmpty()) {
-      throw Failure.blocked("a database under an access policy (--hide, --mask, --only) is read-only.");
+      throw Failure.blocked(
+          "a database under an access policy (--hide, --mask, --only) is read-only.");
     }
   }
 

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** One call's view of a SQLite database. */
 final class SqliteSession implements Session {
   private final ReadGuard guard;
@@ -72,7 +73,10 @@ final class SqliteSession implements Session {
 
   @Override
   public List<RowCount> count(List<Table> tables) {
-    return explained(() -> new RowCounter(connection, catalog(), learnt.counts(connection, version), deadline).count(tables));
+    return explained(
+        () ->
+            new RowCounter(connection, catalog(), learnt.counts(connection, version), deadline)
+                .count(tables));
   }
 
   @Override
@@ -82,7 +86,8 @@ final class SqliteSession implements Session {
 
   @Override
   public String sample(Table table, List<String> columns, int rows) {
-    return explained(() -> Sample.of(connection, table, count(List.of(table)).getFirst(), columns, rows));
+    return explained(
+        () -> Sample.of(connection, table, count(List.of(table)).getFirst(), columns, rows));
   }
 
   @Override
@@ -93,7 +98,9 @@ final class SqliteSession implements Session {
   static Map<String, Set<String>> columnsOf(List<Access> accesses) {
     Map<String, Set<String>> columns = new LinkedHashMap<>();
     for (Access access : accesses) {
-      if (access.action() == Access.Action.READ && !access.detail().isEmpty() && Set.of("main", "temp").contains(access.schema())) {
+      if (access.action() == Access.Action.READ
+          && !access.detail().isEmpty()
+          && Set.of("main", "temp").contains(access.schema())) {
         columns.computeIfAbsent(access.first(), _ -> new LinkedHashSet<>()).add(access.detail());
       }
     }

@@ -1,5 +1,7 @@
 package dev.porthole.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
@@ -12,10 +14,11 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** One JSON line for each call. The file is opened for each, so it can be rotated at any time. */
 final class AuditLog {
   private final Path file;
@@ -32,7 +35,7 @@ final class AuditLog {
   void append(Instant began, String tool, Trace trace, String outcome) {
     String sql = trace.sql();
     Map<String, @Nullable Object> line = new LinkedHashMap<>();
-    line.put("time", began.truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString());
+    line.put("time", began.truncatedTo(ChronoUnit.MILLIS).toString());
     line.put("tool", tool);
     line.put("database", trace.database());
     line.put("sql", sql == null ? null : Cells.plain(new Value.Text(sql).cut(Query.MOST_BYTES)));
@@ -47,7 +50,12 @@ final class AuditLog {
     try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
       out.write(text.getBytes(UTF_8));
     } catch (IOException e) {
-      throw Failure.blocked("the audit log " + file + " cannot be written (" + e.getMessage() + "), so calls are refused. Fix it, or change --audit-log.");
+      throw Failure.blocked(
+          "the audit log "
+              + file
+              + " cannot be written ("
+              + e.getMessage()
+              + "), so calls are refused. Fix it, or change --audit-log.");
     }
   }
 }

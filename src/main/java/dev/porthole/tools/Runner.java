@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Runs every call: on a bounded worker, within the deadline and the budget, and into the log. */
 public final class Runner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
@@ -51,13 +52,19 @@ public final class Runner implements AutoCloseable {
     this.log = auditLog == null ? null : new AuditLog(auditLog);
   }
 
-  public Running start(Tool tool, Map<String, ? extends @Nullable Object> arguments, Progress progress) {
+  public Running start(
+      Tool tool, Map<String, ? extends @Nullable Object> arguments, Progress progress) {
     return new Job(tool, arguments, progress, limits.budget()).start();
   }
 
   /** Reads a resource, which is whole whatever its size. */
   public Running start(SchemaResource resource) {
-    return new Job(resource, Map.of("database", resource.database()), Progress.NONE, new Budget(Integer.MAX_VALUE)).start();
+    return new Job(
+            resource,
+            Map.of("database", resource.database()),
+            Progress.NONE,
+            new Budget(Integer.MAX_VALUE))
+        .start();
   }
 
   /** Cancels what still runs, and gives it a moment to roll back and clean up. */
@@ -80,7 +87,11 @@ public final class Runner implements AutoCloseable {
     private final AtomicBoolean answered = new AtomicBoolean();
     private final CompletableFuture<Answer> answer = new CompletableFuture<>();
 
-    Job(Tool tool, Map<String, ? extends @Nullable Object> given, Progress progress, Budget budget) {
+    Job(
+        Tool tool,
+        Map<String, ? extends @Nullable Object> given,
+        Progress progress,
+        Budget budget) {
       this.tool = tool;
       this.definition = tool.definition();
       this.given = given;
@@ -89,15 +100,19 @@ public final class Runner implements AutoCloseable {
     }
 
     Running start() {
-      Stream.of("sql", "query").filter(name -> given.get(name) instanceof String).findFirst()
+      Stream.of("sql", "query")
+          .filter(name -> given.get(name) instanceof String)
+          .findFirst()
           .ifPresent(name -> trace.sql(String.valueOf(given.get(name))));
       active.add(deadline);
-      Deadline.Alarm late = deadline.whenLateBy(GRACE, () -> Thread.startVirtualThread(this::giveUp));
-      Runnable work = () -> {
-        try (Deadline.Alarm _ = late) {
-          work();
-        }
-      };
+      Deadline.Alarm late =
+          deadline.whenLateBy(GRACE, () -> Thread.startVirtualThread(this::giveUp));
+      Runnable work =
+          () -> {
+            try (Deadline.Alarm _ = late) {
+              work();
+            }
+          };
       if (!workers.offer(work)) {
         late.close();
         fail(Failure.unavailable("the server is busy or shutting down. Try again shortly."));
@@ -110,19 +125,40 @@ public final class Runner implements AutoCloseable {
         deadline.check();
         Optional<String> flag = switches.missing(definition.effect());
         if (flag.isPresent()) {
-          throw Failure.blocked(definition.name() + " is switched off. The owner can start Porthole with " + flag.get() + ".");
+          throw Failure.blocked(
+              definition.name()
+                  + " is switched off. The owner can start Porthole with "
+                  + flag.get()
+                  + ".");
         }
         if (log != null) {
           log.requireWritable();
         }
-        finish(tool.run(new Call(new Arguments(definition, given), sources, limits, switches, deadline, progress, trace)), "ok");
+        finish(
+            tool.run(
+                new Call(
+                    new Arguments(definition, given),
+                    sources,
+                    limits,
+                    switches,
+                    deadline,
+                    progress,
+                    trace)),
+            "ok");
       } catch (Failure failure) {
         fail(failure);
       } catch (OutOfMemoryError | StackOverflowError e) {
-        fail(Failure.tooLarge("the call needs more memory than the server has. Ask for fewer or smaller values."));
+        fail(
+            Failure.tooLarge(
+                "the call needs more memory than the server has. Ask for fewer or smaller"
+                    + " values."));
       } catch (Throwable e) {
         LOG.error("{} failed", definition.name(), e);
-        fail(Failure.unavailable("a fault in Porthole (" + e.getClass().getSimpleName() + "). Its log has the details; please report it."));
+        fail(
+            Failure.unavailable(
+                "a fault in Porthole ("
+                    + e.getClass().getSimpleName()
+                    + "). Its log has the details; please report it."));
       }
     }
 
@@ -147,7 +183,10 @@ public final class Runner implements AutoCloseable {
         }
       } catch (Failure failure) {
         // What was saved must still be reported as saved.
-        allowed = definition.effect() == Definition.Effect.READS || result.isError() ? Answer.of(failure) : result;
+        allowed =
+            definition.effect() == Definition.Effect.READS || result.isError()
+                ? Answer.of(failure)
+                : result;
         LOG.error(failure.reason());
       }
       answer.complete(allowed.within(budget));

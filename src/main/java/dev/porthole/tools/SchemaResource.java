@@ -1,5 +1,7 @@
 package dev.porthole.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.source.Source;
@@ -10,12 +12,11 @@ import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Tool;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 
 /**
  * A database's whole schema, as an MCP resource. It runs as a tool does, behind the same guards.
@@ -61,9 +62,11 @@ public record SchemaResource(Form form, String database) implements Tool {
 
   public static Optional<SchemaResource> at(String uri) {
     for (Form form : Form.values()) {
-      if (uri.equals(form.uri) || (uri.startsWith(form.uri + "/") && !uri.matches("(?s).*%(?!\\p{XDigit}{2}).*"))) {
+      if (uri.equals(form.uri)
+          || (uri.startsWith(form.uri + "/") && !uri.matches("(?s).*%(?!\\p{XDigit}{2}).*"))) {
         String name = uri.substring(Math.min(uri.length(), form.uri.length() + 1));
-        return Optional.of(new SchemaResource(form, URLDecoder.decode(name.replace("+", "%2B"), UTF_8)));
+        return Optional.of(
+            new SchemaResource(form, URLDecoder.decode(name.replace("+", "%2B"), UTF_8)));
       }
     }
     return Optional.empty();
@@ -75,7 +78,10 @@ public record SchemaResource(Form form, String database) implements Tool {
 
   @Override
   public Definition definition() {
-    return Definition.of(form.uri, Definition.Effect.READS, form.description + " of " + (database.isEmpty() ? "the default database" : database) + ".");
+    return Definition.of(
+        form.uri,
+        Definition.Effect.READS,
+        form.description + " of " + (database.isEmpty() ? "the default database" : database) + ".");
   }
 
   @Override

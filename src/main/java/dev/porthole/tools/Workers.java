@@ -5,6 +5,7 @@ import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+
 /** Platform threads for calls: an idle one if there is one, else a new one, else a queue. */
 final class Workers implements AutoCloseable {
   private static final int MOST_THREADS = 64;
@@ -39,13 +40,14 @@ final class Workers implements AutoCloseable {
       return false;
     }
     unfinished.incrementAndGet();
-    pool.execute(() -> {
-      try {
-        work.run();
-      } finally {
-        unfinished.decrementAndGet();
-      }
-    });
+    pool.execute(
+        () -> {
+          try {
+            work.run();
+          } finally {
+            unfinished.decrementAndGet();
+          }
+        });
     return true;
   }
 

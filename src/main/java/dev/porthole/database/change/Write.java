@@ -6,6 +6,7 @@ import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import java.util.Locale;
 import java.util.OptionalLong;
+
 /**
  * One statement to run as a change.
  *
@@ -13,7 +14,12 @@ import java.util.OptionalLong;
  * @param longest the length to which the values that are shown are cut
  */
 public record Write(
-    Query query, boolean dryRun, OptionalLong expectRows, long confirmAbove, boolean schemaChanges, int longest) {
+    Query query,
+    boolean dryRun,
+    OptionalLong expectRows,
+    long confirmAbove,
+    boolean schemaChanges,
+    int longest) {
 
   /** The first guard on every write: exactly one statement, of a kind that is switched on. */
   public Statement statement(Dialect dialect) {
@@ -27,7 +33,9 @@ public record Write(
     }
     if (statement.kind() == Statement.Kind.CONTROL) {
       throw Failure.blocked(
-          verb + " is not allowed. Send one INSERT, UPDATE or DELETE; each call is its own transaction.");
+          verb
+              + " is not allowed. Send one INSERT, UPDATE or DELETE; each call is its own"
+              + " transaction.");
     }
     return statement;
   }
@@ -36,13 +44,22 @@ public record Write(
   public void approve(long totalRows) {
     if (expectRows.isPresent() && expectRows.getAsLong() != totalRows) {
       throw Failure.blocked(
-          "this changes " + totalRows + " row(s), but expect_rows is " + expectRows.getAsLong()
+          "this changes "
+              + totalRows
+              + " row(s), but expect_rows is "
+              + expectRows.getAsLong()
               + ". Nothing was saved. Check the statement with dry_run.");
     }
     if (!dryRun && expectRows.isEmpty() && totalRows > confirmAbove) {
       throw Failure.blocked(
-          "this changes " + totalRows + " rows, more than " + confirmAbove
-              + " (--confirm-above). Nothing was saved. If that is meant, repeat the call with expect_rows=" + totalRows + ".");
+          "this changes "
+              + totalRows
+              + " rows, more than "
+              + confirmAbove
+              + " (--confirm-above). Nothing was saved. If that is meant, repeat the call with"
+              + " expect_rows="
+              + totalRows
+              + ".");
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.porthole.database.Value;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a change did, or in a preview would do.
  *
@@ -22,11 +23,18 @@ public record Written(
     List<String> notes) {
 
   /** What happened to a row. */
-  public enum Operation { INSERT, UPDATE, DELETE }
+  public enum Operation {
+    INSERT,
+    UPDATE,
+    DELETE
+  }
 
   /** One row, by column name in the table's order. A side that does not exist is null. */
   public record RowChange(
-      String table, Operation operation, @Nullable Map<String, Value> before, @Nullable Map<String, Value> after) {}
+      String table,
+      Operation operation,
+      @Nullable Map<String, Value> before,
+      @Nullable Map<String, Value> after) {}
 
   /** The first rows of a RETURNING clause, and how many it gave in all. */
   public record Returned(List<String> columns, List<List<Value>> rows, long total) {

@@ -1,6 +1,7 @@
 package dev.porthole.database.schema;
 
 import java.util.List;
+
 /**
  * A column. Text that does not apply is empty.
  *
@@ -9,7 +10,13 @@ import java.util.List;
  * @param masked whether a policy replaces its values
  */
 public record Column(
-    String name, String type, boolean notNull, String defaultValue, List<String> traits, String description, boolean masked) {
+    String name,
+    String type,
+    boolean notNull,
+    String defaultValue,
+    List<String> traits,
+    String description,
+    boolean masked) {
 
   /** The same column in other words. */
   public Column described(String words) {

@@ -1,6 +1,7 @@
 package dev.porthole.database.schema;
 
 import java.util.List;
+
 /**
  * An index or a UNIQUE constraint. The primary key is not one of them.
  *
@@ -9,4 +10,10 @@ import java.util.List;
  * @param definition what follows the table's name in its statement: {@code (a, b DESC) WHERE ...}
  * @param ddl its CREATE statement; empty for a constraint
  */
-public record Index(String name, boolean unique, boolean partial, List<String> columns, String definition, String ddl) {}
+public record Index(
+    String name,
+    boolean unique,
+    boolean partial,
+    List<String> columns,
+    String definition,
+    String ddl) {}

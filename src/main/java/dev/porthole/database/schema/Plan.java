@@ -2,6 +2,7 @@ package dev.porthole.database.schema;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How an engine would run a query.
  *

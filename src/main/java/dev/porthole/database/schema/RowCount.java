@@ -6,7 +6,13 @@ public record RowCount(long rows, Accuracy accuracy) {
   public static final RowCount UNREADABLE = new RowCount(0, Accuracy.UNREADABLE);
 
   /** What the number means. With the last two there is none. */
-  public enum Accuracy { EXACT, ESTIMATE, AT_LEAST, SLOW, UNREADABLE }
+  public enum Accuracy {
+    EXACT,
+    ESTIMATE,
+    AT_LEAST,
+    SLOW,
+    UNREADABLE
+  }
 
   public static RowCount exactly(long rows) {
     return new RowCount(rows, Accuracy.EXACT);

@@ -3,10 +3,12 @@ package dev.porthole.database.schema;
 import dev.porthole.sql.Names;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * A table or view.
  *
- * @param name as answers and arguments give it, such as {@code Order Details} or {@code sales.lines}
+ * @param name as answers and arguments give it, such as {@code Order Details} or {@code
+ *     sales.lines}
  * @param sqlName as a query spells it, quoted where needed
  * @param traits other facts of the definition, as SQL: {@code WITHOUT ROWID}, {@code CHECK (...)}
  * @param ddl the CREATE statement, with no closing semicolon
@@ -27,7 +29,13 @@ public record Table(
     String problem) {
 
   /** How the rows come to be. */
-  public enum Kind { TABLE, VIEW, MATERIALIZED_VIEW, VIRTUAL_TABLE, FOREIGN_TABLE }
+  public enum Kind {
+    TABLE,
+    VIEW,
+    MATERIALIZED_VIEW,
+    VIRTUAL_TABLE,
+    FOREIGN_TABLE
+  }
 
   /** A trigger and its CREATE statement. */
   public record Trigger(String name, String ddl) {}
@@ -46,6 +54,18 @@ public record Table(
 
   /** The same table in other words. */
   public Table described(String words, List<Column> describedColumns) {
-    return new Table(name, sqlName, kind, words, describedColumns, primaryKey, foreignKeys, indexes, triggers, traits, ddl, problem);
+    return new Table(
+        name,
+        sqlName,
+        kind,
+        words,
+        describedColumns,
+        primaryKey,
+        foreignKeys,
+        indexes,
+        triggers,
+        traits,
+        ddl,
+        problem);
   }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+
 /** The folders in which a call may name a database by its path. */
 public final class AllowedFolders {
   private static final int DEEPEST = 3;
@@ -41,7 +42,11 @@ public final class AllowedFolders {
   /** The path with its links followed, if it then lies inside one of the folders. */
   Optional<Path> admit(Path path) {
     return UserPaths.real(path)
-        .filter(real -> folders.stream().flatMap(folder -> UserPaths.real(folder).stream()).anyMatch(real::startsWith));
+        .filter(
+            real ->
+                folders.stream()
+                    .flatMap(folder -> UserPaths.real(folder).stream())
+                    .anyMatch(real::startsWith));
   }
 
   /** Looks for databases, nearest first, without following links or entering hidden folders. */
@@ -63,7 +68,9 @@ public final class AllowedFolders {
             if (size > 0 && size % SMALLEST_PAGE == 0 && isDatabase.test(entry)) {
               found.add(entry);
             }
-          } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !name.startsWith(".") && !SKIPPED.contains(name)) {
+          } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
+              && !name.startsWith(".")
+              && !SKIPPED.contains(name)) {
             below.add(entry);
           }
         }

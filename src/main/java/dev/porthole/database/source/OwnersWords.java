@@ -4,12 +4,14 @@ import dev.porthole.database.schema.Table;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+
 /**
  * What the owner says about a database.
  *
  * @param descriptions keyed by {@code table} or {@code table.column}, in lower case
  */
-public record OwnersWords(String description, List<String> notes, Map<String, String> descriptions) {
+public record OwnersWords(
+    String description, List<String> notes, Map<String, String> descriptions) {
   public static final OwnersWords NONE = new OwnersWords("", List.of(), Map.of());
 
   /** The table with these descriptions before its own. */
@@ -20,7 +22,10 @@ public record OwnersWords(String description, List<String> notes, Map<String, St
     return table.described(
         words(table.name(), table.description()),
         table.columns().stream()
-            .map(column -> column.described(words(table.name() + "." + column.name(), column.description())))
+            .map(
+                column ->
+                    column.described(
+                        words(table.name() + "." + column.name(), column.description())))
             .toList());
   }
 

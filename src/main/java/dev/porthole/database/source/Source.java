@@ -1,6 +1,7 @@
 package dev.porthole.database.source;
 
-import java.io.File;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
@@ -8,10 +9,11 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Token;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
+
 /**
  * A database as a call knows it.
  *
@@ -22,7 +24,9 @@ public record Source(String name, @Nullable Path file, Database database, Owners
 
   /** The name that a file's database goes by unless the owner gives it another. */
   public static String stem(String path) {
-    return path.equals(Sources.MEMORY) ? "memory" : plainName(new File(path).getName().replaceFirst("(?<=.)\\.[^.]*$", ""));
+    return path.equals(Sources.MEMORY)
+        ? "memory"
+        : plainName(new File(path).getName().replaceFirst("(?<=.)\\.[^.]*$", ""));
   }
 
   /** Text with an underscore for whatever a database's name cannot hold. */
@@ -42,7 +46,8 @@ public record Source(String name, @Nullable Path file, Database database, Owners
 
   /** The table that an argument names, quoted or not. Fails with near names. */
   public Table table(Session session, String wanted) {
-    return session.table(wanted)
+    return session
+        .table(wanted)
         .or(() -> session.table(unquoted(wanted, session.dialect())))
         .map(words::describe)
         .orElseThrow(() -> missing(session, wanted));
@@ -58,8 +63,12 @@ public record Source(String name, @Nullable Path file, Database database, Owners
     List<String> names = session.tables().stream().map(Table::name).toList();
     String advice = NearNames.suggestion(wanted, names);
     if (advice.isEmpty()) {
-      advice = names.isEmpty() || names.size() > LISTED_TABLES ? " See list_tables." : " It has " + String.join(", ", names) + ".";
+      advice =
+          names.isEmpty() || names.size() > LISTED_TABLES
+              ? " See list_tables."
+              : " It has " + String.join(", ", names) + ".";
     }
-    return Failure.notFound("database " + name + " has no table or view \"" + wanted + "\"." + advice);
+    return Failure.notFound(
+        "database " + name + " has no table or view \"" + wanted + "\"." + advice);
   }
 }

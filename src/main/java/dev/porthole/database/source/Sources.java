@@ -1,6 +1,7 @@
 package dev.porthole.database.source;
 
-import java.util.function.Predicate;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
 import dev.porthole.sql.NearNames;
@@ -11,8 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+
 /** Every database that a call may choose. The first configured one is the default. */
 public final class Sources implements AutoCloseable {
   public static final String MEMORY = ":memory:";
@@ -28,8 +30,13 @@ public final class Sources implements AutoCloseable {
   private final LinkedHashMap<Path, Source> opened = new LinkedHashMap<>(16, 0.75f, true);
 
   public Sources(
-      List<Source> configured, Source memory, AllowedFolders allowed, UserPaths paths, Function<Path, Database> opener, Predicate<Source> readOnly) {
- this.readOnly = readOnly;
+      List<Source> configured,
+      Source memory,
+      AllowedFolders allowed,
+      UserPaths paths,
+      Function<Path, Database> opener,
+      Predicate<Source> readOnly) {
+    this.readOnly = readOnly;
     this.configured = configured;
     this.memory = memory;
     this.allowed = allowed;
@@ -73,19 +80,24 @@ public final class Sources implements AutoCloseable {
 
   private Source byPath(String wanted) {
     if (wanted.startsWith("file:") || wanted.contains("://")) {
-      throw Failure.blocked("a call cannot open a URI. Give a configured name, or a plain path inside an --allow-dir." + choices());
+      throw Failure.blocked(
+          "a call cannot open a URI. Give a configured name, or a plain path inside an --allow-dir."
+              + choices());
     }
     if (wanted.length() > LONGEST_PATH) {
       throw Failure.invalidArgument("database is too long to be a name or a path." + choices());
     }
     List<Path> candidates;
     try {
-      candidates = Stream.concat(Stream.of(paths), allowed.folders().stream().map(paths::from))
-          .map(start -> start.resolve(wanted)).toList();
+      candidates =
+          Stream.concat(Stream.of(paths), allowed.folders().stream().map(paths::from))
+              .map(start -> start.resolve(wanted))
+              .toList();
     } catch (InvalidPathException e) {
       throw Failure.invalidArgument("database is not a valid path: " + e.getReason() + ".");
     }
-    List<Path> admitted = candidates.stream().flatMap(path -> allowed.admit(path).stream()).toList();
+    List<Path> admitted =
+        candidates.stream().flatMap(path -> allowed.admit(path).stream()).toList();
     Optional<Source> existing =
         storedIn(candidates.getFirst())
             .or(() -> admitted.stream().filter(Files::exists).findFirst().map(this::open));
@@ -93,13 +105,27 @@ public final class Sources implements AutoCloseable {
       return existing.get();
     }
     if (wanted.chars().noneMatch(c -> "./\\~".indexOf(c) >= 0)) {
-      throw Failure.notFound("no database is named \"" + wanted + "\"." + NearNames.suggestion(wanted, names()) + choices());
+      throw Failure.notFound(
+          "no database is named \""
+              + wanted
+              + "\"."
+              + NearNames.suggestion(wanted, names())
+              + choices());
     }
-    return allowed.admit(candidates.getFirst())
-        .or(() -> admitted.stream().filter(_ -> !wanted.contains("/") && !wanted.contains("\\")).findFirst())
+    return allowed
+        .admit(candidates.getFirst())
+        .or(
+            () ->
+                admitted.stream()
+                    .filter(_ -> !wanted.contains("/") && !wanted.contains("\\"))
+                    .findFirst())
         .map(this::open)
-        .orElseThrow(() -> Failure.blocked(
-            wanted + " is outside the folders that the owner allowed with --allow-dir." + choices()));
+        .orElseThrow(
+            () ->
+                Failure.blocked(
+                    wanted
+                        + " is outside the folders that the owner allowed with --allow-dir."
+                        + choices()));
   }
 
   private Source open(Path real) {
@@ -107,7 +133,9 @@ public final class Sources implements AutoCloseable {
   }
 
   private synchronized Source remember(Path real) {
-    Source source = opened.computeIfAbsent(real, _ -> new Source(real.toString(), real, opener.apply(real), OwnersWords.NONE));
+    Source source =
+        opened.computeIfAbsent(
+            real, _ -> new Source(real.toString(), real, opener.apply(real), OwnersWords.NONE));
     if (opened.size() > REMEMBERED_FILES) {
       opened.pollFirstEntry();
     }
@@ -120,7 +148,10 @@ public final class Sources implements AutoCloseable {
 
   private String choices() {
     String folders = allowed.folders().stream().map(Path::toString).collect(joining(", "));
-    return " Databases: " + String.join(", ", names()) + "." + (folders.isEmpty() ? "" : " Allowed folders: " + folders + ".");
+    return " Databases: "
+        + String.join(", ", names())
+        + "."
+        + (folders.isEmpty() ? "" : " Allowed folders: " + folders + ".");
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+
 /** Paths as people type them. */
 public record UserPaths(Path workingFolder, Path home) {
   /** An absolute path, with {@code ~} expanded. Links and {@code ..} are left to the system. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+
 /** A schema as a Mermaid {@code erDiagram}. */
 public final class Diagram {
   private Diagram() {}
@@ -24,14 +25,23 @@ public final class Diagram {
       }
       entities.put(table.name(), '"' + entity + '"');
       text.append("  ").append(entities.get(table.name())).append(" {\n");
-      table.columns().forEach(column -> text.append("    ").append(attribute(table, column)).append('\n'));
+      table
+          .columns()
+          .forEach(column -> text.append("    ").append(attribute(table, column)).append('\n'));
       text.append("  }\n");
     }
     for (Table table : tables) {
       for (ForeignKey key : table.foreignKeys()) {
         if (entities.containsKey(key.table())) {
-          text.append("  ").append(entities.get(key.table())).append(' ').append(cardinality(table, key)).append(' ')
-              .append(entities.get(table.name())).append(" : \"").append(label(String.join(", ", key.columns()))).append("\"\n");
+          text.append("  ")
+              .append(entities.get(key.table()))
+              .append(' ')
+              .append(cardinality(table, key))
+              .append(' ')
+              .append(entities.get(table.name()))
+              .append(" : \"")
+              .append(label(String.join(", ", key.columns())))
+              .append("\"\n");
         }
       }
     }
@@ -48,14 +58,29 @@ public final class Diagram {
     }
     String name = word(column.name());
     String type = column.type().replaceFirst(" ?\\(.*", "");
-    return word(type.isEmpty() ? "ANY" : type) + " " + name + keys + (name.equals(column.name()) ? "" : " \"" + label(column.name()) + '"');
+    return word(type.isEmpty() ? "ANY" : type)
+        + " "
+        + name
+        + keys
+        + (name.equals(column.name()) ? "" : " \"" + label(column.name()) + '"');
   }
 
   private static String cardinality(Table table, ForeignKey key) {
     Set<String> columns = Set.copyOf(key.columns());
-    boolean required = columns.stream().allMatch(name -> table.primaryKey().contains(name) || table.column(name).filter(Column::notNull).isPresent());
-    boolean single = columns.equals(Set.copyOf(table.primaryKey()))
-        || table.indexes().stream().anyMatch(index -> index.unique() && !index.partial() && columns.equals(Set.copyOf(index.columns())));
+    boolean required =
+        columns.stream()
+            .allMatch(
+                name ->
+                    table.primaryKey().contains(name)
+                        || table.column(name).filter(Column::notNull).isPresent());
+    boolean single =
+        columns.equals(Set.copyOf(table.primaryKey()))
+            || table.indexes().stream()
+                .anyMatch(
+                    index ->
+                        index.unique()
+                            && !index.partial()
+                            && columns.equals(Set.copyOf(index.columns())));
     return (required ? "||" : "|o") + "--" + (single ? "o|" : "o{");
   }
 
@@ -67,7 +92,10 @@ public final class Diagram {
 
   /** Text for between double quotes, less what Mermaid would take for syntax even there. */
   private static String label(String text) {
-    String label = text.replace('"', '\'').replaceAll("[\\p{Cntrl}\\u2028\\u2029%\\\\<>~`#;]", "_").replaceAll("(?i)(direction)\\s", "$1_");
+    String label =
+        text.replace('"', '\'')
+            .replaceAll("[\\p{Cntrl}\\u2028\\u2029%\\\\<>~`#;]", "_")
+            .replaceAll("(?i)(direction)\\s", "$1_");
     return label.isBlank() ? "_" : label;
   }
 }

@@ -10,11 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+
 /** Many tables within a budget. A schema that is too large sheds detail, step by step. */
 public final class Overview {
   private static final int FEWEST_FOLDED = 3;
   private static final int MOST_TITLES_IN_FOLD = 8;
-  private static final String THE_REST = " Give inspect_schema a table_name for one table, or a pattern such as ";
+  private static final String THE_REST =
+      " Give inspect_schema a table_name for one table, or a pattern such as ";
 
   private final String heading;
   private final List<TableText> tables;
@@ -29,11 +31,17 @@ public final class Overview {
   /** The most that fits, starting from this much detail. */
   public String write(Detail wanted) {
     for (Detail detail : EnumSet.range(wanted, Detail.NAMES)) {
-      String footer = detail == wanted ? "" : "\n\nLeft out to fit: " + detail.omitted() + "." + theRest(tables.size() / 2);
-      List<String> entries = tables.stream().map(table -> table.title(detail) + table.body(detail)).toList();
+      String footer =
+          detail == wanted
+              ? ""
+              : "\n\nLeft out to fit: " + detail.omitted() + "." + theRest(tables.size() / 2);
+      List<String> entries =
+          tables.stream().map(table -> table.title(detail) + table.body(detail)).toList();
       String text = join(entries, detail) + footer;
       if (!budget.holds(List.of(text))) {
-        text = join(folded(detail), detail) + (footer.isEmpty() ? "\n\nTables of one shape are folded." + theRest(0) : footer);
+        text =
+            join(folded(detail), detail)
+                + (footer.isEmpty() ? "\n\nTables of one shape are folded." + theRest(0) : footer);
       }
       if (budget.holds(List.of(text))) {
         return text;
@@ -43,14 +51,20 @@ public final class Overview {
   }
 
   private String join(List<String> entries, Detail detail) {
-    return entries.isEmpty() ? heading : heading + "\n\n" + String.join(detail.includes(Detail.DESCRIPTIONS) ? "\n" : ", ", entries);
+    return entries.isEmpty()
+        ? heading
+        : heading
+            + "\n\n"
+            + String.join(detail.includes(Detail.DESCRIPTIONS) ? "\n" : ", ", entries);
   }
 
   /** Tables with the same columns, or failing columns with the same name but for digits, as one. */
   private List<String> folded(Detail detail) {
     Map<String, List<TableText>> shapes = new LinkedHashMap<>();
     for (TableText table : tables) {
-      String shape = (detail.includes(Detail.KEYS) ? table.table().kind() : family(table)) + table.body(detail);
+      String shape =
+          (detail.includes(Detail.KEYS) ? table.table().kind() : family(table))
+              + table.body(detail);
       shapes.computeIfAbsent(shape, _ -> new ArrayList<>()).add(table);
     }
     List<String> entries = new ArrayList<>();
@@ -67,15 +81,27 @@ public final class Overview {
   /** Every name stays, except that a numbered run is given by its ends. */
   private static String titles(List<TableText> same, Detail detail) {
     Map<String, List<TableText>> families = new LinkedHashMap<>();
-    same.forEach(table -> families.computeIfAbsent(family(table), _ -> new ArrayList<>()).add(table));
+    same.forEach(
+        table -> families.computeIfAbsent(family(table), _ -> new ArrayList<>()).add(table));
     StringJoiner titles = new StringJoiner(", ");
     for (List<TableText> family : families.values()) {
       if (family.size() <= MOST_TITLES_IN_FOLD) {
         family.forEach(table -> titles.add(table.title(detail)));
       } else {
-        List<String> names = family.stream().map(table -> table.title(Detail.NAMES))
-            .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())).toList();
-        titles.add(names.getFirst() + " … " + names.getLast() + " (" + Cells.count(names.size(), "table") + ")");
+        List<String> names =
+            family.stream()
+                .map(table -> table.title(Detail.NAMES))
+                .sorted(
+                    Comparator.comparingInt(String::length)
+                        .thenComparing(Comparator.naturalOrder()))
+                .toList();
+        titles.add(
+            names.getFirst()
+                + " … "
+                + names.getLast()
+                + " ("
+                + Cells.count(names.size(), "table")
+                + ")");
       }
     }
     return titles.toString();
@@ -88,10 +114,25 @@ public final class Overview {
   private String firstNames() {
     List<String> names = tables.stream().map(table -> table.title(Detail.NAMES)).toList();
     return budget
-        .largest(0, names.size() - 1, count -> List.of(
-            join(names.subList(0, count), Detail.NAMES) + "\n\n" + Cells.count(names.size() - count) + " more do not fit." + theRest(count)))
+        .largest(
+            0,
+            names.size() - 1,
+            count ->
+                List.of(
+                    join(names.subList(0, count), Detail.NAMES)
+                        + "\n\n"
+                        + Cells.count(names.size() - count)
+                        + " more do not fit."
+                        + theRest(count)))
         .map(List::getFirst)
-        .orElseGet(() -> budget.cut(Cells.count(names.size(), "table") + " do not fit." + theRest(0) + "\n" + heading));
+        .orElseGet(
+            () ->
+                budget.cut(
+                    Cells.count(names.size(), "table")
+                        + " do not fit."
+                        + theRest(0)
+                        + "\n"
+                        + heading));
   }
 
   private String theRest(int example) {
@@ -100,6 +141,8 @@ public final class Overview {
     }
     String name = tables.get(example).table().name();
     int length = name.codePointCount(0, name.length());
-    return THE_REST + Cells.oneLine(new Value.Text(name).cut(Math.max(1, length - 2)).value()) + "* for several.";
+    return THE_REST
+        + Cells.oneLine(new Value.Text(name).cut(Math.max(1, length - 2)).value())
+        + "* for several.";
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.render.schema;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
 import dev.porthole.render.Budget;
@@ -8,11 +10,12 @@ import dev.porthole.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import static java.util.stream.Collectors.joining;
+
 /** One table in full: its definition, who refers to it, and a few rows. */
 public record TableSheet(TableText text, List<Table> all) {
   /**
-   * The sheet within a budget. The statements go first, since the summary holds most of their facts.
+   * The sheet within a budget. The statements go first, since the summary holds most of their
+   * facts.
    *
    * @param sample writes the sample rows within the budget that is left
    */
@@ -21,12 +24,21 @@ public record TableSheet(TableText text, List<Table> all) {
     String full = summary + "\n\n" + Ddl.of(text.table());
     int room = budget.characters() * 3 / 4;
     if (full.length() > room) {
-      String rest = "\n\nCut to fit. The whole definition is in the resource schema://database"
-          + (text.dialect() == Dialect.SQLITE ? ", and in sqlite_schema and pragma_table_xinfo." : ".");
-      String shorter = summary.length() < room - rest.length() ? full : text.title(Detail.FULL) + text.body(Detail.KEYS) + referrers();
+      String rest =
+          "\n\nCut to fit. The whole definition is in the resource schema://database"
+              + (text.dialect() == Dialect.SQLITE
+                  ? ", and in sqlite_schema and pragma_table_xinfo."
+                  : ".");
+      String shorter =
+          summary.length() < room - rest.length()
+              ? full
+              : text.title(Detail.FULL) + text.body(Detail.KEYS) + referrers();
       full = new Budget(Math.max(0, room - rest.length())).cut(shorter) + rest;
     }
-    return (full + "\n\n" + sample.apply(new Budget(Math.max(0, budget.characters() - full.length() - 2)))).stripTrailing();
+    return (full
+            + "\n\n"
+            + sample.apply(new Budget(Math.max(0, budget.characters() - full.length() - 2))))
+        .stripTrailing();
   }
 
   private String referrers() {
@@ -35,10 +47,13 @@ public record TableSheet(TableText text, List<Table> all) {
       for (ForeignKey key : other.foreignKeys()) {
         if (key.table().equals(text.table().name())) {
           String columns = key.columns().stream().map(text.dialect()::spell).collect(joining(", "));
-          referrers.add(other.sqlName() + "." + (key.columns().size() == 1 ? columns : "(" + columns + ")"));
+          referrers.add(
+              other.sqlName() + "." + (key.columns().size() == 1 ? columns : "(" + columns + ")"));
         }
       }
     }
-    return referrers.isEmpty() ? "" : "\n  referred to by: " + Cells.oneLine(String.join(", ", referrers));
+    return referrers.isEmpty()
+        ? ""
+        : "\n  referred to by: " + Cells.oneLine(String.join(", ", referrers));
   }
 }

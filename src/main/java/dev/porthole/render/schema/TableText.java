@@ -1,5 +1,7 @@
 package dev.porthole.render.schema;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.ForeignKey;
@@ -9,11 +11,12 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Dialect;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+
 /** One table in words: the facts of its DDL, in fewer tokens. */
 public record TableText(Table table, RowCount count, Dialect dialect) {
   private static final int LONGEST_FACT = 400;
@@ -22,7 +25,10 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
   public static String rows(RowCount count) {
     return switch (count.accuracy()) {
       case EXACT -> Cells.count(count.rows(), "row");
-      case ESTIMATE -> "~" + Cells.count(new BigDecimal(count.rows()).round(new java.math.MathContext(3)).longValue()) + " rows, estimated";
+      case ESTIMATE ->
+          "~"
+              + Cells.count(new BigDecimal(count.rows()).round(new MathContext(3)).longValue())
+              + " rows, estimated";
       case AT_LEAST -> "at least " + Cells.count(count.rows(), "row");
       case SLOW -> "too slow to count";
       case UNREADABLE -> "unreadable";
@@ -34,24 +40,40 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
     if (detail == Detail.NAMES) {
       return Cells.oneLine(table.sqlName());
     }
-    String kind = table.kind() == Table.Kind.TABLE ? "" : table.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + ", ";
-    String problem = table.problem().isEmpty() || detail == Detail.COUNTS ? "" : ": " + fact(table.problem());
+    String kind =
+        table.kind() == Table.Kind.TABLE
+            ? ""
+            : table.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + ", ";
+    String problem =
+        table.problem().isEmpty() || detail == Detail.COUNTS ? "" : ": " + fact(table.problem());
     return Cells.oneLine(table.sqlName()) + " (" + kind + rows(count) + problem + ")";
   }
 
   /** What follows the title. Tables of one shape have the same. */
   String body(Detail detail) {
     StringBuilder text = new StringBuilder();
-    if (!table.description().isEmpty() && (detail.includes(Detail.COLUMNS) || detail == Detail.DESCRIPTIONS)) {
+    if (!table.description().isEmpty()
+        && (detail.includes(Detail.COLUMNS) || detail == Detail.DESCRIPTIONS)) {
       text.append(": ").append(fact(table.description()));
     }
     if (detail.includes(Detail.KEYS)) {
       line(text, "", table.columns().stream().map(column -> column(column, detail)));
-      line(text, "", Stream.concat(compoundKeys(), table.traits().stream().filter(_ -> detail == Detail.FULL).map(TableText::fact)));
+      line(
+          text,
+          "",
+          Stream.concat(
+              compoundKeys(),
+              table.traits().stream().filter(_ -> detail == Detail.FULL).map(TableText::fact)));
     }
     if (detail == Detail.FULL) {
-      line(text, "indexes: ", table.indexes().stream().filter(index -> !isUniqueColumn(index)).map(TableText::index));
-      line(text, "triggers: ", table.triggers().stream().map(trigger -> dialect.spell(trigger.name())));
+      line(
+          text,
+          "indexes: ",
+          table.indexes().stream().filter(index -> !isUniqueColumn(index)).map(TableText::index));
+      line(
+          text,
+          "triggers: ",
+          table.triggers().stream().map(trigger -> dialect.spell(trigger.name())));
     }
     return text.toString();
   }
@@ -63,7 +85,12 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
     add(text, typed && !column.type().isEmpty(), fact(column.type()));
     add(text, table.primaryKey().equals(only), "PK");
     add(text, typed && column.notNull(), "NOT NULL");
-    add(text, typed && table.indexes().stream().anyMatch(index -> isUniqueColumn(index) && index.columns().equals(only)), "UNIQUE");
+    add(
+        text,
+        typed
+            && table.indexes().stream()
+                .anyMatch(index -> isUniqueColumn(index) && index.columns().equals(only)),
+        "UNIQUE");
     if (detail == Detail.FULL) {
       add(text, !column.defaultValue().isEmpty(), "DEFAULT " + fact(column.defaultValue()));
       column.traits().forEach(trait -> text.add(fact(trait)));
@@ -81,14 +108,22 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
   private Stream<String> compoundKeys() {
     return Stream.concat(
         Stream.of(table.primaryKey()).filter(key -> key.size() > 1).map(key -> "PK " + list(key)),
-        table.foreignKeys().stream().filter(key -> key.columns().size() > 1).map(key -> list(key.columns()) + " " + reference(key, Detail.FULL)));
+        table.foreignKeys().stream()
+            .filter(key -> key.columns().size() > 1)
+            .map(key -> list(key.columns()) + " " + reference(key, Detail.FULL)));
   }
 
   private String reference(ForeignKey key, Detail detail) {
     // PostgreSQL's names come with their schema, which is no part of the name to quote.
     String parent = dialect == Dialect.SQLITE ? dialect.spell(key.table()) : key.table();
-    String targets = key.targets().stream().map(target -> parent + "." + dialect.spell(target)).collect(joining(", "));
-    return "-> " + (key.targets().isEmpty() ? parent : key.targets().size() == 1 ? targets : "(" + targets + ")")
+    String targets =
+        key.targets().stream()
+            .map(target -> parent + "." + dialect.spell(target))
+            .collect(joining(", "));
+    return "-> "
+        + (key.targets().isEmpty()
+            ? parent
+            : key.targets().size() == 1 ? targets : "(" + targets + ")")
         + (detail == Detail.FULL && !key.actions().isEmpty() ? " " + key.actions() : "");
   }
 
@@ -101,7 +136,10 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
   }
 
   private static String index(Index index) {
-    return (index.unique() ? "UNIQUE " : "") + index.name() + (index.definition().startsWith("(") ? "" : " ") + fact(index.definition());
+    return (index.unique() ? "UNIQUE " : "")
+        + index.name()
+        + (index.definition().startsWith("(") ? "" : " ")
+        + fact(index.definition());
   }
 
   /** The whole of a long fact is in the table's CREATE statement. */

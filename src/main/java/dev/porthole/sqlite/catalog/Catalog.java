@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+
 /** One state of a schema. Tables are read when first asked for, through the caller's connection. */
 public final class Catalog {
   private final List<Entry> entries;
@@ -47,7 +48,9 @@ public final class Catalog {
 
   /** A table's indexes or triggers. */
   public List<Entry> attachedTo(Entry table, String type) {
-    return byTable.getOrDefault(Names.fold(table.name()), List.of()).stream().filter(entry -> entry.type().equals(type)).toList();
+    return byTable.getOrDefault(Names.fold(table.name()), List.of()).stream()
+        .filter(entry -> entry.type().equals(type))
+        .toList();
   }
 
   public List<VirtualTable> virtualTables() {
@@ -61,7 +64,10 @@ public final class Catalog {
 
   /** The user's tables and views, in order of name. */
   public List<Table> tables(GuardedConnection connection) {
-    return relations.values().stream().filter(this::isUsers).map(entry -> table(connection, entry)).toList();
+    return relations.values().stream()
+        .filter(this::isUsers)
+        .map(entry -> table(connection, entry))
+        .toList();
   }
 
   public Optional<Table> table(GuardedConnection connection, String name) {

@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+
 /** What a CREATE statement says that no pragma reports: comments, checks, collations, formulas. */
 final class CreateStatement {
-  private static final Set<String> CONSTRAINTS = Set.of("constraint", "primary", "unique", "check", "foreign");
+  private static final Set<String> CONSTRAINTS =
+      Set.of("constraint", "primary", "unique", "check", "foreign");
 
   /** Stands for the table itself where a column's folded name is expected. */
   private static final String TABLE = "\0";
@@ -30,11 +32,15 @@ final class CreateStatement {
       addTrait(TABLE, tokens.stream().dropWhile(token -> !token.is("using")).toList());
     } else if (!entry.isView()) {
       for (List<Token> item : Tokens.items(tokens)) {
-        String owner = CONSTRAINTS.contains(item.getFirst().keyword()) ? TABLE : Names.fold(item.getFirst().name());
+        String owner =
+            CONSTRAINTS.contains(item.getFirst().keyword())
+                ? TABLE
+                : Names.fold(item.getFirst().name());
         item.forEach(token -> owners.put(token, owner));
         readTraits(owner, item);
       }
-      addTrait(TABLE, tokens.subList(Tokens.pastGroup(tokens, Tokens.opening(tokens)), tokens.size()));
+      addTrait(
+          TABLE, tokens.subList(Tokens.pastGroup(tokens, Tokens.opening(tokens)), tokens.size()));
     }
     readComments(tokens, owners);
   }
@@ -93,9 +99,16 @@ final class CreateStatement {
         if (subject.is(",")) {
           subject = code.get(leads ? Math.min(seen + 1, code.size() - 1) : seen - 2);
         }
-        String words = token.text().replaceAll("^(--+|/\\*+)|\\*/$", "").replaceAll("\\s+(\\* )?", " ").strip();
+        String words =
+            token
+                .text()
+                .replaceAll("^(--+|/\\*+)|\\*/$", "")
+                .replaceAll("\\s+(\\* )?", " ")
+                .strip();
         if (!words.isEmpty()) {
-          comments.computeIfAbsent(owners.getOrDefault(subject, TABLE), _ -> new ArrayList<>()).add(words);
+          comments
+              .computeIfAbsent(owners.getOrDefault(subject, TABLE), _ -> new ArrayList<>())
+              .add(words);
         }
       }
     }

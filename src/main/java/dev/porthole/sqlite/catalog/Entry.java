@@ -3,6 +3,7 @@ package dev.porthole.sqlite.catalog;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.List;
+
 /**
  * A row of {@code sqlite_schema}.
  *
@@ -12,8 +13,17 @@ import java.util.List;
  */
 public record Entry(String type, String name, String table, long rootPage, String sql) {
   static List<Entry> readAll(GuardedConnection connection) {
-    return connection.select("SELECT type, name, tbl_name, rootpage, sql FROM main.sqlite_master").stream()
-        .map(row -> new Entry(row.get(0).asText(), row.get(1).asText(), row.get(2).asText(), row.get(3).asLong(), row.get(4).asText()))
+    return connection
+        .select("SELECT type, name, tbl_name, rootpage, sql FROM main.sqlite_master")
+        .stream()
+        .map(
+            row ->
+                new Entry(
+                    row.get(0).asText(),
+                    row.get(1).asText(),
+                    row.get(2).asText(),
+                    row.get(3).asLong(),
+                    row.get(4).asText()))
         .toList();
   }
 

@@ -6,9 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-/** What earlier calls learnt about one database. This is kept between calls; connections are not. */
+
+/**
+ * What earlier calls learnt about one database. This is kept between calls; connections are not.
+ */
 public final class Learnt {
-  private record State(Object version, long schemaVersion, Catalog catalog, Map<String, RowCount> counts) {}
+  private record State(
+      Object version, long schemaVersion, Catalog catalog, Map<String, RowCount> counts) {}
 
   private volatile @Nullable State last;
 
@@ -22,14 +26,20 @@ public final class Learnt {
   }
 
   private State state(GuardedConnection connection, Object version) {
-    long schemaVersion = connection.select("PRAGMA main.schema_version").getFirst().getFirst().asLong();
+    long schemaVersion =
+        connection.select("PRAGMA main.schema_version").getFirst().getFirst().asLong();
     State known = last;
-    if (known != null && known.version().equals(version) && known.schemaVersion() == schemaVersion) {
+    if (known != null
+        && known.version().equals(version)
+        && known.schemaVersion() == schemaVersion) {
       return known;
     }
     // A replaced file can have the same schema version, so the definitions themselves are compared.
     List<Entry> entries = Entry.readAll(connection);
-    Catalog catalog = known != null && known.catalog().entries().equals(entries) ? known.catalog() : new Catalog(entries);
+    Catalog catalog =
+        known != null && known.catalog().entries().equals(entries)
+            ? known.catalog()
+            : new Catalog(entries);
     State state = new State(version, schemaVersion, catalog, new ConcurrentHashMap<>());
     last = state;
     return state;

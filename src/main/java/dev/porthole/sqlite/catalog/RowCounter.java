@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
@@ -13,7 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+
 /** Counts rows exactly while that is cheap, and estimates them when it is not. */
 public final class RowCounter {
   private static final Duration ALL_TABLES = Duration.ofMillis(800);
@@ -28,19 +30,23 @@ public final class RowCounter {
   private final Deadline exact;
   private final Deadline estimates;
 
-  public RowCounter(GuardedConnection connection, Catalog catalog, Map<String, RowCount> known, Deadline call) {
+  public RowCounter(
+      GuardedConnection connection, Catalog catalog, Map<String, RowCount> known, Deadline call) {
     this.connection = connection;
     this.catalog = catalog;
     this.known = known;
     // Counts are a side dish: most of the call's time is left for the rest.
     exact = new Deadline(Collections.min(List.of(ALL_TABLES, call.remaining().dividedBy(4))));
-    estimates = new Deadline(Collections.min(List.of(FOR_ESTIMATES, call.remaining().dividedBy(2))));
+    estimates =
+        new Deadline(Collections.min(List.of(FOR_ESTIMATES, call.remaining().dividedBy(2))));
   }
 
   /** Tables go first, so that slow views cannot use up their time. */
   public List<RowCount> count(List<Table> tables) {
     Map<String, RowCount> counts = new HashMap<>();
-    tables.stream().sorted(Comparator.comparing(Table::kind)).forEach(table -> counts.put(table.name(), count(table)));
+    tables.stream()
+        .sorted(Comparator.comparing(Table::kind))
+        .forEach(table -> counts.put(table.name(), count(table)));
     return tables.stream().map(table -> requireNonNull(counts.get(table.name()))).toList();
   }
 
@@ -62,9 +68,17 @@ public final class RowCounter {
       return RowCount.SLOW;
     }
     try {
-      Duration slice = Collections.max(List.of(HURRIED, Collections.min(List.of(ONE_TABLE, exact.remaining()))));
-      return connection.within(slice, () -> RowCount.exactly(number("SELECT count(*) FROM " + Names.quote(table.name()))))
-          .or(() -> connection.within(table.kind() == Table.Kind.VIEW ? slice : estimates.remaining(), () -> estimate(table)))
+      Duration slice =
+          Collections.max(List.of(HURRIED, Collections.min(List.of(ONE_TABLE, exact.remaining()))));
+      return connection
+          .within(
+              slice,
+              () -> RowCount.exactly(number("SELECT count(*) FROM " + Names.quote(table.name()))))
+          .or(
+              () ->
+                  connection.within(
+                      table.kind() == Table.Kind.VIEW ? slice : estimates.remaining(),
+                      () -> estimate(table)))
           .orElse(RowCount.SLOW);
     } catch (SqliteException e) {
       if (connection.isOver()) {
@@ -75,18 +89,31 @@ public final class RowCounter {
   }
 
   private RowCount estimate(Table table) {
-    long first = number("SELECT count(*) FROM (SELECT 1 FROM " + Names.quote(table.name()) + " LIMIT " + SMALL + ")");
+    long first =
+        number(
+            "SELECT count(*) FROM (SELECT 1 FROM "
+                + Names.quote(table.name())
+                + " LIMIT "
+                + SMALL
+                + ")");
     if (first < SMALL) {
       return RowCount.exactly(first);
     }
-    long rows = RowidRanges.of(connection, table).map(RowidRanges::estimate).orElseGet(() -> analyzed(table));
-    return rows < SMALL ? new RowCount(SMALL, RowCount.Accuracy.AT_LEAST) : new RowCount(rows, RowCount.Accuracy.ESTIMATE);
+    long rows =
+        RowidRanges.of(connection, table)
+            .map(RowidRanges::estimate)
+            .orElseGet(() -> analyzed(table));
+    return rows < SMALL
+        ? new RowCount(SMALL, RowCount.Accuracy.AT_LEAST)
+        : new RowCount(rows, RowCount.Accuracy.ESTIMATE);
   }
 
   private long analyzed(Table table) {
     return catalog.relation("sqlite_stat1").isEmpty()
         ? 0
-        : number("SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = ?", new Value.Text(table.name()));
+        : number(
+            "SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = ?",
+            new Value.Text(table.name()));
   }
 
   private long number(String sql, Value... values) {

@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
@@ -7,9 +9,8 @@ import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import java.util.PriorityQueue;
+import java.util.stream.Stream;
 
 /** Divides a table into stretches of rowids by seeking, without reading the rows between. */
 public final class RowidRanges {
@@ -33,25 +34,44 @@ public final class RowidRanges {
   }
 
   static Optional<RowidRanges> of(GuardedConnection connection, Table table) {
-    return rowidName(table).map(rowid -> new RowidRanges(connection, Names.quote(table.name()), rowid));
+    return rowidName(table)
+        .map(rowid -> new RowidRanges(connection, Names.quote(table.name()), rowid));
   }
 
   /** A name by which the table's rowid can be selected, if it has one that no column has taken. */
   public static Optional<String> rowidName(Table table) {
-    boolean hasRowid = table.kind() == Table.Kind.TABLE
-        && table.traits().stream().noneMatch(trait -> Names.fold(trait).matches("(strict ?, ?)?without rowid.*"));
-    return Stream.of("rowid", "_rowid_", "oid").filter(name -> hasRowid && table.column(name).isEmpty()).findFirst();
+    boolean hasRowid =
+        table.kind() == Table.Kind.TABLE
+            && table.traits().stream()
+                .noneMatch(trait -> Names.fold(trait).matches("(strict ?, ?)?without rowid.*"));
+    return Stream.of("rowid", "_rowid_", "oid")
+        .filter(name -> hasRowid && table.column(name).isEmpty())
+        .findFirst();
   }
 
   /** Rowids may be timestamps or have gaps, so each stretch's density is measured. */
   long estimate() {
     double rows = 0;
     for (Range range : split(32)) {
-      List<Value> probe = connection.select(
-          "SELECT count(*), max(id) FROM (SELECT " + rowid + " AS id FROM " + table + " WHERE " + rowid
-              + " BETWEEN ? AND ? ORDER BY 1 LIMIT " + PROBED_ROWS + ")",
-          new Value.Int(range.first()), new Value.Int(range.last())).getFirst();
-      rows += probe.get(0).asLong() * range.width() / new Range(range.first(), probe.get(1).asLong()).width();
+      List<Value> probe =
+          connection
+              .select(
+                  "SELECT count(*), max(id) FROM (SELECT "
+                      + rowid
+                      + " AS id FROM "
+                      + table
+                      + " WHERE "
+                      + rowid
+                      + " BETWEEN ? AND ? ORDER BY 1 LIMIT "
+                      + PROBED_ROWS
+                      + ")",
+                  new Value.Int(range.first()),
+                  new Value.Int(range.last()))
+              .getFirst();
+      rows +=
+          probe.get(0).asLong()
+              * range.width()
+              / new Range(range.first(), probe.get(1).asLong()).width();
     }
     return Math.round(rows);
   }
@@ -61,16 +81,30 @@ public final class RowidRanges {
     List<Range> ranges = split(Math.clamp(rows / 20, 1, 128));
     int run = Math.max(1, rows / (ranges.size() + 1));
     String ids = "SELECT * FROM (SELECT " + rowid + " FROM " + table;
-    return rowid + " IN ("
+    return rowid
+        + " IN ("
         + ranges.stream()
-            .map(range -> ids + " WHERE " + rowid + " >= " + range.first() + " ORDER BY 1 LIMIT " + run + ") UNION ALL ")
+            .map(
+                range ->
+                    ids
+                        + " WHERE "
+                        + rowid
+                        + " >= "
+                        + range.first()
+                        + " ORDER BY 1 LIMIT "
+                        + run
+                        + ") UNION ALL ")
             .collect(joining())
-        + ids + " ORDER BY 1 DESC LIMIT " + run + "))";
+        + ids
+        + " ORDER BY 1 DESC LIMIT "
+        + run
+        + "))";
   }
 
   /** Halves the widest stretch again and again, dropping the gap at each cut. */
   private List<Range> split(int count) {
-    PriorityQueue<Range> ranges = new PriorityQueue<>(Comparator.comparingDouble(Range::width).reversed());
+    PriorityQueue<Range> ranges =
+        new PriorityQueue<>(Comparator.comparingDouble(Range::width).reversed());
     List<Value> ends = around(Long.MAX_VALUE, Long.MIN_VALUE);
     if (ends.getFirst() instanceof Value.Int last) {
       ranges.add(new Range(ends.getLast().asLong(), last.value()));
@@ -88,6 +122,11 @@ public final class RowidRanges {
   /** The last rowid up to one bound, and the first from another. */
   private List<Value> around(long upTo, long from) {
     String of = "(" + rowid + ") FROM " + table + " WHERE " + rowid;
-    return connection.select("SELECT (SELECT max" + of + " <= ?), (SELECT min" + of + " >= ?)", new Value.Int(upTo), new Value.Int(from)).getFirst();
+    return connection
+        .select(
+            "SELECT (SELECT max" + of + " <= ?), (SELECT min" + of + " >= ?)",
+            new Value.Int(upTo),
+            new Value.Int(from))
+        .getFirst();
   }
 }

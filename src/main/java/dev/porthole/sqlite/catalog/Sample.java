@@ -1,17 +1,20 @@
 package dev.porthole.sqlite.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
+
 /** SQL for rows spread over a whole table. See {@link Session#sample}. */
 public final class Sample {
   private Sample() {}
 
   /** Seeks by rowid where the table has one, and otherwise thins out a scan. */
-  public static String of(GuardedConnection connection, Table table, RowCount count, List<String> columns, int rows) {
+  public static String of(
+      GuardedConnection connection, Table table, RowCount count, List<String> columns, int rows) {
     return RowidRanges.of(connection, table)
         .filter(_ -> !fits(count, rows))
         .map(ranges -> select(table, columns) + " WHERE " + ranges.sampleCondition(rows) + ")")
@@ -25,8 +28,17 @@ public final class Sample {
     }
     // Runs of rows, since every nth row would miss whatever recurs in step with it.
     long period = count.rows() * 20 / rows;
-    return "(SELECT " + list(columns) + " FROM (SELECT " + list(columns) + ", row_number() OVER () AS porthole_row FROM "
-        + Names.quote(table.name()) + ") WHERE porthole_row % " + period + " < 20 LIMIT " + 2L * rows + ")";
+    return "(SELECT "
+        + list(columns)
+        + " FROM (SELECT "
+        + list(columns)
+        + ", row_number() OVER () AS porthole_row FROM "
+        + Names.quote(table.name())
+        + ") WHERE porthole_row % "
+        + period
+        + " < 20 LIMIT "
+        + 2L * rows
+        + ")";
   }
 
   private static boolean fits(RowCount count, int rows) {

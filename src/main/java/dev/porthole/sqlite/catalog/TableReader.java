@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.ForeignKey;
@@ -21,7 +23,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+
 /** Reads one table's definition from the pragmas and from its CREATE statement. */
 final class TableReader {
   private static final int HIDDEN_BY_MODULE = 1;
@@ -41,17 +43,24 @@ final class TableReader {
     String problem = "";
     try {
       // table_info would omit generated columns.
-      rows = pragma("table_xinfo", entry.name()).stream().filter(row -> row.get(6).asLong() != HIDDEN_BY_MODULE).toList();
+      rows =
+          pragma("table_xinfo", entry.name()).stream()
+              .filter(row -> row.get(6).asLong() != HIDDEN_BY_MODULE)
+              .toList();
     } catch (SqliteException e) {
       if (connection.isOver()) {
         throw e;
       }
       problem = e.reason();
     }
-    Set<String> names = rows.stream().map(row -> Names.fold(row.get(1).asText())).collect(Collectors.toSet());
+    Set<String> names =
+        rows.stream().map(row -> Names.fold(row.get(1).asText())).collect(Collectors.toSet());
     Predicate<String> isColumn = name -> names.contains(Names.fold(name));
     CreateStatement statement = new CreateStatement(entry, isColumn);
-    Table.Kind kind = entry.isView() ? Table.Kind.VIEW : entry.isVirtual() ? Table.Kind.VIRTUAL_TABLE : Table.Kind.TABLE;
+    Table.Kind kind =
+        entry.isView()
+            ? Table.Kind.VIEW
+            : entry.isVirtual() ? Table.Kind.VIRTUAL_TABLE : Table.Kind.TABLE;
     return new Table(
         entry.name(),
         Dialect.SQLITE.spell(entry.name()),
@@ -59,9 +68,13 @@ final class TableReader {
         statement.description(),
         rows.stream().map(row -> column(row, statement)).toList(),
         primaryKey(rows),
-        kind == Table.Kind.TABLE && Names.fold(entry.sql()).contains("references") ? foreignKeys() : List.of(),
+        kind == Table.Kind.TABLE && Names.fold(entry.sql()).contains("references")
+            ? foreignKeys()
+            : List.of(),
         catalog.attachedTo(entry, "index").isEmpty() ? List.of() : indexes(isColumn),
-        catalog.attachedTo(entry, "trigger").stream().map(trigger -> new Table.Trigger(trigger.name(), trigger.sql())).toList(),
+        catalog.attachedTo(entry, "trigger").stream()
+            .map(trigger -> new Table.Trigger(trigger.name(), trigger.sql()))
+            .toList(),
         statement.traits(),
         entry.sql(),
         problem);
@@ -70,8 +83,13 @@ final class TableReader {
   private static Column column(List<Value> row, CreateStatement statement) {
     String name = row.get(1).asText();
     return new Column(
-        name, row.get(2).asText().replaceAll("\\s+", " "), row.get(3).asLong() != 0, row.get(4).asText(),
-        statement.traits(name), statement.description(name), false);
+        name,
+        row.get(2).asText().replaceAll("\\s+", " "),
+        row.get(3).asLong() != 0,
+        row.get(4).asText(),
+        statement.traits(name),
+        statement.description(name),
+        false);
   }
 
   private static List<String> primaryKey(List<List<Value>> columns) {
@@ -96,13 +114,21 @@ final class TableReader {
     Optional<Entry> parent = catalog.relation(first.get(2).asText());
     List<String> targets = parts.stream().map(part -> part.get(4).asText()).toList();
     if (first.get(4) instanceof Value.Null) {
-      targets = parent.filter(found -> found.rootPage() != 0)
-          .map(found -> primaryKey(pragma("table_info", found.name()))).orElse(List.of());
+      targets =
+          parent
+              .filter(found -> found.rootPage() != 0)
+              .map(found -> primaryKey(pragma("table_info", found.name())))
+              .orElse(List.of());
     }
-    String actions = Stream.of("ON DELETE " + first.get(6).asText(), "ON UPDATE " + first.get(5).asText())
-        .filter(action -> !action.endsWith("NO ACTION")).collect(joining(" "));
+    String actions =
+        Stream.of("ON DELETE " + first.get(6).asText(), "ON UPDATE " + first.get(5).asText())
+            .filter(action -> !action.endsWith("NO ACTION"))
+            .collect(joining(" "));
     return new ForeignKey(
-        parts.stream().map(part -> part.get(3).asText()).toList(), parent.map(Entry::name).orElse(first.get(2).asText()), targets, actions);
+        parts.stream().map(part -> part.get(3).asText()).toList(),
+        parent.map(Entry::name).orElse(first.get(2).asText()),
+        targets,
+        actions);
   }
 
   private List<Index> indexes(Predicate<String> isColumn) {
@@ -115,13 +141,24 @@ final class TableReader {
       }
       String name = row.get(1).asText();
       String ddl = statements.getOrDefault(name, "");
-      List<String> columns = pragma("index_info", name).stream()
-          .takeWhile(part -> part.get(1).asLong() >= 0).map(part -> part.get(2).asText()).toList();
+      List<String> columns =
+          pragma("index_info", name).stream()
+              .takeWhile(part -> part.get(1).asLong() >= 0)
+              .map(part -> part.get(2).asText())
+              .toList();
       List<Token> tokens = Dialect.SQLITE.tokens(ddl);
-      String definition = ddl.isEmpty()
-          ? columns.stream().map(Dialect.SQLITE::spell).collect(joining(", ", "(", ")"))
-          : Tokens.compact(tokens.subList(Tokens.opening(tokens), tokens.size()), isColumn);
-      indexes.add(new Index(ddl.isEmpty() ? "" : name, row.get(2).asLong() != 0, row.get(4).asLong() != 0, columns, definition, ddl));
+      String definition =
+          ddl.isEmpty()
+              ? columns.stream().map(Dialect.SQLITE::spell).collect(joining(", ", "(", ")"))
+              : Tokens.compact(tokens.subList(Tokens.opening(tokens), tokens.size()), isColumn);
+      indexes.add(
+          new Index(
+              ddl.isEmpty() ? "" : name,
+              row.get(2).asLong() != 0,
+              row.get(4).asLong() != 0,
+              columns,
+              definition,
+              ddl));
     }
     return indexes;
   }

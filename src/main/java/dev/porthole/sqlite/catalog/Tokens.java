@@ -6,13 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+
 /** Walking and re-spelling the tokens of a stored definition. */
 public final class Tokens {
   private Tokens() {}
 
   /** The index of the first opening parenthesis, or the size if there is none. */
   static int opening(List<Token> tokens) {
-    return IntStream.range(0, tokens.size()).filter(i -> tokens.get(i).is("(")).findFirst().orElse(tokens.size());
+    return IntStream.range(0, tokens.size())
+        .filter(i -> tokens.get(i).is("("))
+        .findFirst()
+        .orElse(tokens.size());
   }
 
   /** The index just past the parenthesis that closes the one at this index. */
@@ -47,11 +51,18 @@ public final class Tokens {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      if (i > 0 && tokens.get(i - 1).end() < token.start() && !tokens.get(i - 1).is("(") && !token.is(")")) {
+      if (i > 0
+          && tokens.get(i - 1).end() < token.start()
+          && !tokens.get(i - 1).is("(")
+          && !token.is(")")) {
         text.append(' ');
       }
-      boolean touchesWord = i + 1 < tokens.size() && tokens.get(i + 1).start() == token.end() && tokens.get(i + 1).canBeName();
-      boolean respell = token.kind() == Token.Kind.QUOTED_NAME && !touchesWord && isColumn.test(token.name());
+      boolean touchesWord =
+          i + 1 < tokens.size()
+              && tokens.get(i + 1).start() == token.end()
+              && tokens.get(i + 1).canBeName();
+      boolean respell =
+          token.kind() == Token.Kind.QUOTED_NAME && !touchesWord && isColumn.test(token.name());
       text.append(respell ? Dialect.SQLITE.spell(token.name()) : token.text());
     }
     return text.toString();

@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.ffi;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * One question to the authorizer. What the two details mean depends on the action: for READ they
  * are the table and the column, for PRAGMA its name and argument, for FUNCTION only the second.
@@ -8,14 +9,44 @@ import org.jspecify.annotations.Nullable;
  * @param second null where SQLite passes none, which for a pragma differs from an empty one
  * @param via the innermost view or trigger responsible, or empty
  */
-public record Access(Action action, String first, @Nullable String second, String schema, String via) {
+public record Access(
+    Action action, String first, @Nullable String second, String schema, String via) {
   /** The action codes, in the order of their numbers from 0. */
   public enum Action {
-    UNKNOWN, CREATE_INDEX, CREATE_TABLE, CREATE_TEMP_INDEX, CREATE_TEMP_TABLE, CREATE_TEMP_TRIGGER,
-    CREATE_TEMP_VIEW, CREATE_TRIGGER, CREATE_VIEW, DELETE, DROP_INDEX, DROP_TABLE, DROP_TEMP_INDEX,
-    DROP_TEMP_TABLE, DROP_TEMP_TRIGGER, DROP_TEMP_VIEW, DROP_TRIGGER, DROP_VIEW, INSERT, PRAGMA, READ,
-    SELECT, TRANSACTION, UPDATE, ATTACH, DETACH, ALTER_TABLE, REINDEX, ANALYZE, CREATE_VTABLE,
-    DROP_VTABLE, FUNCTION, SAVEPOINT, RECURSIVE;
+    UNKNOWN,
+    CREATE_INDEX,
+    CREATE_TABLE,
+    CREATE_TEMP_INDEX,
+    CREATE_TEMP_TABLE,
+    CREATE_TEMP_TRIGGER,
+    CREATE_TEMP_VIEW,
+    CREATE_TRIGGER,
+    CREATE_VIEW,
+    DELETE,
+    DROP_INDEX,
+    DROP_TABLE,
+    DROP_TEMP_INDEX,
+    DROP_TEMP_TABLE,
+    DROP_TEMP_TRIGGER,
+    DROP_TEMP_VIEW,
+    DROP_TRIGGER,
+    DROP_VIEW,
+    INSERT,
+    PRAGMA,
+    READ,
+    SELECT,
+    TRANSACTION,
+    UPDATE,
+    ATTACH,
+    DETACH,
+    ALTER_TABLE,
+    REINDEX,
+    ANALYZE,
+    CREATE_VTABLE,
+    DROP_VTABLE,
+    FUNCTION,
+    SAVEPOINT,
+    RECURSIVE;
 
     static Action of(int code) {
       Action[] actions = values();

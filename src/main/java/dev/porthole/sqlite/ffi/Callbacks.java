@@ -7,6 +7,7 @@ import java.lang.invoke.MethodType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+
 /**
  * The way from C back into Java. SQLite is given one shared entry point and a key as its context
  * pointer, because every new entry point is costly and is never freed.
@@ -50,7 +51,8 @@ final class Callbacks {
 
   /** An entry point for SQL functions, whose key is found through their first argument. */
   static long functionEntry(Library library) {
-    return stub(MethodHandles.insertArguments(find("dispatchFunction", Library.class, 3), 0, library), 3);
+    return stub(
+        MethodHandles.insertArguments(find("dispatchFunction", Library.class, 3), 0, library), 3);
   }
 
   static long dispatchFunction(Library library, long context, long count, long values) {

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.ffi;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+
 /** A {@code sqlite3}. One thread uses it; any thread may interrupt it. */
 public final class Connection implements AutoCloseable {
   public static final int READ_ONLY = 0x1;
@@ -24,11 +25,13 @@ public final class Connection implements AutoCloseable {
     int code;
     try (Arena arena = Arena.ofConfined()) {
       long out = Native.slot(arena);
-      code = (int) library.call(Api.OPEN_V2, Native.copy(arena, uri), out, flags | URI | NO_MUTEX, 0);
+      code =
+          (int) library.call(Api.OPEN_V2, Native.copy(arena, uri), out, flags | URI | NO_MUTEX, 0);
       handle = Native.pointer(out);
     }
     if (code != 0) {
-      SqliteException error = new SqliteException(code, Native.string(library.call(Api.ERRMSG, handle)), -1);
+      SqliteException error =
+          new SqliteException(code, Native.string(library.call(Api.ERRMSG, handle)), -1);
       library.call(Api.CLOSE_V2, handle);
       throw error;
     }
@@ -78,7 +81,8 @@ public final class Connection implements AutoCloseable {
       long file = Native.pointer(out);
       long methods = Native.pointer(file);
       if (methods != 0) {
-        Native.call(MemorySegment.ofAddress(Native.pointer(methods + READ_METHOD)), file, buffer, size, 0);
+        Native.call(
+            MemorySegment.ofAddress(Native.pointer(methods + READ_METHOD)), file, buffer, size, 0);
       }
       return Native.bytes(buffer, size);
     }

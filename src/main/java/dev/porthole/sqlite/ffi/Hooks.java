@@ -1,5 +1,8 @@
 package dev.porthole.sqlite.ffi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,8 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+
 /** The callbacks of one connection. A callback that throws denies or stops. */
 public final class Hooks {
   private static final int UTF8 = 1;
@@ -36,30 +38,49 @@ public final class Hooks {
 
   /** sqlite3_set_authorizer. */
   public void authorize(Predicate<Access> allows) {
-    long key = register(w -> {
-      String second = w[2] == 0 ? null : Native.string(w[2]);
-      Access access = new Access(Access.Action.of((int) w[0]), Native.string(w[1]), second, Native.string(w[3]), Native.string(w[4]));
-      return allows.test(access) ? 0 : 1;
-    });
+    long key =
+        register(
+            w -> {
+              String second = w[2] == 0 ? null : Native.string(w[2]);
+              Access access =
+                  new Access(
+                      Access.Action.of((int) w[0]),
+                      Native.string(w[1]),
+                      second,
+                      Native.string(w[3]),
+                      Native.string(w[4]));
+              return allows.test(access) ? 0 : 1;
+            });
     library.call(Api.SET_AUTHORIZER, connection, Callbacks.ENTRY, key);
   }
 
   /** sqlite3_progress_handler. */
   public void onProgress(int instructions, BooleanSupplier mustStop) {
-    library.call(Api.PROGRESS_HANDLER, connection, instructions, Callbacks.ENTRY, register(_ -> mustStop.getAsBoolean() ? 1 : 0));
+    library.call(
+        Api.PROGRESS_HANDLER,
+        connection,
+        instructions,
+        Callbacks.ENTRY,
+        register(_ -> mustStop.getAsBoolean() ? 1 : 0));
   }
 
   /** sqlite3_busy_handler. The test is given the number of earlier tries. */
   public void onBusy(IntPredicate tryAgain) {
-    library.call(Api.BUSY_HANDLER, connection, Callbacks.ENTRY, register(w -> tryAgain.test((int) w[0]) ? 1 : 0));
+    library.call(
+        Api.BUSY_HANDLER,
+        connection,
+        Callbacks.ENTRY,
+        register(w -> tryAgain.test((int) w[0]) ? 1 : 0));
   }
 
   /** sqlite3_collation_needed. */
   public void onCollationNeeded(Consumer<String> listener) {
-    long key = register(w -> {
-      listener.accept(Native.string(w[2]));
-      return 0;
-    });
+    long key =
+        register(
+            w -> {
+              listener.accept(Native.string(w[2]));
+              return 0;
+            });
     library.call(Api.COLLATION_NEEDED, connection, key, Callbacks.ENTRY);
   }
 
@@ -67,19 +88,31 @@ public final class Hooks {
   public void createCollation(String name, Comparator<String> order) {
     long key = register(w -> order.compare(text(w[1], w[0]), text(w[3], w[2])));
     try (Arena arena = Arena.ofConfined()) {
-      library.call(Api.CREATE_COLLATION, connection, Native.copy(arena, name), UTF8, key, Callbacks.ENTRY);
+      library.call(
+          Api.CREATE_COLLATION, connection, Native.copy(arena, name), UTF8, key, Callbacks.ENTRY);
     }
   }
 
   /** sqlite3_create_function, for a function with no side effects. */
   public void createFunction(String name, int arity, Scalar function) {
     long entry = FUNCTION_ENTRIES.computeIfAbsent(library, Callbacks::functionEntry);
-    long key = register(w -> {
-      apply(function, w[0], (int) w[1], w[2]);
-      return 0;
-    });
+    long key =
+        register(
+            w -> {
+              apply(function, w[0], (int) w[1], w[2]);
+              return 0;
+            });
     try (Arena arena = Arena.ofConfined()) {
-      library.call(Api.CREATE_FUNCTION, connection, Native.copy(arena, name), arity, ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS, key, entry, 0, 0);
+      library.call(
+          Api.CREATE_FUNCTION,
+          connection,
+          Native.copy(arena, name),
+          arity,
+          ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS,
+          key,
+          entry,
+          0,
+          0);
     }
   }
 

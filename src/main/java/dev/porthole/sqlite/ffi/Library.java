@@ -1,12 +1,13 @@
 package dev.porthole.sqlite.ffi;
 
-import java.util.Optional;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+
 /** One loaded copy of SQLite. */
 public final class Library {
   private static final int CONFIG_MEMSTATUS = 9;

@@ -1,5 +1,10 @@
 package dev.porthole.sqlite.ffi;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -8,10 +13,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 /**
  * Calls into C and reads its memory.
@@ -31,14 +32,18 @@ final class Native {
 
   /** Apple silicon passes variadic arguments on the stack, so these cannot share the signature. */
   private static final class Variadic {
-    static final MethodHandle AFTER_ONE = LINKER.downcallHandle(words(2), Linker.Option.firstVariadicArg(1));
-    static final MethodHandle AFTER_TWO = LINKER.downcallHandle(words(4), Linker.Option.firstVariadicArg(2));
+    static final MethodHandle AFTER_ONE =
+        LINKER.downcallHandle(words(2), Linker.Option.firstVariadicArg(1));
+    static final MethodHandle AFTER_TWO =
+        LINKER.downcallHandle(words(4), Linker.Option.firstVariadicArg(2));
   }
 
   /** Reals travel in registers of their own. */
   private static final class Reals {
-    static final MethodHandle OUT = LINKER.downcallHandle(FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG));
-    static final MethodHandle IN = LINKER.downcallHandle(words(2).appendArgumentLayouts(JAVA_DOUBLE));
+    static final MethodHandle OUT =
+        LINKER.downcallHandle(FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG));
+    static final MethodHandle IN =
+        LINKER.downcallHandle(words(2).appendArgumentLayouts(JAVA_DOUBLE));
   }
 
   private Native() {}

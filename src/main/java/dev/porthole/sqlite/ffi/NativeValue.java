@@ -1,7 +1,9 @@
 package dev.porthole.sqlite.ffi;
 
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
 /** A {@code sqlite3_value}, valid until its statement moves on or its callback returns. */
 public final class NativeValue {
   public static final int INTEGER = 1;

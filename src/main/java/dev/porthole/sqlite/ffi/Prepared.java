@@ -3,6 +3,7 @@ package dev.porthole.sqlite.ffi;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+
 /** A {@code sqlite3_stmt}. Parameters count from 1 and columns from 0, as in C. */
 public final class Prepared implements AutoCloseable {
   private static final int ROW = 100;
@@ -68,7 +69,9 @@ public final class Prepared implements AutoCloseable {
 
   private void bindBytes(Api function, int index, byte[] bytes) {
     try (Arena arena = Arena.ofConfined()) {
-      connection.check(library.call(function, handle, index, Native.copy(arena, bytes), bytes.length, Native.TRANSIENT));
+      connection.check(
+          library.call(
+              function, handle, index, Native.copy(arena, bytes), bytes.length, Native.TRANSIENT));
     }
   }
 

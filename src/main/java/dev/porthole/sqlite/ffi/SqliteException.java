@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.ffi;
 
 import static java.util.Objects.requireNonNull;
+
 /** An error as SQLite reported it. */
 public final class SqliteException extends RuntimeException {
   public static final int ERROR = 1;

@@ -1,10 +1,12 @@
 package dev.porthole.sqlite.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.sqlite.ffi.Prepared;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Binds a query's values to its placeholders. */
 public final class Binding {
   private Binding() {}
@@ -14,7 +16,11 @@ public final class Binding {
     int count = statement.parameterCount();
     if (query.named().isEmpty() && query.positional().size() != count) {
       throw Failure.invalidArgument(
-          "params has " + query.positional().size() + " value(s), but the SQL has " + count + " placeholder(s). Give one for each.");
+          "params has "
+              + query.positional().size()
+              + " value(s), but the SQL has "
+              + count
+              + " placeholder(s). Give one for each.");
     }
     for (int index = 1; index <= count; index++) {
       bind(statement, index, valueOf(statement.parameterName(index), index, query));
@@ -24,12 +30,16 @@ public final class Binding {
   private static Value valueOf(String placeholder, int index, Query query) {
     if (query.named().isEmpty()) {
       // SQLite numbers $2 by where it first appears; its author meant the second value.
-      int number = placeholder.matches("[$:][1-9]\\d{0,5}") ? Integer.parseInt(placeholder.substring(1)) : index;
+      int number =
+          placeholder.matches("[$:][1-9]\\d{0,5}")
+              ? Integer.parseInt(placeholder.substring(1))
+              : index;
       if (number <= query.positional().size()) {
         return query.positional().get(number - 1);
       }
     } else if (placeholder.isEmpty()) {
-      throw Failure.invalidArgument("params must be an array for ? placeholders; an object is for :name.");
+      throw Failure.invalidArgument(
+          "params must be an array for ? placeholders; an object is for :name.");
     } else if (query.named().get(placeholder.substring(1)) instanceof Value value) {
       return value;
     }

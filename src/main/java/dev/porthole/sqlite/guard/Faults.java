@@ -3,6 +3,7 @@ package dev.porthole.sqlite.guard;
 import dev.porthole.database.Failure;
 import dev.porthole.sqlite.ffi.SqliteException;
 import java.util.Optional;
+
 /** Errors that lie with the file or the machine, not with the SQL. */
 public final class Faults {
   /** The most memory that SQLite may take, over all calls together. */
@@ -12,24 +13,45 @@ public final class Faults {
 
   /** The failure, or empty if the SQL is at fault. */
   public static Optional<Failure> explain(SqliteException error, String file) {
-    int code = error.extendedCode() == SqliteException.IOERR_NOMEM ? SqliteException.NOMEM : error.code();
+    int code =
+        error.extendedCode() == SqliteException.IOERR_NOMEM ? SqliteException.NOMEM : error.code();
     String detail = " (" + error.reason() + ").";
     return Optional.ofNullable(
         switch (code) {
-          case SqliteException.NOMEM -> Failure.tooLarge(
-              "the query needs more than SQLite's " + (HEAP_BYTES >> 20) + " MB of memory. Select fewer or smaller values.");
-          case SqliteException.TOOBIG -> Failure.tooLarge(
-              "a value is over " + GuardedConnection.LONGEST_VALUE / 1_000_000 + " MB. Select its length() instead, or build a smaller one.");
-          case SqliteException.BUSY, SqliteException.LOCKED, SqliteException.PROTOCOL -> Failure.unavailable(
-              file + " is still locked by another program at the time limit (--timeout). Try again, or close that program.");
-          case SqliteException.CORRUPT -> Failure.unavailable(
-              file + " is damaged" + detail + " Other tables may still read; PRAGMA quick_check shows the extent.");
-          case SqliteException.NOTADB -> Failure.unavailable(file + " is not a database, or is encrypted or damaged. Check the path.");
+          case SqliteException.NOMEM ->
+              Failure.tooLarge(
+                  "the query needs more than SQLite's "
+                      + (HEAP_BYTES >> 20)
+                      + " MB of memory. Select fewer or smaller values.");
+          case SqliteException.TOOBIG ->
+              Failure.tooLarge(
+                  "a value is over "
+                      + GuardedConnection.LONGEST_VALUE / 1_000_000
+                      + " MB. Select its length() instead, or build a smaller one.");
+          case SqliteException.BUSY, SqliteException.LOCKED, SqliteException.PROTOCOL ->
+              Failure.unavailable(
+                  file
+                      + " is still locked by another program at the time limit (--timeout). Try"
+                      + " again, or close that program.");
+          case SqliteException.CORRUPT ->
+              Failure.unavailable(
+                  file
+                      + " is damaged"
+                      + detail
+                      + " Other tables may still read; PRAGMA quick_check shows the extent.");
+          case SqliteException.NOTADB ->
+              Failure.unavailable(
+                  file + " is not a database, or is encrypted or damaged. Check the path.");
           case SqliteException.READONLY -> readOnly(error, file);
-          case SqliteException.CANTOPEN, SqliteException.PERM -> Failure.unavailable(
-              file + " cannot be opened" + detail + " Check the permissions of the file, its side files and its folder.");
-          case SqliteException.IOERR, SqliteException.FULL -> Failure.unavailable(
-              file + " met a disk error" + detail + " Check the disk and its free space.");
+          case SqliteException.CANTOPEN, SqliteException.PERM ->
+              Failure.unavailable(
+                  file
+                      + " cannot be opened"
+                      + detail
+                      + " Check the permissions of the file, its side files and its folder.");
+          case SqliteException.IOERR, SqliteException.FULL ->
+              Failure.unavailable(
+                  file + " met a disk error" + detail + " Check the disk and its free space.");
           case SqliteException.AUTH -> Failure.blocked("the statement is not allowed" + detail);
           default -> null;
         });
@@ -38,11 +60,16 @@ public final class Faults {
   private static Failure readOnly(SqliteException error, String file) {
     if (error.extendedCode() == SqliteException.READONLY_ROLLBACK) {
       return Failure.unavailable(
-          file + " holds a crashed writer's unfinished transaction. Open it once with its own application, or with"
-              + " sqlite3, to roll that back. Keep the -journal file: the rollback needs it.");
+          file
+              + " holds a crashed writer's unfinished transaction. Open it once with its own"
+              + " application, or with sqlite3, to roll that back. Keep the -journal file: the"
+              + " rollback needs it.");
     }
     return error.extendedCode() == SqliteException.READONLY
         ? Failure.blocked(file + " is open read-only, and the statement would change it.")
-        : Failure.unavailable(file + " needs a side file that cannot be written. Make its folder writable, or copy it with its -wal file.");
+        : Failure.unavailable(
+            file
+                + " needs a side file that cannot be written. Make its folder writable, or copy it"
+                + " with its -wal file.");
   }
 }

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** A connection for one call: hardened, limited, watched, and refusing all until given rules. */
 public final class GuardedConnection implements AutoCloseable {
   public static final int LONGEST_VALUE = 50_000_000;
@@ -53,7 +54,8 @@ public final class GuardedConnection implements AutoCloseable {
    *
    * @param label what messages call the database
    */
-  public GuardedConnection(Library library, String uri, int flags, String label, Deadline deadline) {
+  public GuardedConnection(
+      Library library, String uri, int flags, String label, Deadline deadline) {
     this.library = library;
     this.deadline = deadline;
     this.label = label;
@@ -74,7 +76,8 @@ public final class GuardedConnection implements AutoCloseable {
 
   /** A private, empty database in memory, under the same deadline as this connection. */
   public GuardedConnection scratch() {
-    return new GuardedConnection(library, ":memory:", Connection.READ_WRITE | Connection.CREATE, label, deadline);
+    return new GuardedConnection(
+        library, ":memory:", Connection.READ_WRITE | Connection.CREATE, label, deadline);
   }
 
   public Library library() {
@@ -95,10 +98,12 @@ public final class GuardedConnection implements AutoCloseable {
   /** Does work while the authorizer's questions are also passed to a listener. */
   public <T> T observing(Consumer<Access> listener, Supplier<T> work) {
     Rules inner = rules;
-    return under(access -> {
-      listener.accept(access);
-      return inner.refusal(access);
-    }, work);
+    return under(
+        access -> {
+          listener.accept(access);
+          return inner.refusal(access);
+        },
+        work);
   }
 
   /** Runs one of Porthole's own statements, which the rules do not judge. */
@@ -118,16 +123,17 @@ public final class GuardedConnection implements AutoCloseable {
 
   /** Runs a statement that Porthole wrote, under the rules, and gives all of its rows. */
   public List<List<Value>> select(String sql, Value... values) {
-    return trustingSchemaIfNeeded(() -> {
-      try (Prepared statement = prepare(sql, true)) {
-        Binding.bind(statement, new Query(sql, values));
-        List<List<Value>> rows = new ArrayList<>();
-        while (statement.step()) {
-          rows.add(Values.row(statement, Integer.MAX_VALUE));
-        }
-        return rows;
-      }
-    });
+    return trustingSchemaIfNeeded(
+        () -> {
+          try (Prepared statement = prepare(sql, true)) {
+            Binding.bind(statement, new Query(sql, values));
+            List<List<Value>> rows = new ArrayList<>();
+            while (statement.step()) {
+              rows.add(Values.row(statement, Integer.MAX_VALUE));
+            }
+            return rows;
+          }
+        });
   }
 
   /**
@@ -184,7 +190,9 @@ public final class GuardedConnection implements AutoCloseable {
   public Failure failure(SqliteException error, Function<SqliteException, String> advice) {
     if (watch.hasSpilled()) {
       return Failure.tooLarge(
-          "sorting took over " + (Watch.MOST_SPILLED_BYTES >> 30) + " GB of temporary disk. Sort or group fewer rows or columns.");
+          "sorting took over "
+              + (Watch.MOST_SPILLED_BYTES >> 30)
+              + " GB of temporary disk. Sort or group fewer rows or columns.");
     }
     if (watch.isOver() && error.code() != SqliteException.BUSY) {
       return deadline.failure();
@@ -206,7 +214,10 @@ public final class GuardedConnection implements AutoCloseable {
   private void standIn(String name) {
     standIns.add(name);
     boolean ignoresCase = Names.fold(name).matches(".*(case|unicode|localized|_ci).*");
-    connection.hooks().createCollation(name, ignoresCase ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder());
+    connection
+        .hooks()
+        .createCollation(
+            name, ignoresCase ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
@@ -13,7 +15,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Turns SQLite's complaint about some SQL into its position and a likely fix. */
 public final class Mistake {
   private static final String NO_COLUMN = "no such column: ";
@@ -34,7 +36,11 @@ public final class Mistake {
 
   static Optional<String> missingColumn(SqliteException error) {
     return after(NO_COLUMN, error.reason())
-        .map(name -> name.endsWith(NEWER_HINT) ? name.substring(1, name.length() - NEWER_HINT.length()) : name);
+        .map(
+            name ->
+                name.endsWith(NEWER_HINT)
+                    ? name.substring(1, name.length() - NEWER_HINT.length())
+                    : name);
   }
 
   /** The cause, the position and the next step. */
@@ -43,7 +49,8 @@ public final class Mistake {
     String reason = missingColumn(error).map(name -> NO_COLUMN + name).orElse(error.reason());
     int at = position(error, reason, tokens);
     String advice =
-        after(NO_COLUMN, reason).map(this::forColumn)
+        after(NO_COLUMN, reason)
+            .map(this::forColumn)
             .or(() -> after(NO_TABLE, reason).map(this::forTable))
             .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
@@ -52,10 +59,19 @@ public final class Mistake {
   }
 
   private int position(SqliteException error, String reason, List<Token> tokens) {
-    int start = tokens.stream().filter(token -> !token.is(";")).mapToInt(Token::start).findFirst().orElse(0);
+    int start =
+        tokens.stream()
+            .filter(token -> !token.is(";"))
+            .mapToInt(Token::start)
+            .findFirst()
+            .orElse(0);
     byte[] bytes = sql.substring(start).getBytes(UTF_8);
     String name = lastPart(reason.substring(reason.indexOf(": ") + 1).strip());
-    OptionalInt named = tokens.stream().filter(token -> Names.same(token.name(), name)).mapToInt(Token::start).findFirst();
+    OptionalInt named =
+        tokens.stream()
+            .filter(token -> Names.same(token.name(), name))
+            .mapToInt(Token::start)
+            .findFirst();
     // For a fault inside a view, the offset is into the view's text.
     boolean elsewhere = reason.startsWith("no such") && named.isEmpty();
     return error.offset() >= 0 && error.offset() <= bytes.length && !elsewhere
@@ -66,7 +82,11 @@ public final class Mistake {
   private String where(int at) {
     String before = sql.substring(0, at);
     long line = before.chars().filter(c -> c == '\n').count() + 1;
-    return " (line " + line + ", column " + (before.codePointCount(before.lastIndexOf('\n') + 1, at) + 1) + ")";
+    return " (line "
+        + line
+        + ", column "
+        + (before.codePointCount(before.lastIndexOf('\n') + 1, at) + 1)
+        + ")";
   }
 
   private String forTable(String wrong) {
@@ -86,37 +106,58 @@ public final class Mistake {
     List<String> owners = owners(tables.get(), name);
     List<String> usedOwners = owners(used(), name);
     if (!usedOwners.isEmpty()) {
-      return " It is a column of " + String.join(" and ", usedOwners) + "; check the alias before it and what a subquery selects.";
+      return " It is a column of "
+          + String.join(" and ", usedOwners)
+          + "; check the alias before it and what a subquery selects.";
     }
     String near = nearColumns(name);
     if (near.isEmpty() && owners.isEmpty()) {
-      List<String> columns = used().stream().flatMap(table -> table.columnNames().stream()).distinct().map(Dialect.SQLITE::spell).toList();
-      return OtherDialects.forName(name).orElseGet(() -> listing(" Columns: ", columns, " See inspect_schema."));
+      List<String> columns =
+          used().stream()
+              .flatMap(table -> table.columnNames().stream())
+              .distinct()
+              .map(Dialect.SQLITE::spell)
+              .toList();
+      return OtherDialects.forName(name)
+          .orElseGet(() -> listing(" Columns: ", columns, " See inspect_schema."));
     }
     return near + listing(" A column of that name is in ", owners, "");
   }
 
   private String forAmbiguous(String name) {
-    return " Put its table or alias before it." + listing(" It is in ", owners(used(), lastPart(name)), "");
+    return " Put its table or alias before it."
+        + listing(" It is in ", owners(used(), lastPart(name)), "");
   }
 
   /** A suggestion from the columns of the tables that the SQL names, or nothing. */
   String nearColumns(String wrong) {
     return NearNames.suggestion(
-        wrong, used().stream().flatMap(table -> table.columnNames().stream()).map(Dialect.SQLITE::spell).toList());
+        wrong,
+        used().stream()
+            .flatMap(table -> table.columnNames().stream())
+            .map(Dialect.SQLITE::spell)
+            .toList());
   }
 
   private List<Table> used() {
-    Set<String> names = Dialect.SQLITE.tokens(sql).stream().map(token -> Names.fold(token.name())).collect(Collectors.toSet());
+    Set<String> names =
+        Dialect.SQLITE.tokens(sql).stream()
+            .map(token -> Names.fold(token.name()))
+            .collect(Collectors.toSet());
     return tables.get().stream().filter(table -> names.contains(Names.fold(table.name()))).toList();
   }
 
   private static List<String> owners(List<Table> among, String column) {
-    return among.stream().filter(table -> table.column(column).isPresent()).map(Table::sqlName).toList();
+    return among.stream()
+        .filter(table -> table.column(column).isPresent())
+        .map(Table::sqlName)
+        .toList();
   }
 
   private static String listing(String lead, List<String> names, String otherwise) {
-    return names.isEmpty() || names.size() > MOST_LISTED ? otherwise : lead + String.join(", ", names) + ".";
+    return names.isEmpty() || names.size() > MOST_LISTED
+        ? otherwise
+        : lead + String.join(", ", names) + ".";
   }
 
   private static String lastPart(String name) {
@@ -124,6 +165,8 @@ public final class Mistake {
   }
 
   private static Optional<String> after(String prefix, String text) {
-    return text.startsWith(prefix) ? Optional.of(text.substring(prefix.length())) : Optional.empty();
+    return text.startsWith(prefix)
+        ? Optional.of(text.substring(prefix.length()))
+        : Optional.empty();
   }
 }

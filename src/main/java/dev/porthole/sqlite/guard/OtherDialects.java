@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** SQLite's way to say what a model wrote for another engine, or for a newer SQLite. */
 final class OtherDialects {
   private static final Map<String, String> FUNCTIONS =
@@ -81,8 +82,26 @@ final class OtherDialects {
           """);
 
   private static final List<String> COMMON_FUNCTIONS =
-      List.of("count", "sum", "avg", "min", "max", "round", "length", "lower", "upper", "substr", "replace", "trim",
-          "coalesce", "strftime", "julianday", "datetime", "group_concat", "json_extract", "row_number");
+      List.of(
+          "count",
+          "sum",
+          "avg",
+          "min",
+          "max",
+          "round",
+          "length",
+          "lower",
+          "upper",
+          "substr",
+          "replace",
+          "trim",
+          "coalesce",
+          "strftime",
+          "julianday",
+          "datetime",
+          "group_concat",
+          "json_extract",
+          "row_number");
 
   private OtherDialects() {}
 
@@ -120,12 +139,17 @@ final class OtherDialects {
     if (reason.equals("incomplete input")) {
       return " The statement ends too early; check for an unclosed parenthesis.";
     }
-    return reason.endsWith("syntax error") || reason.startsWith("unrecognized token") ? forSyntax(tokens, position) : "";
+    return reason.endsWith("syntax error") || reason.startsWith("unrecognized token")
+        ? forSyntax(tokens, position)
+        : "";
   }
 
   /** SQLite points at or just after the foreign word, so the nearest one before that is taken. */
   private static String forSyntax(List<Token> tokens, int position) {
-    int at = position < 0 ? tokens.size() : (int) tokens.stream().filter(token -> token.start() <= position).count();
+    int at =
+        position < 0
+            ? tokens.size()
+            : (int) tokens.stream().filter(token -> token.start() <= position).count();
     for (int i = at - 1; i >= (position < 0 ? 0 : Math.max(0, at - 5)); i--) {
       Token token = tokens.get(i);
       Token next = tokens.get(Math.min(i + 1, tokens.size() - 1));
@@ -136,7 +160,8 @@ final class OtherDialects {
         instead = "row_number() OVER (PARTITION BY ... ORDER BY ...) in a subquery, keeping row 1";
       } else if ((token.is("date") || token.is("timestamp")) && next.kind() == Token.Kind.STRING) {
         instead = "the date as plain text, '2025-01-31'";
-      } else if (token.is("order") && tokens.subList(Math.max(0, i - 8), i).stream().anyMatch(OtherDialects::gathers)) {
+      } else if (token.is("order")
+          && tokens.subList(Math.max(0, i - 8), i).stream().anyMatch(OtherDialects::gathers)) {
         instead = SYNTAX.get("within");
       } else if ((token.is("left") || token.is("right")) && !next.is("(")) {
         instead = null;
@@ -158,12 +183,15 @@ final class OtherDialects {
 
   private static Map<String, String> table(String lines) {
     Map<String, String> table = new HashMap<>();
-    lines.lines().forEach(line -> {
-      int colon = line.indexOf(": ");
-      for (String word : line.substring(0, colon).split(" ", -1)) {
-        table.put(word, line.substring(colon + 2));
-      }
-    });
+    lines
+        .lines()
+        .forEach(
+            line -> {
+              int colon = line.indexOf(": ");
+              for (String word : line.substring(0, colon).split(" ", -1)) {
+                table.put(word, line.substring(colon + 2));
+              }
+            });
     return table;
   }
 }

@@ -24,10 +24,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /** Runs SQL that nobody reviewed, behind four layers that each keep the database unchanged. */
 public final class ReadGuard implements AutoCloseable {
   /** Only tests run with fewer than all of them. */
-  enum Layer { LEXER, READ_ONLY_FILE, QUERY_ONLY, AUTHORIZER }
+  enum Layer {
+    LEXER,
+    READ_ONLY_FILE,
+    QUERY_ONLY,
+    AUTHORIZER
+  }
 
   private static final Set<Layer> ALL = EnumSet.allOf(Layer.class);
 
@@ -40,21 +46,32 @@ public final class ReadGuard implements AutoCloseable {
   }
 
   /** Opens a database, and others beside it by schema name, and takes one snapshot of it. */
-  public static ReadGuard open(Library library, String label, Visit main, Map<String, Visit> attached, Deadline deadline) {
+  public static ReadGuard open(
+      Library library, String label, Visit main, Map<String, Visit> attached, Deadline deadline) {
     return open(library, label, main, attached, deadline, ALL);
   }
 
   static ReadGuard open(
-      Library library, String label, Visit main, Map<String, Visit> attached, Deadline deadline, Set<Layer> layers) {
-    int flags = layers.contains(Layer.READ_ONLY_FILE) ? Connection.READ_ONLY : Connection.READ_WRITE;
-    GuardedConnection connection = new GuardedConnection(library, main.uri(), flags, label, deadline);
+      Library library,
+      String label,
+      Visit main,
+      Map<String, Visit> attached,
+      Deadline deadline,
+      Set<Layer> layers) {
+    int flags =
+        layers.contains(Layer.READ_ONLY_FILE) ? Connection.READ_ONLY : Connection.READ_WRITE;
+    GuardedConnection connection =
+        new GuardedConnection(library, main.uri(), flags, label, deadline);
     try {
       attach(connection, main, attached);
       connection.runTrusted("BEGIN");
       connection.runTrusted("PRAGMA schema_version");
       return seal(connection, layers);
     } catch (RuntimeException e) {
-      Failure failure = e instanceof SqliteException error ? connection.failure(error, SqliteException::reason) : null;
+      Failure failure =
+          e instanceof SqliteException error
+              ? connection.failure(error, SqliteException::reason)
+              : null;
       connection.close();
       throw failure == null ? e : failure;
     }
@@ -74,10 +91,12 @@ public final class ReadGuard implements AutoCloseable {
   }
 
   /** A WAL's index is private if its database is first read in exclusive locking mode. */
-  private static void attach(GuardedConnection connection, Visit main, Map<String, Visit> attached) {
+  private static void attach(
+      GuardedConnection connection, Visit main, Map<String, Visit> attached) {
     if (main.privateWalIndex() || attached.values().stream().anyMatch(Visit::privateWalIndex)) {
       connection.runTrusted("PRAGMA locking_mode = EXCLUSIVE");
-      connection.runTrusted("PRAGMA main.locking_mode = " + (main.privateWalIndex() ? "EXCLUSIVE" : "NORMAL"));
+      connection.runTrusted(
+          "PRAGMA main.locking_mode = " + (main.privateWalIndex() ? "EXCLUSIVE" : "NORMAL"));
       connection.runTrusted("PRAGMA schema_version");
       attachThose(connection, attached, true);
       connection.runTrusted("PRAGMA locking_mode = NORMAL");
@@ -85,16 +104,23 @@ public final class ReadGuard implements AutoCloseable {
     attachThose(connection, attached, false);
   }
 
-  private static void attachThose(GuardedConnection connection, Map<String, Visit> attached, boolean privateWalIndex) {
-    attached.forEach((name, visit) -> {
-      if (visit.privateWalIndex() == privateWalIndex) {
-        try {
-          connection.runTrusted("ATTACH ? AS ?", new Value.Text(visit.uri()), new Value.Text(name));
-        } catch (SqliteException e) {
-          throw Failure.unavailable(name + " cannot be attached (" + e.reason() + "). Query it on its own, or attach the other to it.");
-        }
-      }
-    });
+  private static void attachThose(
+      GuardedConnection connection, Map<String, Visit> attached, boolean privateWalIndex) {
+    attached.forEach(
+        (name, visit) -> {
+          if (visit.privateWalIndex() == privateWalIndex) {
+            try {
+              connection.runTrusted(
+                  "ATTACH ? AS ?", new Value.Text(visit.uri()), new Value.Text(name));
+            } catch (SqliteException e) {
+              throw Failure.unavailable(
+                  name
+                      + " cannot be attached ("
+                      + e.reason()
+                      + "). Query it on its own, or attach the other to it.");
+            }
+          }
+        });
   }
 
   public GuardedConnection connection() {
@@ -109,17 +135,18 @@ public final class ReadGuard implements AutoCloseable {
   public Rows query(Query query, Supplier<List<Table>> tables) {
     Function<SqliteException, Failure> explain = explainer(query, tables);
     try {
-      return connection.trustingSchemaIfNeeded(() -> {
-        List<String> notes = new ArrayList<>();
-        Prepared statement = compile(query, tables, notes);
-        try {
-          Binding.bind(statement, query);
-          return new SqliteRows(statement, () -> withStandIns(notes), explain);
-        } catch (RuntimeException e) {
-          statement.close();
-          throw e;
-        }
-      });
+      return connection.trustingSchemaIfNeeded(
+          () -> {
+            List<String> notes = new ArrayList<>();
+            Prepared statement = compile(query, tables, notes);
+            try {
+              Binding.bind(statement, query);
+              return new SqliteRows(statement, () -> withStandIns(notes), explain);
+            } catch (RuntimeException e) {
+              statement.close();
+              throw e;
+            }
+          });
     } catch (SqliteException e) {
       throw explain.apply(e);
     }
@@ -128,7 +155,8 @@ public final class ReadGuard implements AutoCloseable {
   /** Compiles a query without running it, and gives everything that the authorizer was asked. */
   public List<Access> accesses(Query query, Supplier<List<Table>> tables) {
     List<Access> accesses = new ArrayList<>();
-    try (Prepared _ = connection.observing(accesses::add, () -> compile(query, tables, new ArrayList<>()))) {
+    try (Prepared _ =
+        connection.observing(accesses::add, () -> compile(query, tables, new ArrayList<>()))) {
       return accesses;
     } catch (SqliteException e) {
       throw explainer(query, tables).apply(e);
@@ -142,12 +170,15 @@ public final class ReadGuard implements AutoCloseable {
   private Prepared compile(Query query, Supplier<List<Table>> tables, List<String> notes) {
     boolean lexed = layers.contains(Layer.LEXER);
     String sql = lexed ? query.reading(Dialect.SQLITE).text() : query.sql();
-    Prepared statement = DoubleQuotes.compile(connection, sql, new Mistake(query.sql(), tables), notes);
+    Prepared statement =
+        DoubleQuotes.compile(connection, sql, new Mistake(query.sql(), tables), notes);
     // VACUUM and a bare REINDEX ask the authorizer nothing.
-    boolean writes = layers.contains(Layer.AUTHORIZER) && !statement.isReadOnly() && !reportsJournalMode(sql);
+    boolean writes =
+        layers.contains(Layer.AUTHORIZER) && !statement.isReadOnly() && !reportsJournalMode(sql);
     if (writes || (lexed && !statement.tail().isEmpty())) {
       statement.close();
-      throw Failure.blocked("the statement does more than read. Send one SELECT, WITH, VALUES or EXPLAIN.");
+      throw Failure.blocked(
+          "the statement does more than read. Send one SELECT, WITH, VALUES or EXPLAIN.");
     }
     return statement;
   }
@@ -155,15 +186,21 @@ public final class ReadGuard implements AutoCloseable {
   /** SQLite calls this pragma a write even when it has no argument and only reports. */
   private static boolean reportsJournalMode(String sql) {
     List<Token> tokens = Dialect.SQLITE.tokens(sql);
-    return tokens.getFirst().is("pragma") && Names.same(tokens.getLast().name(), "journal_mode")
+    return tokens.getFirst().is("pragma")
+        && Names.same(tokens.getLast().name(), "journal_mode")
         && (tokens.size() == 2 || (tokens.size() == 4 && tokens.get(2).is(".")));
   }
 
   private List<String> withStandIns(List<String> notes) {
     return Stream.concat(
             notes.stream(),
-            connection.standIns().stream().map(name ->
-                "Collation " + name + " is not available here, so a stand-in was used. Order and indexed look-ups on its columns may be off."))
+            connection.standIns().stream()
+                .map(
+                    name ->
+                        "Collation "
+                            + name
+                            + " is not available here, so a stand-in was used. Order and indexed"
+                            + " look-ups on its columns may be off."))
         .toList();
   }
 

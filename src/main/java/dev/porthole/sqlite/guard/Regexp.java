@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.guard;
 
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import dev.porthole.sqlite.ffi.Hooks;
 import dev.porthole.sqlite.ffi.NativeValue;
 import java.util.ArrayDeque;
@@ -8,8 +10,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 
 /** {@code text REGEXP pattern}, by RE2, whose time is linear in the text. */
 final class Regexp implements Hooks.Scalar {
@@ -39,14 +39,20 @@ final class Regexp implements Hooks.Scalar {
       return last;
     }
     if (source.length() > LONGEST_PATTERN || expansion(source) > LARGEST_EXPANSION) {
-      throw new IllegalArgumentException("the REGEXP pattern is too large. Shorten it, or use fewer {n} repeats");
+      throw new IllegalArgumentException(
+          "the REGEXP pattern is too large. Shorten it, or use fewer {n} repeats");
     }
     try {
       last = Pattern.compile(source);
       return last;
     } catch (PatternSyntaxException e) {
       throw new IllegalArgumentException(
-          "REGEXP: " + e.getDescription() + " at `" + e.getPattern() + "`. The syntax is RE2's, which has no look-around or back-references", e);
+          "REGEXP: "
+              + e.getDescription()
+              + " at `"
+              + e.getPattern()
+              + "`. The syntax is RE2's, which has no look-around or back-references",
+          e);
     }
   }
 
@@ -65,7 +71,11 @@ final class Regexp implements Hooks.Scalar {
         operand = size;
         size += outer.pop();
       } else if (close > 0 && pattern.substring(i + 1, close).matches("\\d{1,4}(,\\d{0,4})?")) {
-        int times = Stream.of(pattern.substring(i + 1, close).split(",", 0)).mapToInt(Integer::parseInt).max().orElse(1);
+        int times =
+            Stream.of(pattern.substring(i + 1, close).split(",", 0))
+                .mapToInt(Integer::parseInt)
+                .max()
+                .orElse(1);
         size += operand * times;
         operand *= times;
         i = close;

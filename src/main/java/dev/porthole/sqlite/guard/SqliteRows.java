@@ -8,6 +8,7 @@ import dev.porthole.sqlite.ffi.SqliteException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+
 /** A running statement's rows. */
 final class SqliteRows implements Rows {
   private final Prepared statement;
@@ -18,7 +19,10 @@ final class SqliteRows implements Rows {
   private boolean started;
 
   /** Takes the first step at once, so that a statement which cannot start fails here. */
-  SqliteRows(Prepared statement, Supplier<List<String>> notes, Function<SqliteException, Failure> explain) {
+  SqliteRows(
+      Prepared statement,
+      Supplier<List<String>> notes,
+      Function<SqliteException, Failure> explain) {
     this.statement = statement;
     this.notes = notes;
     this.explain = explain;

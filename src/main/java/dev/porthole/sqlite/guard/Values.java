@@ -1,15 +1,16 @@
 package dev.porthole.sqlite.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Value;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.Prepared;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Copies values out of SQLite, taking no more of a long one than will be shown. */
 public final class Values {
@@ -33,7 +34,7 @@ public final class Values {
       case NativeValue.FLOAT -> new Value.Real(value.real());
       case NativeValue.TEXT -> text(value.utf8(), longest);
       case NativeValue.BLOB -> blob(value.blob(), longest);
-      default -> Value.NULL;
+      default -> Value.Null.NULL;
     };
   }
 

@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** Stops a connection's work when the call's time, a slice of it, or the room for sorting ends. */
 final class Watch implements AutoCloseable {
   static final long MOST_SPILLED_BYTES = 2L << 30;
@@ -48,7 +49,9 @@ final class Watch implements AutoCloseable {
 
   <T> Optional<T> within(Duration time, Supplier<T> work) {
     Deadline outer = slice;
-    Deadline inner = new Deadline(outer == null || time.compareTo(outer.remaining()) < 0 ? time : outer.remaining());
+    Deadline inner =
+        new Deadline(
+            outer == null || time.compareTo(outer.remaining()) < 0 ? time : outer.remaining());
     slice = inner;
     try (Deadline.Alarm _ = inner.onStop(connection::interrupt)) {
       return Optional.of(work.get());

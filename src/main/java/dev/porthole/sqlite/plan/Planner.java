@@ -6,7 +6,9 @@ import dev.porthole.database.Session;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.guard.ReadGuard;
+
 /** Explains one query. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class Planner {
   public Planner(ReadGuard guard, Catalog catalog, Session session) {}
 

@@ -4,6 +4,7 @@ import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+
 /** The first bytes of a file, which tell whether it is a database and in which journal mode. */
 public final class FileHeader {
   private static final int SIZE = 100;
@@ -17,7 +18,8 @@ public final class FileHeader {
 
   /** Reads it with no lock and no side file. */
   public FileHeader(Library library, Path file) {
-    try (Connection connection = new Connection(library, FileStorage.uri(file) + "?immutable=1", Connection.READ_ONLY)) {
+    try (Connection connection =
+        new Connection(library, FileStorage.uri(file) + "?immutable=1", Connection.READ_ONLY)) {
       bytes = connection.header(SIZE);
     }
   }
@@ -39,10 +41,11 @@ public final class FileHeader {
       return "is a Git LFS pointer, not a database. Run git lfs pull.";
     }
     if (IntStream.range(0, SIZE).map(i -> bytes[i]).distinct().count() >= DISTINCT_WHEN_RANDOM) {
-      return "is encrypted, or not a database. Porthole cannot decrypt; point it at a decrypted copy.";
+      return "is encrypted, or not a database. Porthole cannot decrypt; point it at a decrypted"
+          + " copy.";
     }
-    return "is not a database: it has no SQLite header, so it is another kind of file, damaged or encrypted."
-        + " Check the path; load SQL or CSV text into a database first.";
+    return "is not a database: it has no SQLite header, so it is another kind of file, damaged or"
+        + " encrypted. Check the path; load SQL or CSV text into a database first.";
   }
 
   private boolean startsWith(String magic) {

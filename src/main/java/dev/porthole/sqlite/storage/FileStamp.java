@@ -7,10 +7,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** The state of a database file and its side files, as far as it shows without opening them. */
-record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex, boolean hasJournal) {
+record FileStamp(
+    Path path, Part main, Optional<Part> wal, boolean hasWalIndex, boolean hasJournal) {
   private static final Duration FINE_TICK = Duration.ofMillis(50);
   private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
@@ -18,17 +21,25 @@ record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex, 
   record Part(@Nullable Object inode, long size, Instant modified) {
     static Part of(Path file) throws IOException {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      return new Part(attributes.fileKey(), attributes.size(), attributes.lastModifiedTime().toInstant());
+      return new Part(
+          attributes.fileKey(), attributes.size(), attributes.lastModifiedTime().toInstant());
     }
 
     /** File times move in ticks, so a write within the same tick would not show. */
     boolean isSettled() {
-      return modified.plus(modified.getNano() == 0 ? COARSE_TICK : FINE_TICK).isBefore(Instant.now());
+      return modified
+          .plus(modified.truncatedTo(ChronoUnit.SECONDS).equals(modified) ? COARSE_TICK : FINE_TICK)
+          .isBefore(Instant.now());
     }
   }
 
   static FileStamp of(Path path) throws IOException {
-    return new FileStamp(path, Part.of(path), side(path, "-wal"), side(path, "-shm").isPresent(), side(path, "-journal").isPresent());
+    return new FileStamp(
+        path,
+        Part.of(path),
+        side(path, "-wal"),
+        side(path, "-shm").isPresent(),
+        side(path, "-journal").isPresent());
   }
 
   private static Optional<Part> side(Path path, String suffix) throws IOException {

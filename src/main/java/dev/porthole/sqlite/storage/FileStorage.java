@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
+
 /**
  * A database file. Opened the ordinary way, even read-only, a WAL database gains or changes side
  * files, so each state of those files has its own way in.
@@ -80,7 +81,8 @@ public final class FileStorage implements Storage {
     try {
       Path real = path.toRealPath();
       if (!Files.isRegularFile(real)) {
-        throw Failure.unavailable(path + " is a folder or a device, not a database. Name the database file itself.");
+        throw Failure.unavailable(
+            path + " is a folder or a device, not a database. Name the database file itself.");
       }
       if (!Files.isReadable(real)) {
         throw new AccessDeniedException(real.toString());
@@ -89,7 +91,8 @@ public final class FileStorage implements Storage {
     } catch (NoSuchFileException e) {
       throw Failure.unavailable(path + " is missing: there is no such file. Check the path.");
     } catch (AccessDeniedException e) {
-      throw Failure.unavailable(path + " cannot be read: permission denied. Give this user read access.");
+      throw Failure.unavailable(
+          path + " cannot be read: permission denied. Give this user read access.");
     } catch (IOException e) {
       throw Failure.unavailable(path + " cannot be read (" + e.getMessage() + "). Check the path.");
     }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** A database in memory, shared by name among this process's connections. */
 public final class MemoryStorage implements Storage {
   private final Supplier<Library> library;

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.storage;
 
 import java.nio.file.Path;
 import java.util.Optional;
+
 /** A file, or memory that lasts as long as the process. */
 public interface Storage extends AutoCloseable {
   /** What messages call it. */

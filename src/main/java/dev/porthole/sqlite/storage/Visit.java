@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.storage;
 
 import java.util.function.BooleanSupplier;
+
 /**
  * One read of a storage.
  *

@@ -7,7 +7,9 @@ import dev.porthole.database.change.Written;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.storage.Storage;
 import java.util.function.Supplier;
+
 /** Every write of one process. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class Writes {
   public Writes(Supplier<Library> library) {}
 

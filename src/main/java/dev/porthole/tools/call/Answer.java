@@ -5,13 +5,15 @@ import dev.porthole.render.Budget;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a call gives back.
  *
  * @param png a picture, in Base64
  * @param viewData for the tool's view alone; the model does not read it
  */
-public record Answer(List<String> texts, boolean isError, @Nullable String png, Map<String, Object> viewData) {
+public record Answer(
+    List<String> texts, boolean isError, @Nullable String png, Map<String, Object> viewData) {
   public static Answer of(String text) {
     return of(List.of(text));
   }
@@ -30,6 +32,8 @@ public record Answer(List<String> texts, boolean isError, @Nullable String png, 
   }
 
   public Answer within(Budget budget) {
-    return budget.holds(texts) ? this : new Answer(List.of(budget.cut(text())), isError, png, viewData);
+    return budget.holds(texts)
+        ? this
+        : new Answer(List.of(budget.cut(text())), isError, png, viewData);
   }
 }

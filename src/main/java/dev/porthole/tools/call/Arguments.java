@@ -1,5 +1,8 @@
 package dev.porthole.tools.call;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
@@ -13,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -28,18 +29,21 @@ public final class Arguments {
 
   /** Refuses an unknown argument: one that was ignored, a misspelt dry_run say, would mislead. */
   public Arguments(Definition definition, Map<String, ? extends @Nullable Object> given) {
-    given.forEach((name, value) -> {
-      if (value != null) {
-        String proper = properName(definition, name);
-        Object earlier = values.put(proper, value);
-        if (earlier != null && !earlier.equals(value)) {
-          throw Failure.invalidArgument(proper + " is given twice, under different names. Give it once.");
-        }
-      }
-    });
+    given.forEach(
+        (name, value) -> {
+          if (value != null) {
+            String proper = properName(definition, name);
+            Object earlier = values.put(proper, value);
+            if (earlier != null && !earlier.equals(value)) {
+              throw Failure.invalidArgument(
+                  proper + " is given twice, under different names. Give it once.");
+            }
+          }
+        });
     for (Parameter parameter : definition.parameters()) {
       if (parameter.isRequired() && !has(parameter.name())) {
-        throw Failure.invalidArgument(parameter.name() + " is required by " + definition.name() + ".");
+        throw Failure.invalidArgument(
+            parameter.name() + " is required by " + definition.name() + ".");
       }
     }
   }
@@ -52,8 +56,14 @@ public final class Arguments {
     }
     List<String> names = definition.parameters().stream().map(Parameter::name).toList();
     throw Failure.invalidArgument(
-        definition.name() + " has no argument " + new Value.Text(name).cut(100).value() + "." + NearNames.suggestion(name, names)
-            + (names.isEmpty() ? " It takes none." : " It takes " + String.join(", ", names) + "."));
+        definition.name()
+            + " has no argument "
+            + new Value.Text(name).cut(100).value()
+            + "."
+            + NearNames.suggestion(name, names)
+            + (names.isEmpty()
+                ? " It takes none."
+                : " It takes " + String.join(", ", names) + "."));
   }
 
   public boolean has(String name) {
@@ -74,8 +84,18 @@ public final class Arguments {
     if (text(name).isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(choices.stream().filter(choice -> choice.name().equalsIgnoreCase(text(name))).findFirst()
-        .orElseThrow(() -> wrong(name, "one of " + choices.stream().map(choice -> Names.fold(choice.name())).collect(joining(", ")))));
+    return Optional.of(
+        choices.stream()
+            .filter(choice -> choice.name().equalsIgnoreCase(text(name)))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    wrong(
+                        name,
+                        "one of "
+                            + choices.stream()
+                                .map(choice -> Names.fold(choice.name()))
+                                .collect(joining(", ")))));
   }
 
   /** A whole number no lower than the given one. One beyond a long is lowered to the largest. */
@@ -84,8 +104,11 @@ public final class Arguments {
       return OptionalLong.empty();
     }
     BigDecimal number = number(name);
-    if (number.stripTrailingZeros().scale() > 0 || number.compareTo(BigDecimal.valueOf(least)) < 0) {
-      throw wrong(name, least == Long.MIN_VALUE ? "a whole number" : "a whole number, " + least + " or more");
+    if (number.stripTrailingZeros().scale() > 0
+        || number.compareTo(BigDecimal.valueOf(least)) < 0) {
+      throw wrong(
+          name,
+          least == Long.MIN_VALUE ? "a whole number" : "a whole number, " + least + " or more");
     }
     return OptionalLong.of(number.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
   }
@@ -143,9 +166,12 @@ public final class Arguments {
   public Query query() {
     Map<String, Value> named = new HashMap<>();
     return switch (structured("params", List.of())) {
-      case List<?> list -> new Query(text("sql"), list.stream().map(Arguments::value).toList(), named);
+      case List<?> list ->
+          new Query(text("sql"), list.stream().map(Arguments::value).toList(), named);
       case Map<?, ?> map -> {
-        map.forEach((key, value) -> named.put(String.valueOf(key).replaceFirst("^[:@$]", ""), value(value)));
+        map.forEach(
+            (key, value) ->
+                named.put(String.valueOf(key).replaceFirst("^[:@$]", ""), value(value)));
         yield new Query(text("sql"), List.of(), named);
       }
       default -> throw wrong("params", "an array, or an object for :name placeholders");
@@ -155,7 +181,7 @@ public final class Arguments {
   /** A JSON value as a value to bind. Arrays and objects become JSON text. */
   public static Value value(@Nullable Object json) {
     return switch (json) {
-      case null -> Value.NULL;
+      case null -> Value.Null.NULL;
       case String text -> new Value.Text(text);
       case Boolean truth -> new Value.Bool(truth);
       case Integer number -> new Value.Int(number);
@@ -168,7 +194,9 @@ public final class Arguments {
   private Object structured(String name, Object absent) {
     Object value = values.getOrDefault(name, absent);
     try {
-      return value instanceof String text ? requireNonNullElse(Json.MAPPER.readValue(text, Object.class), absent) : value;
+      return value instanceof String text
+          ? requireNonNullElse(Json.MAPPER.readValue(text, Object.class), absent)
+          : value;
     } catch (JacksonException e) {
       return value;
     }

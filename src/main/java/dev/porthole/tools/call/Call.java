@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** One call of a tool: its arguments, its bounds, and its only way to a database. */
 public final class Call {
   private final Arguments arguments;
@@ -23,7 +24,14 @@ public final class Call {
   private final Trace trace;
   private @Nullable Source source;
 
-  public Call(Arguments arguments, Sources sources, Limits limits, Switches switches, Deadline deadline, Progress progress, Trace trace) {
+  public Call(
+      Arguments arguments,
+      Sources sources,
+      Limits limits,
+      Switches switches,
+      Deadline deadline,
+      Progress progress,
+      Trace trace) {
     this.arguments = arguments;
     this.sources = sources;
     this.limits = limits;
@@ -80,8 +88,14 @@ public final class Call {
     for (String name : arguments.texts("attach")) {
       Source other = sources.choose(name);
       Database earlier = attached.put(other.schemaName(), other.database());
-      if (Set.of("main", "temp").contains(Names.fold(other.schemaName())) || (earlier != null && !earlier.equals(other.database()))) {
-        throw Failure.invalidArgument("attach would give " + name + " the schema name " + other.schemaName() + ", which is taken. Name it with --db NAME=PATH.");
+      if (Set.of("main", "temp").contains(Names.fold(other.schemaName()))
+          || (earlier != null && !earlier.equals(other.database()))) {
+        throw Failure.invalidArgument(
+            "attach would give "
+                + name
+                + " the schema name "
+                + other.schemaName()
+                + ", which is taken. Name it with --db NAME=PATH.");
       }
     }
     return source().database().read(deadline, attached, work);
@@ -90,7 +104,11 @@ public final class Call {
   /** The chosen database, unless the owner has marked it read-only. */
   public Database writable() {
     if (sources.isReadOnly(source())) {
-      throw Failure.blocked("database " + source().name() + " is read-only, whatever the flags say: it is the demo, or marked read_only. Choose another, or :memory:.");
+      throw Failure.blocked(
+          "database "
+              + source().name()
+              + " is read-only, whatever the flags say: it is the demo, or marked read_only. Choose"
+              + " another, or :memory:.");
     }
     return source().database();
   }

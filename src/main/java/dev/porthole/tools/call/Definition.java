@@ -5,12 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /**
  * What clients are told about a tool.
  *
  * @param listed whether it is listed by default; one that is not still answers
  */
-public record Definition(String name, String description, Effect effect, boolean listed, List<Parameter> parameters) {
+public record Definition(
+    String name, String description, Effect effect, boolean listed, List<Parameter> parameters) {
   /** What a tool can do, which also decides the switch that it needs. */
   public enum Effect {
     READS,
@@ -23,8 +25,14 @@ public record Definition(String name, String description, Effect effect, boolean
   }
 
   /** A listed tool that takes these parameters and {@code database}. */
-  public static Definition of(String name, Effect effect, String description, Parameter... parameters) {
-    return new Definition(name, description, effect, true, Stream.concat(Stream.of(parameters), Stream.of(Parameter.DATABASE)).toList());
+  public static Definition of(
+      String name, Effect effect, String description, Parameter... parameters) {
+    return new Definition(
+        name,
+        description,
+        effect,
+        true,
+        Stream.concat(Stream.of(parameters), Stream.of(Parameter.DATABASE)).toList());
   }
 
   public Definition unlisted() {
@@ -38,7 +46,17 @@ public record Definition(String name, String description, Effect effect, boolean
     for (Parameter parameter : parameters) {
       properties.put(parameter.name(), parameter.schema());
       if (parameter.listsAliases()) {
-        parameter.aliases().forEach(alias -> properties.put(alias, Map.of("type", parameter.type(), "description", "The same as " + parameter.name() + ".")));
+        parameter
+            .aliases()
+            .forEach(
+                alias ->
+                    properties.put(
+                        alias,
+                        Map.of(
+                            "type",
+                            parameter.type(),
+                            "description",
+                            "The same as " + parameter.name() + ".")));
       } else if (parameter.isRequired()) {
         required.add(parameter.name());
       }

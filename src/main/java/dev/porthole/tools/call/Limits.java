@@ -4,6 +4,7 @@ import dev.porthole.render.Budget;
 import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+
 /**
  * The bounds on every call.
  *

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /**
  * One argument of a tool.
  *
@@ -12,14 +13,27 @@ import java.util.stream.Stream;
  * @param aliases other spellings that are accepted
  */
 public record Parameter(
-    String name, String type, String description, Map<String, Object> keywords, boolean isRequired, List<String> aliases, boolean listsAliases) {
+    String name,
+    String type,
+    String description,
+    Map<String, Object> keywords,
+    boolean isRequired,
+    List<String> aliases,
+    boolean listsAliases) {
 
-  public static final Parameter DATABASE = text("database", "Name or path, if not the default.").or("db_path");
+  public static final Parameter DATABASE =
+      text("database", "Name or path, if not the default.").or("db_path");
   public static final Parameter SQL = text("sql", "").required().or("query");
   public static final Parameter TABLE = text("table_name", "").or("table", "tableName");
   public static final Parameter PARAMS =
-      array("params", "Values for ? or $1.",
-          Map.of("anyOf", Stream.of("string", "number", "boolean", "null").map(type -> Map.of("type", type)).toList()));
+      array(
+          "params",
+          "Values for ? or $1.",
+          Map.of(
+              "anyOf",
+              Stream.of("string", "number", "boolean", "null")
+                  .map(type -> Map.of("type", type))
+                  .toList()));
 
   /** An optional parameter. An empty description is left out. */
   public static Parameter of(String name, String type, String description) {
@@ -39,7 +53,8 @@ public record Parameter(
   }
 
   public static Parameter choice(String name, String description, String... choices) {
-    return new Parameter(name, "string", description, Map.of("enum", List.of(choices)), false, List.of(), false);
+    return new Parameter(
+        name, "string", description, Map.of("enum", List.of(choices)), false, List.of(), false);
   }
 
   public static Parameter texts(String name, String description) {
@@ -47,7 +62,8 @@ public record Parameter(
   }
 
   public static Parameter array(String name, String description, Map<String, Object> items) {
-    return new Parameter(name, "array", description, Map.of("items", items), false, List.of(), false);
+    return new Parameter(
+        name, "array", description, Map.of("items", items), false, List.of(), false);
   }
 
   public Parameter required() {
@@ -60,7 +76,8 @@ public record Parameter(
 
   /** Also accepted under these names. */
   public Parameter or(String... others) {
-    return new Parameter(name, type, description, keywords, isRequired, List.of(others), listsAliases);
+    return new Parameter(
+        name, type, description, keywords, isRequired, List.of(others), listsAliases);
   }
 
   /** With the other names in the schema too, for clients that check arguments before sending. */

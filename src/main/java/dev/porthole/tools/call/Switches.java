@@ -3,8 +3,14 @@ package dev.porthole.tools.call;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** What the owner has turned on or off. */
-public record Switches(boolean writes, boolean schemaChanges, long confirmAbove, boolean hints, @Nullable Path exportFolder) {
+public record Switches(
+    boolean writes,
+    boolean schemaChanges,
+    long confirmAbove,
+    boolean hints,
+    @Nullable Path exportFolder) {
   /** The flag that a tool with this effect needs, if it is off. */
   public Optional<String> missing(Definition.Effect effect) {
     return switch (effect) {

@@ -2,6 +2,7 @@ package dev.porthole.tools.call;
 
 import java.util.Optional;
 import java.util.function.Supplier;
+
 /** Something that an assistant can call. */
 public interface Tool {
   Definition definition();

@@ -1,6 +1,7 @@
 package dev.porthole.tools.call;
 
 import org.jspecify.annotations.Nullable;
+
 /** What the audit log says of a call, filled in as it becomes known. Never a bound value. */
 public final class Trace {
   private volatile @Nullable String database;

@@ -5,6 +5,7 @@ import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Tool;
+
 /** The chart_query tool's place in the table. */
 public final class ChartQuery implements Tool {
   @Override

@@ -7,6 +7,7 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.util.List;
+
 /** The rows of one reading statement. */
 public record ExecuteQuery(Pager pager) implements Tool {
   static final int USUAL_ROWS = 50;
@@ -16,7 +17,8 @@ public record ExecuteQuery(Pager pager) implements Tool {
       Definition.of(
           "execute_query",
           Definition.Effect.READS,
-          "Run one read-only statement (SELECT, WITH, VALUES, EXPLAIN, a reporting PRAGMA). Heed the notes below the rows: they warn when the result may mislead.",
+          "Run one read-only statement (SELECT, WITH, VALUES, EXPLAIN, a reporting PRAGMA). Heed"
+              + " the notes below the rows: they warn when the result may mislead.",
           Parameter.SQL,
           Parameter.PARAMS,
           Parameter.integer("limit", "Most rows; default " + USUAL_ROWS + "."),
@@ -31,7 +33,10 @@ public record ExecuteQuery(Pager pager) implements Tool {
 
   @Override
   public Answer run(Call call) {
-    Format format = call.arguments().choice("format", List.of(Format.MARKDOWN, Format.JSON, Format.CSV)).orElse(Format.MARKDOWN);
+    Format format =
+        call.arguments()
+            .choice("format", List.of(Format.MARKDOWN, Format.JSON, Format.CSV))
+            .orElse(Format.MARKDOWN);
     return pager.page(call, call.arguments().query(), format, USUAL_ROWS);
   }
 }

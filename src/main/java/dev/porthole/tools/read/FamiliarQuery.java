@@ -7,8 +7,10 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.util.List;
+
 /** A query tool under the name, default and shape that another SQLite server gave it. */
-public record FamiliarQuery(Definition definition, Format format, int usualRows, Pager pager) implements Tool {
+public record FamiliarQuery(Definition definition, Format format, int usualRows, Pager pager)
+    implements Tool {
   public static List<Tool> all(Pager pager) {
     return List.of(
         row("read_query", Format.MARKDOWN, 100, "a Markdown table", pager),

@@ -1,5 +1,7 @@
 package dev.porthole.tools.read;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.source.AllowedFolders;
@@ -10,7 +12,7 @@ import dev.porthole.tools.call.Call;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+
 /** The lines above a schema: which database this is, the owner's words, and what else there is. */
 final class Introduction {
   private Introduction() {}
@@ -20,9 +22,16 @@ final class Introduction {
     long views = tables.stream().filter(table -> table.kind() == Table.Kind.VIEW).count();
     StringJoiner lines = new StringJoiner("\n");
     lines.add(
-        session.engine() + ", database " + source.name() + ": " + Cells.count(tables.size() - views, "table")
-            + (views == 0 ? "" : ", " + Cells.count(views, "view")) + "."
-            + (call.switches().writes() && call.sources().isReadOnly(source) ? " It is read-only." : ""));
+        session.engine()
+            + ", database "
+            + source.name()
+            + ": "
+            + Cells.count(tables.size() - views, "table")
+            + (views == 0 ? "" : ", " + Cells.count(views, "view"))
+            + "."
+            + (call.switches().writes() && call.sources().isReadOnly(source)
+                ? " It is read-only."
+                : ""));
     if (withNotes && !source.words().description().isEmpty()) {
       lines.add(source.words().description());
     }
@@ -33,16 +42,30 @@ final class Introduction {
   /** Opens none of the configured databases, so that a broken one costs nothing here. */
   static String otherDatabases(Call call) {
     Sources sources = call.sources();
-    String others = sources.configured().stream()
-        .filter(source -> !source.equals(call.source()))
-        .map(source -> source.name() + (source.words().description().isEmpty() ? "" : " (" + source.words().description() + ")"))
-        .collect(joining(", "));
+    String others =
+        sources.configured().stream()
+            .filter(source -> !source.equals(call.source()))
+            .map(
+                source ->
+                    source.name()
+                        + (source.words().description().isEmpty()
+                            ? ""
+                            : " (" + source.words().description() + ")"))
+            .collect(joining(", "));
     AllowedFolders.Found found = sources.allowed().look();
-    String files = found.files().stream().filter(file -> sources.storedIn(file).isEmpty())
-        .map(file -> Cells.oneLine(file.toString())).collect(joining(", "));
-    String folders = sources.allowed().folders().stream().map(Path::toString).collect(joining(", "));
+    String files =
+        found.files().stream()
+            .filter(file -> sources.storedIn(file).isEmpty())
+            .map(file -> Cells.oneLine(file.toString()))
+            .collect(joining(", "));
+    String folders =
+        sources.allowed().folders().stream().map(Path::toString).collect(joining(", "));
     return (others.isEmpty() ? "" : "\nOther databases (pass one as `database`): " + others)
         + (files.isEmpty() ? "" : "\nSQLite files found (pass a path as `database`): " + files)
-        + (found.incomplete() ? "\nThe look for files stopped early; any database in " + folders + " can be named by its path." : "");
+        + (found.incomplete()
+            ? "\nThe look for files stopped early; any database in "
+                + folders
+                + " can be named by its path."
+            : "");
   }
 }

@@ -9,19 +9,31 @@ import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Limits;
 import java.util.OptionalLong;
+
 /** Runs a reading query and gives one page of it, for every tool that does so. */
 public final class Pager {
   private final Hints hints = new Hints();
 
-  Answer page(Call call, Query query, Format format, int usualRows, OptionalLong limit, long offset) {
+  Answer page(
+      Call call, Query query, Format format, int usualRows, OptionalLong limit, long offset) {
     Limits limits = call.limits();
     int rows = limits.rows(limit, usualRows);
-    Page page = call.read(session -> {
-      Page read = Page.read(() -> session.query(query), offset, rows, limits.cellCharacters(), limits.budget().characters());
-      // With databases attached, a bare table name may not be the one in this database's catalog.
-      boolean hinted = call.switches().hints() && call.arguments().texts("attach").isEmpty();
-      return hinted ? read.noting(hints.notes(session, query, read.rows())) : read;
-    });
+    Page page =
+        call.read(
+            session -> {
+              Page read =
+                  Page.read(
+                      () -> session.query(query),
+                      offset,
+                      rows,
+                      limits.cellCharacters(),
+                      limits.budget().characters());
+              // With databases attached, a bare table name may not be the one in this database's
+              // catalog.
+              boolean hinted =
+                  call.switches().hints() && call.arguments().texts("attach").isEmpty();
+              return hinted ? read.noting(hints.notes(session, query, read.rows())) : read;
+            });
     call.trace().rows(page.rows().size());
     return Answer.of(limits.budget().fit(page, format));
   }
@@ -29,6 +41,12 @@ public final class Pager {
   /** With {@code limit} and {@code offset} from the call's arguments. */
   Answer page(Call call, Query query, Format format, int usualRows) {
     Arguments arguments = call.arguments();
-    return page(call, query, format, usualRows, arguments.integer("limit", 1), arguments.integer("offset", 0).orElse(0));
+    return page(
+        call,
+        query,
+        format,
+        usualRows,
+        arguments.integer("limit", 1),
+        arguments.integer("offset", 0).orElse(0));
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.tools.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
@@ -17,19 +19,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /** Runs a saved query with typed, bound values. */
 public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
-  private static final List<Parameter> PAGING = List.of(Parameter.integer("limit", "Most rows."), ExecuteQuery.OFFSET);
+  private static final List<Parameter> PAGING =
+      List.of(Parameter.integer("limit", "Most rows."), ExecuteQuery.OFFSET);
 
   @Override
   public Definition definition() {
-    Stream<Parameter> own = saved.inputs().stream().map(input -> {
-      Parameter parameter = Parameter.of(input.name(), Names.fold(input.type().name()), input.description());
-      return input.usual() == null ? parameter.required() : parameter;
-    });
+    Stream<Parameter> own =
+        saved.inputs().stream()
+            .map(
+                input -> {
+                  Parameter parameter =
+                      Parameter.of(
+                          input.name(), Names.fold(input.type().name()), input.description());
+                  return input.usual() == null ? parameter.required() : parameter;
+                });
     Stream<Parameter> paging = PAGING.stream().filter(parameter -> !isInput(parameter.name()));
-    return new Definition(saved.name(), saved.description(), Definition.Effect.READS, true, Stream.concat(own, paging).toList());
+    return new Definition(
+        saved.name(),
+        saved.description(),
+        Definition.Effect.READS,
+        true,
+        Stream.concat(own, paging).toList());
   }
 
   @Override

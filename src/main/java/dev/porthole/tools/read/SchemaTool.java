@@ -1,5 +1,7 @@
 package dev.porthole.tools.read;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
@@ -23,7 +25,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
+
 /** The schema as a whole or one table of it, under three names that differ in how much they say. */
 public record SchemaTool(Definition definition, Detail detail, boolean introduces) implements Tool {
   private static final int SAMPLE_ROWS = 3;
@@ -35,18 +37,28 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
           Definition.of(
               "inspect_schema",
               Definition.Effect.READS,
-              "Start here. Every table and view with row counts, columns, keys and indexes, and the other databases. With table_name: that table in full, with sample rows.",
+              "Start here. Every table and view with row counts, columns, keys and indexes, and the"
+                  + " other databases. With table_name: that table in full, with sample rows.",
               Parameter.TABLE.described("One table, or a pattern with *.")),
           Detail.FULL,
           true);
 
   public static final Tool LIST_TABLES =
       new SchemaTool(
-          Definition.of("list_tables", Definition.Effect.READS, "Tables and views, with row counts and descriptions."), Detail.DESCRIPTIONS, false);
+          Definition.of(
+              "list_tables",
+              Definition.Effect.READS,
+              "Tables and views, with row counts and descriptions."),
+          Detail.DESCRIPTIONS,
+          false);
 
   public static final Tool DESCRIBE_TABLE =
       new SchemaTool(
-          Definition.of("describe_table", Definition.Effect.READS, "One table in full, with sample rows; without table_name, every table.", Parameter.TABLE),
+          Definition.of(
+              "describe_table",
+              Definition.Effect.READS,
+              "One table in full, with sample rows; without table_name, every table.",
+              Parameter.TABLE),
           Detail.FULL,
           false);
 
@@ -54,38 +66,66 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   public Answer run(Call call) {
     String wanted = call.arguments().text("table_name");
     String elsewhere = introduces && wanted.isEmpty() ? Introduction.otherDatabases(call) : "";
-    return Answer.of(call.<String>read(session -> {
-      List<Table> all = call.source().tables(session);
-      if (wanted.isEmpty()) {
-        return overview(call, session, all, Introduction.of(call, session, all, introduces) + elsewhere);
-      }
-      Wildcard pattern = new Wildcard(wanted);
-      List<Table> matching = pattern.isLiteral() || session.table(wanted).isPresent()
-          ? List.of() : all.stream().filter(table -> pattern.matches(table.name())).toList();
-      return matching.isEmpty()
-          ? sheet(call, session, call.source().table(session, wanted), all)
-          : overview(call, session, matching, Cells.count(matching.size()) + " of " + Cells.count(all.size()) + " tables and views match.");
-    }));
+    return Answer.of(
+        call.<String>read(
+            session -> {
+              List<Table> all = call.source().tables(session);
+              if (wanted.isEmpty()) {
+                return overview(
+                    call,
+                    session,
+                    all,
+                    Introduction.of(call, session, all, introduces) + elsewhere);
+              }
+              Wildcard pattern = new Wildcard(wanted);
+              List<Table> matching =
+                  pattern.isLiteral() || session.table(wanted).isPresent()
+                      ? List.of()
+                      : all.stream().filter(table -> pattern.matches(table.name())).toList();
+              return matching.isEmpty()
+                  ? sheet(call, session, call.source().table(session, wanted), all)
+                  : overview(
+                      call,
+                      session,
+                      matching,
+                      Cells.count(matching.size())
+                          + " of "
+                          + Cells.count(all.size())
+                          + " tables and views match.");
+            }));
   }
 
   private String overview(Call call, Session session, List<Table> tables, String heading) {
     List<RowCount> counts = session.count(tables);
-    List<TableText> texts = IntStream.range(0, tables.size()).mapToObj(i -> new TableText(tables.get(i), counts.get(i), session.dialect())).toList();
+    List<TableText> texts =
+        IntStream.range(0, tables.size())
+            .mapToObj(i -> new TableText(tables.get(i), counts.get(i), session.dialect()))
+            .toList();
     return new Overview(heading, texts, call.limits().budget()).write(detail);
   }
 
   private static String sheet(Call call, Session session, Table table, List<Table> all) {
-    TableText text = new TableText(table, session.count(List.of(table)).getFirst(), session.dialect());
-    return new TableSheet(text, all).write(call.limits().budget(), left -> table.problem().isEmpty() ? sample(call, session, table, left) : "");
+    TableText text =
+        new TableText(table, session.count(List.of(table)).getFirst(), session.dialect());
+    return new TableSheet(text, all)
+        .write(
+            call.limits().budget(),
+            left -> table.problem().isEmpty() ? sample(call, session, table, left) : "");
   }
 
   /** A slow or damaged table costs only its sample. */
   private static String sample(Call call, Session session, Table table, Budget budget) {
     Query query = new Query("SELECT * FROM " + table.sqlName() + " LIMIT " + SAMPLE_ROWS);
     int longest = Math.min(SAMPLE_CELL, call.limits().cellCharacters());
-    Duration slice = Collections.min(List.of(SAMPLE_TIME, call.deadline().remaining().dividedBy(2)));
+    Duration slice =
+        Collections.min(List.of(SAMPLE_TIME, call.deadline().remaining().dividedBy(2)));
     try {
-      return session.within(slice, () -> Page.read(() -> session.query(query), 0, SAMPLE_ROWS, longest, budget.characters()))
+      return session
+          .within(
+              slice,
+              () ->
+                  Page.read(
+                      () -> session.query(query), 0, SAMPLE_ROWS, longest, budget.characters()))
           .map(page -> sampleText(page, budget))
           .orElse("No sample: the first rows are too slow to fetch.");
     } catch (Failure e) {
@@ -95,9 +135,19 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   }
 
   private static String sampleText(Page page, Budget budget) {
-    String notes = page.notes().stream().map(note -> "Note: " + Cells.oneLine(note) + "\n").collect(joining());
-    return page.rows().isEmpty() ? notes
-        : budget.largest(1, page.rows().size(), count -> List.of("Sample rows:\n" + Format.table(page.columns(), page.rows().subList(0, count)) + notes))
+    String notes =
+        page.notes().stream().map(note -> "Note: " + Cells.oneLine(note) + "\n").collect(joining());
+    return page.rows().isEmpty()
+        ? notes
+        : budget
+            .largest(
+                1,
+                page.rows().size(),
+                count ->
+                    List.of(
+                        "Sample rows:\n"
+                            + Format.table(page.columns(), page.rows().subList(0, count))
+                            + notes))
             .map(List::getFirst)
             .orElse("No sample: a row is too wide. Select some columns.");
   }

@@ -2,6 +2,7 @@ package dev.porthole.tools.write;
 
 import dev.porthole.tools.call.Tool;
 import java.util.List;
+
 /** The tools behind {@code --allow-writes}. */
 public final class WriteTools {
   private WriteTools() {}

@@ -1,6 +1,7 @@
-package dev.porthole.mcp;
+package dev.porthole.config;
 
 import java.util.List;
+
 /**
  * Where and for whom to serve HTTP.
  *
