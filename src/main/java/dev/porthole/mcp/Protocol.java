@@ -8,11 +8,14 @@ import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** Assembles the SDK's server, for any transport. */
@@ -24,6 +27,19 @@ final class Protocol {
 
   private Protocol() {}
 
+  /** No tool asks the client for more input. The SDK's default would make a key, and warn. */
+  private static final class NoRequestState implements RequestStateCodec {
+    @Override
+    public String seal(McpRequestContext context, String state) {
+      throw new UnsupportedOperationException("no request has state");
+    }
+
+    @Override
+    public @Nullable String open(McpRequestContext context, String sealed) {
+      return null;
+    }
+  }
+
   static McpRequestManager serve(Service service, String version) {
     McpSchema.Implementation identity =
         McpSchema.Implementation.builder("porthole", version).build();
@@ -33,6 +49,7 @@ final class Protocol {
             .serverInfo(identity)
             .instructions(instructions)
             .jsonMapper(JSON)
+            .requestStateCodec(new NoRequestState())
             // The tools check their own arguments, and take spellings that the schemas do not list.
             .feature(
                 ToolsFeature.ofAsync(
