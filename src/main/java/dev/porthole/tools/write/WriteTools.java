@@ -8,6 +8,8 @@ public final class WriteTools {
   private WriteTools() {}
 
   public static List<Tool> all() {
-    return List.of();
+    Clerk clerk = new Clerk();
+    return List.of(
+        new Execute(clerk), new CreateTable(clerk), new InsertRecord(clerk), new Undo(clerk));
   }
 }

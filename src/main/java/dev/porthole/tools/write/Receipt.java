@@ -1,0 +1,93 @@
+package dev.porthole.tools.write;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.change.Written;
+import dev.porthole.render.Budget;
+import dev.porthole.render.Json;
+import dev.porthole.sql.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A change as compact JSON. However small the budget, it says whether the change was saved. */
+record Receipt(Written written, List<String> furtherNotes) {
+  /** Rows give way first, the returned ones last; then the notes. */
+  List<String> within(Budget budget) {
+    int changes = written.changes().size();
+    int returned = written.returning() == null ? 0 : written.returning().rows().size();
+    return budget
+        .largest(0, changes, count -> json(count, returned))
+        .or(() -> budget.largest(0, returned, count -> json(0, count)))
+        .orElseGet(
+            () -> {
+              Map<String, Object> answer = outcome();
+              answer.put("notes", List.of("The rest is cut at --max-output-chars."));
+              return List.of(Json.write(answer));
+            });
+  }
+
+  private Map<String, Object> outcome() {
+    Map<String, Object> answer = new LinkedHashMap<>();
+    answer.put("saved", written.saved());
+    answer.put("affected_rows", written.affectedRows());
+    answer.put("total_rows", written.totalRows());
+    if (written.changeId() != null) {
+      answer.put("change_id", written.changeId());
+    }
+    return answer;
+  }
+
+  private List<String> json(int changeCount, int returnedCount) {
+    Map<String, Object> answer = outcome();
+    List<String> notes = new ArrayList<>(written.notes());
+    notes.addAll(furtherNotes);
+    List<Written.RowChange> changes = written.changes().subList(0, changeCount);
+    answer.put("changes", changes.stream().map(Receipt::change).toList());
+    if (changes.isEmpty() && !written.changes().isEmpty()) {
+      notes.add("No changed row fits in --max-output-chars.");
+    }
+    List<Value> shown = new ArrayList<>();
+    changes.stream()
+        .flatMap(change -> Stream.of(change.before(), change.after()))
+        .filter(Objects::nonNull)
+        .forEach(row -> shown.addAll(row.values()));
+    if (written.returning() instanceof Written.Returned returned) {
+      List<String> keys = Json.keys(returned.columns());
+      List<List<Value>> rows = returned.rows().subList(0, returnedCount);
+      answer.put("returning", rows.stream().map(row -> Json.object(keys, row)).toList());
+      rows.forEach(shown::addAll);
+      if (rows.size() < returned.total()) {
+        notes.add(
+            "returning shows "
+                + rows.size()
+                + " of "
+                + returned.total()
+                + " rows; select the rest with execute_query.");
+      }
+    }
+    if (shown.stream().anyMatch(value -> value instanceof Value.Text text && text.repaired())) {
+      notes.add("Some text is not valid UTF-8 and shows \ufffd for the bad bytes.");
+    }
+    if (!notes.isEmpty()) {
+      answer.put("notes", notes);
+    }
+    return List.of(Json.write(answer));
+  }
+
+  private static Map<String, @Nullable Object> change(Written.RowChange change) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    object.put("table", change.table());
+    object.put("op", Names.fold(change.operation().name()));
+    object.put("before", row(change.before()));
+    object.put("after", row(change.after()));
+    return object;
+  }
+
+  private static @Nullable Object row(@Nullable Map<String, Value> row) {
+    return row == null ? null : Json.object(List.copyOf(row.keySet()), List.copyOf(row.values()));
+  }
+}
