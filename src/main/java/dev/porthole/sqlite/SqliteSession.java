@@ -87,7 +87,7 @@ final class SqliteSession implements Session {
   @Override
   public String sample(Table table, List<String> columns, int rows) {
     return explained(
-        () -> Sample.of(connection, table, count(List.of(table)).getFirst(), columns, rows));
+        () -> Sample.of(connection, table, () -> count(List.of(table)).getFirst(), columns, rows));
   }
 
   @Override

@@ -76,6 +76,10 @@ public final class RowidRanges {
     return Math.round(rows);
   }
 
+  boolean exceeds(int rows) {
+    return !connection.select("SELECT 1 FROM " + table + " LIMIT 1 OFFSET " + rows).isEmpty();
+  }
+
   /** A condition that holds for runs of rows from every stretch, and for the newest rows. */
   String sampleCondition(int rows) {
     List<Range> ranges = split(Math.clamp(rows / 20, 1, 128));

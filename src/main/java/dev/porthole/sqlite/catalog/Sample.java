@@ -7,23 +7,31 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** SQL for rows spread over a whole table. See {@link Session#sample}. */
 public final class Sample {
   private Sample() {}
 
-  /** Seeks by rowid where the table has one, and otherwise thins out a scan. */
+  /** Seeks by rowid where the table has one. Only a scan needs the count, which can be slow. */
   public static String of(
-      GuardedConnection connection, Table table, RowCount count, List<String> columns, int rows) {
+      GuardedConnection connection,
+      Table table,
+      Supplier<RowCount> count,
+      List<String> columns,
+      int rows) {
     return RowidRanges.of(connection, table)
-        .filter(_ -> !fits(count, rows))
-        .map(ranges -> select(table, columns) + " WHERE " + ranges.sampleCondition(rows) + ")")
-        .orElseGet(() -> byScan(table, count, columns, rows));
+        .map(
+            ranges ->
+                select(table, columns)
+                    + (ranges.exceeds(rows) ? " WHERE " + ranges.sampleCondition(rows) : "")
+                    + ")")
+        .orElseGet(() -> byScan(table, count.get(), columns, rows));
   }
 
   /** Needs no rowid. Where the size is unknown, this can only be the first rows. */
   public static String byScan(Table table, RowCount count, List<String> columns, int rows) {
-    if (fits(count, rows) || count.rows() <= rows) {
+    if (count.rows() <= rows) {
       return select(table, columns) + " LIMIT " + rows + ")";
     }
     // Runs of rows, since every nth row would miss whatever recurs in step with it.
@@ -39,10 +47,6 @@ public final class Sample {
         + " < 20 LIMIT "
         + 2L * rows
         + ")";
-  }
-
-  private static boolean fits(RowCount count, int rows) {
-    return count.accuracy() == RowCount.Accuracy.EXACT && count.rows() <= rows;
   }
 
   private static String select(Table table, List<String> columns) {

@@ -32,7 +32,9 @@ public final class Pager {
               // catalog.
               boolean hinted =
                   call.switches().hints() && call.arguments().texts("attach").isEmpty();
-              return hinted ? read.noting(hints.notes(session, query, read.rows())) : read;
+              return hinted
+                  ? read.noting(hints.notes(session, query, read.rows(), call.deadline()))
+                  : read;
             });
     call.trace().rows(page.rows().size());
     return Answer.of(limits.budget().fit(page, format));
