@@ -88,10 +88,13 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
           case "USE" -> " Choose a database with the database argument.";
           case "(" -> " Leave out the parentheses, or write SELECT * FROM (...).";
           default ->
-              NearNames.suggestion(
-                      verb,
-                      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
-                  + " Send plain SQL, with no code fence.";
+              verb.contains("\u00a0")
+                  ? " Replace the non-breaking spaces with plain ones."
+                  : NearNames.suggestion(
+                          verb,
+                          List.of(
+                              "SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
+                      + " Send plain SQL, with no code fence.";
         };
     return "a statement cannot start with \""
         + new Value.Text(verb).cut(40).value()

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
+import dev.porthole.sql.Dialect;
 import dev.porthole.sqlite.ffi.Prepared;
 
 /** Binds a query's values to its placeholders. */
@@ -14,6 +15,9 @@ public final class Binding {
   /** Fails unless every placeholder has a value and every positional value a placeholder. */
   public static void bind(Prepared statement, Query query) {
     int count = statement.parameterCount();
+    if (count > 0 && query.named().isEmpty() && query.positional().isEmpty() && isExplain(query)) {
+      return;
+    }
     if (query.named().isEmpty() && query.positional().size() != count) {
       throw Failure.invalidArgument(
           "params has "
@@ -25,6 +29,11 @@ public final class Binding {
     for (int index = 1; index <= count; index++) {
       bind(statement, index, valueOf(statement.parameterName(index), index, query));
     }
+  }
+
+  /** A plan can be had without the values. */
+  private static boolean isExplain(Query query) {
+    return query.single(Dialect.SQLITE).isExplain();
   }
 
   private static Value valueOf(String placeholder, int index, Query query) {

@@ -49,13 +49,25 @@ public final class Mistake {
     String reason = missingColumn(error).map(name -> NO_COLUMN + name).orElse(error.reason());
     int at = position(error, reason, tokens);
     String advice =
-        after(NO_COLUMN, reason)
-            .map(this::forColumn)
+        forTypography(tokens)
+            .or(
+                () ->
+                    after(NO_COLUMN, reason)
+                        .flatMap(name -> OtherDialects.forFirstArgument(name, tokens)))
+            .or(() -> after(NO_COLUMN, reason).map(this::forColumn))
             .or(() -> after(NO_TABLE, reason).map(this::forTable))
             .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
             .orElseGet(() -> OtherDialects.forMessage(reason, tokens, at));
     return new Value.Text(reason).cut(300).value() + (at < 0 ? "" : where(at)) + "." + advice;
+  }
+
+  /** SQLite takes every character beyond ASCII for a letter. */
+  private static Optional<String> forTypography(List<Token> tokens) {
+    return tokens.stream()
+        .filter(token -> token.keyword().matches(".*[\u2018\u2019\u201c\u201d\u00a0].*"))
+        .findFirst()
+        .map(_ -> " Replace the curly quotes or non-breaking spaces with plain ones.");
   }
 
   private int position(SqliteException error, String reason, List<Token> tokens) {
@@ -72,8 +84,9 @@ public final class Mistake {
             .filter(token -> Names.same(token.name(), name))
             .mapToInt(Token::start)
             .findFirst();
-    // For a fault inside a view, the offset is into the view's text.
-    boolean elsewhere = reason.startsWith("no such") && named.isEmpty();
+    // For a fault inside a view or a generated column, the offset is into that one's text.
+    boolean elsewhere =
+        reason.startsWith("unknown function") || (reason.startsWith("no such") && named.isEmpty());
     return error.offset() >= 0 && error.offset() <= bytes.length && !elsewhere
         ? start + new String(bytes, 0, error.offset(), UTF_8).length()
         : named.orElse(-1);
@@ -98,7 +111,10 @@ public final class Mistake {
     if (near.isEmpty() && wrong.contains(".") && !wrong.startsWith("main.")) {
       return " To reach another database, name it in attach.";
     }
-    return near.isEmpty() ? listing(" Tables: ", names, " See list_tables.") : near;
+    return near.isEmpty()
+        ? OtherDialects.forName(wrong)
+            .orElseGet(() -> listing(" Tables: ", names, " See list_tables."))
+        : near;
   }
 
   private String forColumn(String wrong) {
@@ -119,7 +135,10 @@ public final class Mistake {
               .map(Dialect.SQLITE::spell)
               .toList();
       return OtherDialects.forName(name)
-          .orElseGet(() -> listing(" Columns: ", columns, " See inspect_schema."));
+          .orElseGet(
+              () ->
+                  (wrong.contains(".") ? "" : " Text needs single quotes.")
+                      + listing(" Columns: ", columns, " See inspect_schema."));
     }
     return near + listing(" A column of that name is in ", owners, "");
   }

@@ -7,11 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** SQLite's way to say what a model wrote for another engine, or for a newer SQLite. */
 final class OtherDialects {
   private static final Map<String, String> FUNCTIONS =
       table(
+          " ",
           """
           date_trunc datetrunc trunc_date: strftime('%Y-%m', x) or date(x, 'start of month')
           year month day dayofmonth hour minute date_part datepart extract: CAST(strftime('%Y', x) AS INTEGER), with %m, %d, %H or %M for other parts
@@ -21,7 +24,7 @@ final class OtherDialects {
           to_date str_to_date make_date: date(x) on 'YYYY-MM-DD' text, rearranged with substr() if need be
           now getdate sysdate curdate today: datetime('now') or date('now')
           datediff date_diff timestampdiff age timediff: julianday(a) - julianday(b), which is in days
-          dateadd date_add date_sub adddate add_months: date(x, '+7 days') or date(x, '-1 month')
+          dateadd date_add date_sub adddate add_months interval: date(x, '+7 days') or date(x, '-1 month')
           to_timestamp from_unixtime: datetime(x, 'unixepoch')
           unixepoch unix_timestamp: CAST(strftime('%s', x) AS INTEGER)
           concat: a || b, with coalesce(a, '') where a may be NULL
@@ -56,11 +59,14 @@ final class OtherDialects {
           stddev stdev std stddev_pop stddev_samp: sqrt(avg(x * x) - avg(x) * avg(x)), which is the population's
           variance var_pop var_samp: avg(x * x) - avg(x) * avg(x), which is the population's
           floor ceil ceiling: CAST(x AS INTEGER), which rounds toward zero
+          generate_series: WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 10)
+          dual: SELECT with no FROM
           version: sqlite_version()
           """);
 
   private static final Map<String, String> SYNTAX =
       table(
+          " ",
           """
           ilike: LIKE, which already ignores the case of ASCII letters
           top fetch: LIMIT n at the end
@@ -80,6 +86,30 @@ final class OtherDialects {
           minus: EXCEPT
           div: /, which divides integers as integers
           """);
+
+  /** By the start of SQLite's message. */
+  private static final Map<String, String> MESSAGES =
+      table(
+          "\\|",
+          """
+          no such module: The table needs an extension, and Porthole loads none. Other tables still work.
+          no such tokenizer|unknown tokenizer: The index needs its application's tokenizer. Its text is in the table that its content option names, or else in NAME_content.
+          unknown function: A generated column or an index needs a function of the file's own application. Select the other columns by name.
+          misuse of aggregate|misuse of window: Filter an aggregate with HAVING, and a window function from an outer query.
+          malformed JSON: Guard the call with CASE WHEN json_valid(x) THEN json_extract(x, '$.key') END.
+          integer overflow: Use total(x), which adds as reals.
+          RIGHT and FULL: In this SQLite, write LEFT JOIN with the tables swapped, and UNION ALL for a full join.
+          incomplete input: The statement ends too early; check for an unclosed parenthesis.
+          wrong number of arguments to function count: For distinct combinations, write SELECT count(*) FROM (SELECT DISTINCT a, b FROM t).
+          DISTINCT aggregates: For another separator, aggregate over SELECT DISTINCT in a subquery.
+          ORDER BY clause should|LIMIT clause should: To order or limit one part, write it as SELECT * FROM (...).
+          parser stack overflow: The SQL is nested too deeply; name its inner parts with WITH.
+          """);
+
+  /** These take a bare unit or type, which SQLite reports as a missing column. */
+  private static final Set<String> TAKE_A_WORD =
+      Set.of(
+          "datediff", "date_diff", "timestampdiff", "dateadd", "datepart", "datetrunc", "convert");
 
   private static final List<String> COMMON_FUNCTIONS =
       List.of(
@@ -114,34 +144,34 @@ final class OtherDialects {
     return near.isEmpty() ? " PRAGMA function_list shows what this SQLite has." : near;
   }
 
-  /** For a word that SQLite took for a column: the unit in DATEDIFF(day, a, b), say. */
+  /** For a word that SQLite took for a column, such as SYSDATE. */
   static Optional<String> forName(String name) {
     return Optional.ofNullable(FUNCTIONS.get(Names.fold(name))).map(OtherDialects::write);
   }
 
+  /** For the unit in DATEDIFF(day, a, b), say, where the function is what is missing. */
+  static Optional<String> forFirstArgument(String name, List<Token> tokens) {
+    return IntStream.range(2, tokens.size())
+        .filter(i -> tokens.get(i).is(name) && tokens.get(i - 1).is("("))
+        .mapToObj(i -> tokens.get(i - 2).keyword())
+        .filter(TAKE_A_WORD::contains)
+        .findFirst()
+        .map(OtherDialects::forFunction);
+  }
+
   /** For any other message, given where in the SQL it points, or -1. */
   static String forMessage(String reason, List<Token> tokens, int position) {
-    if (reason.startsWith("no such module")) {
-      return " The table needs an extension, and Porthole loads none. Other tables still work.";
+    if (reason.startsWith("unrecognized token: \"'")) {
+      return " The text is not closed; a quote inside it is written twice, 'it''s'.";
     }
-    if (reason.startsWith("misuse of aggregate") || reason.startsWith("misuse of window")) {
-      return " Filter an aggregate with HAVING, and a window function from an outer query.";
+    if (reason.endsWith("syntax error") || reason.startsWith("unrecognized token")) {
+      return forSyntax(tokens, position);
     }
-    if (reason.equals("malformed JSON")) {
-      return " Guard the call: CASE WHEN json_valid(x) THEN json_extract(x, '$.key') END.";
-    }
-    if (reason.equals("integer overflow")) {
-      return " Use total(x), which adds as reals.";
-    }
-    if (reason.contains("RIGHT and FULL")) {
-      return write("LEFT JOIN with the tables swapped, and UNION ALL for a full join");
-    }
-    if (reason.equals("incomplete input")) {
-      return " The statement ends too early; check for an unclosed parenthesis.";
-    }
-    return reason.endsWith("syntax error") || reason.startsWith("unrecognized token")
-        ? forSyntax(tokens, position)
-        : "";
+    return MESSAGES.entrySet().stream()
+        .filter(message -> reason.startsWith(message.getKey()))
+        .map(message -> " " + message.getValue())
+        .findFirst()
+        .orElse("");
   }
 
   /** SQLite points at or just after the foreign word, so the nearest one before that is taken. */
@@ -154,8 +184,12 @@ final class OtherDialects {
       Token token = tokens.get(i);
       Token next = tokens.get(Math.min(i + 1, tokens.size() - 1));
       String instead = SYNTAX.get(Names.fold(token.text()));
-      if (token.kind() == Token.Kind.PARAMETER && token.text().startsWith("::")) {
+      if (token.text().equals(":") && next.text().startsWith(":")) {
         instead = "CAST(x AS type) for ::, and date(x) for a date";
+      } else if (token.kind() == Token.Kind.STRING && token.text().endsWith("\\'")) {
+        instead = "a quote inside text twice, 'it''s'; a backslash escapes nothing";
+      } else if (token.is("by") && next.is("all")) {
+        instead = "the columns, or their numbers, in place of ALL";
       } else if (token.is("distinct") && next.is("on")) {
         instead = "row_number() OVER (PARTITION BY ... ORDER BY ...) in a subquery, keeping row 1";
       } else if ((token.is("date") || token.is("timestamp")) && next.kind() == Token.Kind.STRING) {
@@ -181,14 +215,14 @@ final class OtherDialects {
     return " In this SQLite, write " + instead + ".";
   }
 
-  private static Map<String, String> table(String lines) {
+  private static Map<String, String> table(String separator, String lines) {
     Map<String, String> table = new HashMap<>();
     lines
         .lines()
         .forEach(
             line -> {
               int colon = line.indexOf(": ");
-              for (String word : line.substring(0, colon).split(" ", -1)) {
+              for (String word : line.substring(0, colon).split(separator, -1)) {
                 table.put(word, line.substring(colon + 2));
               }
             });

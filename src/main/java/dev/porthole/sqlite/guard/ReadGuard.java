@@ -200,7 +200,8 @@ public final class ReadGuard implements AutoCloseable {
                         "Collation "
                             + name
                             + " is not available here, so a stand-in was used. Order and indexed"
-                            + " look-ups on its columns may be off."))
+                            + " look-ups on its columns may be off; +column in WHERE or ORDER BY"
+                            + " avoids the index."))
         .toList();
   }
 

@@ -39,7 +39,8 @@ record FileStamp(
         Part.of(path),
         side(path, "-wal"),
         side(path, "-shm").isPresent(),
-        side(path, "-journal").isPresent());
+        // journal_mode=TRUNCATE leaves an empty journal, which holds nothing to roll back.
+        side(path, "-journal").filter(journal -> journal.size() > 0).isPresent());
   }
 
   private static Optional<Part> side(Path path, String suffix) throws IOException {
