@@ -42,7 +42,7 @@ class MistakeTest {
           SELECT date_trunc('month', issued) FROM invoice => strftime
           SELECT extract(year FROM issued) FROM invoice => strftime
           SELECT datediff(day, issued, issued) FROM invoice => julianday
-          SELECT date('now') - INTERVAL '1 day' => '-7 days'
+          SELECT date('now') - INTERVAL '1 day' => '-1 month'
           SELECT * FROM invoice WHERE total ILIKE 'a' => write LIKE
           SELECT TOP 5 * FROM invoice => LIMIT
           SELECT total::int FROM invoice => CAST(x AS type)
