@@ -56,7 +56,7 @@ public enum Format {
         + " ms)"
         + (page.more() ? "; more exist: use offset=" + page.nextOffset() : "")
         + "._"
-        + notes(page);
+        + notes(page.notes());
   }
 
   private static String json(Page page) {
@@ -112,11 +112,12 @@ public enum Format {
                 + page.nextOffset()
                 + "."
             : "";
-    String remarks = (more + notes(page)).strip();
+    String remarks = (more + notes(page.notes())).strip();
     return remarks.isEmpty() ? List.of(data) : List.of(data, remarks);
   }
 
-  private static String notes(Page page) {
-    return page.notes().stream().map(note -> "\nNote: " + Cells.oneLine(note)).collect(joining());
+  /** Each note on a line of its own, to follow other text. */
+  public static String notes(List<String> notes) {
+    return notes.stream().map(note -> "\nNote: " + Cells.oneLine(note)).collect(joining());
   }
 }
