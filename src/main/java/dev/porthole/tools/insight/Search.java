@@ -1,20 +1,68 @@
 package dev.porthole.tools.insight;
 
-import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.search.Findings;
+import dev.porthole.insight.search.NameMatch;
+import dev.porthole.insight.search.Needle;
+import dev.porthole.insight.search.ValueSearch;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
+import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
+import java.util.List;
 
-/** The search tool's place in the table. */
+/** Where a text occurs: in names and descriptions, then in values. */
 public final class Search implements Tool {
+  private static final int LONGEST_EXCERPT = 100;
+
+  private static final Definition DEFINITION =
+      Definition.of(
+          "search",
+          Definition.Effect.READS,
+          "Find which tables and columns hold a text, or are named or described by it, and its"
+              + " stored spelling. Ignores case and accents.",
+          Parameter.text("text", "Literal; no wildcards.").required(),
+          Parameter.TABLE);
+
+  /** The tables whose names count, those whose values do, and the latter's sizes. */
+  private record Scope(List<Table> named, List<Table> read, List<RowCount> counts) {}
+
   @Override
   public Definition definition() {
-    return Definition.of("search", Definition.Effect.READS, "Not in this build.").unlisted();
+    return DEFINITION;
   }
 
   @Override
   public Answer run(Call call) {
-    throw Failure.blocked("this build has no search.");
+    Needle needle = new Needle(call.arguments().text("text"));
+    int longest = Math.min(LONGEST_EXCERPT, call.limits().cellCharacters());
+    Scope scope = call.read(session -> scope(call, session));
+    List<NameMatch> names = NameMatch.find(scope.named(), needle, longest);
+    Findings findings =
+        new ValueSearch(call.source().database(), needle, longest, call.deadline())
+            .run(scope.read(), scope.counts());
+    return Answer.of(
+        new SearchReport(names, findings, scope.named(), scope.read())
+            .within(call.limits().budget()));
+  }
+
+  private static Scope scope(Call call, Session session) {
+    String wanted = call.arguments().text("table_name");
+    List<Table> named =
+        wanted.isEmpty()
+            ? call.source().tables(session)
+            : List.of(call.source().table(session, wanted));
+    // A view repeats its tables' values, and a foreign table is another server's load.
+    List<Table> stored =
+        named.stream()
+            .filter(
+                table ->
+                    table.kind() != Table.Kind.VIEW && table.kind() != Table.Kind.FOREIGN_TABLE)
+            .toList();
+    List<Table> read = stored.isEmpty() ? named : stored;
+    return new Scope(named, read, session.count(read));
   }
 }

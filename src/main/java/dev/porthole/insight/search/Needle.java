@@ -1,0 +1,80 @@
+package dev.porthole.insight.search;
+
+import dev.porthole.database.Failure;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** The text that is looked for: literally, but in any letter case and with or without accents. */
+public final class Needle {
+  private static final int LONGEST = 1000;
+  private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,30})(\\.\\d{1,30})?");
+
+  /** Characters that have no other case and take no accent. */
+  private static final Pattern FIXED = Pattern.compile("[ -~&&[^a-z]]+|[\\u4e00-\\u9fff]+");
+
+  private final String typed;
+  private final String folded;
+
+  public Needle(String typed) {
+    if (typed.length() > LONGEST) {
+      throw Failure.invalidArgument("text is over 1,000 characters. Search for a part of it.");
+    }
+    this.typed = typed;
+    this.folded = Folding.fold(typed);
+    if (folded.isEmpty() || typed.indexOf('\0') >= 0) {
+      throw Failure.invalidArgument("text must be a word or value to look for, with no NUL.");
+    }
+  }
+
+  boolean isIn(String text) {
+    return Folding.fold(text).contains(folded);
+  }
+
+  /** Names seldom have spaces, so "postal code" also finds PostalCode and postal_code. */
+  boolean isInName(String name) {
+    return isIn(name)
+        || (folded.strip().contains(" ")
+            && Folding.fold(name).replace("_", "").contains(folded.replace(" ", "")));
+  }
+
+  /** Whether a text is the needle and no more, but for spaces around it. */
+  boolean isAllOf(String text) {
+    return Folding.fold(text).strip().equals(folded.strip());
+  }
+
+  /** A text that holds the needle, or about so many characters around the first match. */
+  Optional<String> excerpt(String text, int longest) {
+    int found = Folding.fold(text).indexOf(folded);
+    if (found < 0 || text.length() <= longest) {
+      return found < 0 ? Optional.empty() : Optional.of(text);
+    }
+    int context = Math.max(0, longest - typed.length()) / 2;
+    int start = Math.clamp(Folding.origin(text, found) - context, 0, text.length() - longest);
+    int end = start + longest;
+    start += Character.isLowSurrogate(text.charAt(start)) ? 1 : 0;
+    end -= end > start && Character.isHighSurrogate(text.charAt(end - 1)) ? 1 : 0;
+    return Optional.of(
+        (start > 0 ? "…" : "") + text.substring(start, end) + (end < text.length() ? "…" : ""));
+  }
+
+  /** What an ASCII text must hold, in lower case, if any such text can match. */
+  Optional<String> ascii() {
+    return Optional.of(folded).filter(text -> text.chars().allMatch(letter -> letter < 0x80));
+  }
+
+  /** The longest part that every match spells exactly so. */
+  Optional<String> fixedPart() {
+    return FIXED
+        .matcher(folded)
+        .results()
+        .map(MatchResult::group)
+        .max(Comparator.comparingInt(String::length));
+  }
+
+  /** The needle as a literal of SQL, if it is a plain number. */
+  Optional<String> number() {
+    return Optional.of(typed).filter(NUMBER.asMatchPredicate());
+  }
+}

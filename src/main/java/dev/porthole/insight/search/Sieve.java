@@ -1,0 +1,101 @@
+package dev.porthole.insight.search;
+
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/**
+ * The query that lets the engine discard most values that cannot match. Neither engine ignores
+ * accents on its own, so text beyond ASCII passes, and {@link Needle} has the last word.
+ */
+final class Sieve {
+  private static final Pattern POSTGRES_NUMBER =
+      Pattern.compile("smallint|integer|bigint|real|double precision|numeric(\\(.*\\))?");
+  private static final Set<String> POSTGRES_WORDLESS = Set.of("bytea", "bytea[]", "boolean");
+
+  private final Dialect dialect;
+  private final Optional<String> number;
+  private final List<Value> values = new ArrayList<>();
+  private final Optional<String> fixedPart;
+  private final Optional<String> pattern;
+
+  Sieve(Dialect dialect, Needle needle) {
+    this.dialect = dialect;
+    number = needle.number();
+    fixedPart = needle.fixedPart().map(this::bind);
+    pattern = needle.ascii().map(text -> bind("%" + text.replaceAll("[!%_]", "!$0") + "%"));
+  }
+
+  private String bind(String text) {
+    values.add(new Value.Text(text));
+    return dialect.placeholder(values.size());
+  }
+
+  /** Whether a column can hold a match. In SQLite any column can hold anything. */
+  boolean suits(Column column) {
+    return dialect == Dialect.SQLITE
+        || (holdsOnlyNumbers(column)
+            ? number.isPresent()
+            : !POSTGRES_WORDLESS.contains(column.type()));
+  }
+
+  /** Rows with a candidate in some column, and NULL in each column that has none. */
+  Query query(Table table, List<Column> columns) {
+    StringJoiner selected = new StringJoiner(", ");
+    StringJoiner tests = new StringJoiner(" OR ");
+    for (Column column : columns) {
+      String name = Names.quote(column.name());
+      boolean cast = dialect == Dialect.POSTGRES && !holdsOnlyNumbers(column);
+      String value = cast ? "CAST(" + name + " AS text)" : name;
+      String test = "(" + test(column, value) + ")";
+      selected.add("CASE WHEN " + test + " THEN " + value + " END");
+      tests.add(test);
+    }
+    return new Query(
+        "SELECT " + selected + " FROM " + table.sqlName() + " WHERE " + tests,
+        columns.stream().allMatch(this::holdsOnlyNumbers) ? List.of() : values,
+        Map.of());
+  }
+
+  private boolean holdsOnlyNumbers(Column column) {
+    return dialect == Dialect.POSTGRES && POSTGRES_NUMBER.matcher(column.type()).matches();
+  }
+
+  private String test(Column column, String value) {
+    return switch (dialect) {
+      // typeof reads only the row's header, which spares loading a BLOB.
+      case SQLITE ->
+          "CASE typeof(%s) WHEN 'text' THEN %s WHEN 'blob' THEN 0 ELSE %s END"
+              .formatted(
+                  value,
+                  textTest("instr", value, "LIKE", "length(%1$s) <> length(CAST(%1$s AS BLOB))"),
+                  number.map(digits -> value + " = " + digits).orElse("0"));
+      // The C collation folds ASCII alone, whatever the database's language.
+      case POSTGRES ->
+          holdsOnlyNumbers(column)
+              ? value
+                  + " = "
+                  + (column.type().equals("real") ? "CAST(%s AS real)" : "%s")
+                      .formatted(number.orElseThrow())
+              : textTest("strpos", value + " COLLATE \"C\"", "ILIKE", "%s ~ '[^[:ascii:]]'");
+    };
+  }
+
+  private String textTest(String position, String value, String like, String beyondAscii) {
+    return fixedPart.map(part -> position + "(" + value + ", " + part + ") > 0 AND ").orElse("")
+        + "("
+        + pattern.map(ascii -> value + " " + like + " " + ascii + " ESCAPE '!' OR ").orElse("")
+        + beyondAscii.formatted(value)
+        + ")";
+  }
+}

@@ -1,0 +1,146 @@
+package dev.porthole.insight.search;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.stream.IntStream;
+
+/** Looks for a text in the values of many tables: on two connections, and small tables first. */
+public final class ValueSearch {
+  private static final int CORES = 2;
+  private static final Duration LONGEST_MARGIN = Duration.ofSeconds(1);
+
+  /** As deep a stack as a call's own thread has: SQLite recurses on nested views. */
+  private static final ThreadFactory THREADS =
+      Thread.ofPlatform().name("porthole-search").daemon().stackSize(128L << 20).factory();
+
+  private final Database database;
+  private final Needle needle;
+  private final Sieve sieve;
+  private final int longest;
+  private final Deadline deadline;
+  private final Deadline time;
+  private final Queue<Scan> waiting = new ConcurrentLinkedQueue<>();
+
+  /**
+   * Prepares one search, which will stop early enough to report before the deadline.
+   *
+   * @param longest how many characters of a value are kept
+   */
+  public ValueSearch(Database database, Needle needle, int longest, Deadline deadline) {
+    this.database = database;
+    this.needle = needle;
+    this.sieve = new Sieve(database.dialect(), needle);
+    this.longest = longest;
+    this.deadline = deadline;
+    Duration left = deadline.remaining();
+    time = new Deadline(left.minus(Collections.min(List.of(left.dividedBy(5), LONGEST_MARGIN))));
+  }
+
+  /** Searches every column of these tables that is not masked. */
+  public Findings run(List<Table> tables, List<RowCount> counts) {
+    IntStream.range(0, tables.size())
+        .boxed()
+        .sorted(Comparator.comparing(at -> size(counts.get(at))))
+        .forEach(at -> waiting.addAll(scans(tables.get(at), size(counts.get(at)))));
+    CompletableFuture<List<Scan.Result>> second =
+        waiting.size() < CORES
+            ? CompletableFuture.completedFuture(List.of())
+            : CompletableFuture.supplyAsync(this::work, task -> THREADS.newThread(task).start());
+    List<Scan.Result> results = new ArrayList<>();
+    try {
+      results.addAll(work());
+    } finally {
+      // No connection may outlive the call, even one that has failed.
+      waiting.clear();
+      second.exceptionally(_ -> List.of()).join();
+    }
+    try {
+      results.addAll(second.join());
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof Failure failure ? failure : e;
+    }
+    return findings(tables, results);
+  }
+
+  private static long size(RowCount count) {
+    return switch (count.accuracy()) {
+      case EXACT, ESTIMATE, UNREADABLE -> count.rows();
+      case AT_LEAST, SLOW -> Long.MAX_VALUE;
+    };
+  }
+
+  private List<Scan> scans(Table table, long rows) {
+    List<Column> columns =
+        table.columns().stream().filter(column -> !column.masked() && sieve.suits(column)).toList();
+    return Scan.of(table, columns, rows, CORES);
+  }
+
+  private List<Scan.Result> work() {
+    // A read may start again, and must then redo the scans that it had taken.
+    List<Scan> taken = new ArrayList<>();
+    return database.read(
+        deadline,
+        session -> {
+          List<Scan.Result> results = new ArrayList<>();
+          while (results.size() < taken.size() || takeInto(taken)) {
+            Scan scan = taken.get(results.size());
+            Query query = sieve.query(scan.table(), scan.columns());
+            results.add(scan.run(session, query, () -> new Tally(needle, longest), time));
+          }
+          return results;
+        });
+  }
+
+  private boolean takeInto(List<Scan> taken) {
+    Scan scan = waiting.poll();
+    return scan != null && taken.add(scan);
+  }
+
+  private static Findings findings(List<Table> tables, List<Scan.Result> results) {
+    Set<String> unfinished = new TreeSet<>();
+    Map<String, String> unreadable = new TreeMap<>();
+    for (Scan.Result result : results) {
+      if (!result.problem().isEmpty()) {
+        unreadable.put(result.scan().table().name(), result.problem());
+      } else if (!result.complete()) {
+        unfinished.add(result.scan().table().name());
+      }
+    }
+    tables.stream()
+        .filter(table -> !table.problem().isEmpty())
+        .forEach(table -> unreadable.put(table.name(), table.problem()));
+    unfinished.removeAll(unreadable.keySet());
+    List<Findings.Place> places =
+        results.stream()
+            .flatMap(result -> result.places().stream())
+            .sorted(
+                Comparator.comparing(
+                        (Findings.Place place) -> !place.spellings().getFirst().whole())
+                    .thenComparing(Findings.Place::table)
+                    .thenComparing(Findings.Place::column))
+            .toList();
+    return new Findings(places, List.copyOf(unfinished), unreadable);
+  }
+}

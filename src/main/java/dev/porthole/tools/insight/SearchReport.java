@@ -1,0 +1,126 @@
+package dev.porthole.tools.insight;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.search.Findings;
+import dev.porthole.insight.search.NameMatch;
+import dev.porthole.render.Budget;
+import dev.porthole.render.Cells;
+import dev.porthole.sql.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A search's answer. Matches give way to the budget; the word on what was not covered never does.
+ *
+ * @param named the tables whose names were searched
+ * @param read those whose values were
+ */
+record SearchReport(List<NameMatch> names, Findings findings, List<Table> named, List<Table> read) {
+  private static final int MOST_LINES = 40;
+  private static final int MOST_TABLES = 10;
+
+  List<String> within(Budget budget) {
+    return budget
+        .largest(1, MOST_LINES, lines -> List.of(text(lines)))
+        .orElseGet(() -> List.of(coverage(1) + "\n" + matches(1)));
+  }
+
+  private String text(int lines) {
+    return matches(lines) + "\n" + coverage(Math.min(lines, MOST_TABLES));
+  }
+
+  private String matches(int lines) {
+    return section("Names and descriptions", names, SearchReport::line, lines)
+        + "\n"
+        + section("Values", findings.places(), SearchReport::line, lines);
+  }
+
+  private static <T> String section(String title, List<T> all, Function<T, String> line, int most) {
+    return title
+        + (all.isEmpty() ? ": no match." : ":")
+        + all.stream()
+            .limit(most)
+            .map(each -> "\n- " + Cells.oneLine(line.apply(each)))
+            .collect(joining())
+        + (all.size() > most
+            ? "\n- and "
+                + Cells.count(all.size() - most)
+                + " more; give a longer text, or table_name."
+            : "");
+  }
+
+  private static String line(NameMatch match) {
+    return match.name()
+        + (match.kind().isEmpty() ? "" : " (" + match.kind() + ")")
+        + (match.description().isEmpty() ? "" : ": " + match.description());
+  }
+
+  private static String line(Findings.Place place) {
+    boolean counted =
+        place.spellings().size() > 1
+            && place.spellings().stream().anyMatch(each -> each.rows() > 1);
+    return place.table()
+        + "."
+        + place.column()
+        + (place.complete() ? ", " : ", at least ")
+        + Cells.count(place.rows(), "row")
+        + ": "
+        + place.spellings().stream()
+            .map(
+                each ->
+                    literal(each.value()) + (counted ? " (" + Cells.count(each.rows()) + ")" : ""))
+            .collect(joining(", "))
+        + (place.others() ? ", and others" : "");
+  }
+
+  private static String literal(Value value) {
+    return value instanceof Value.Text text ? Names.literal(text.value()) : Cells.plain(value);
+  }
+
+  private String coverage(int most) {
+    List<String> lines = new ArrayList<>();
+    int done = read.size() - findings.unfinished().size() - findings.unreadable().size();
+    lines.add(
+        "Searched the values of "
+            + (done < read.size() ? Cells.count(done) + " of " : "")
+            + Cells.count(read.size(), "table")
+            + ".");
+    if (!findings.unfinished().isEmpty()) {
+      lines.add(
+          "Note: Time ran out (--timeout) before the end of "
+              + some(findings.unfinished(), most)
+              + ", where more may be stored. "
+              + (read.size() > 1 ? "Search one with table_name." : "Query one column with LIKE."));
+    }
+    if (!findings.unreadable().isEmpty()) {
+      List<String> reasons = new ArrayList<>();
+      findings
+          .unreadable()
+          .forEach(
+              (table, reason) ->
+                  reasons.add(table + " (" + reason.replaceFirst("(?s)\\.( .*)?$", "") + ")"));
+      lines.add("Note: Could not read " + some(reasons, most) + ".");
+    }
+    if (read.stream().flatMap(table -> table.columns().stream()).anyMatch(Column::masked)) {
+      lines.add("Note: The values of masked columns are not searched.");
+    }
+    if (findings.places().isEmpty() && names.isEmpty()) {
+      lines.add(
+          "A number matches only as a whole, and BLOBs are not searched."
+              + (named.size() > read.size()
+                  ? " For the values of a view or foreign table, give it as table_name."
+                  : ""));
+    }
+    return lines.stream().map(Cells::oneLine).collect(joining("\n"));
+  }
+
+  private static String some(List<String> all, int most) {
+    return all.stream().limit(most).collect(joining(", "))
+        + (all.size() > most ? " and " + Cells.count(all.size() - most) + " more" : "");
+  }
+}
