@@ -1,21 +1,102 @@
 package dev.porthole.tools.output;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Failure;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.render.Cells;
+import dev.porthole.render.Format;
+import dev.porthole.render.file.FileFormat;
+import dev.porthole.render.file.RowWriter;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
+import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.core.exc.JacksonIOException;
 
-/** The export_query tool's place in the table. */
+/** Every row of a query, streamed to a new file and past the conversation. */
 public final class ExportQuery implements Tool {
+  private static final Definition DEFINITION =
+      Definition.of(
+          "export_query",
+          Definition.Effect.EXPORTS,
+          "Write every row of a read-only query to a new file in the export folder. Returns its"
+              + " path, not the rows.",
+          Parameter.SQL,
+          Parameter.text("file", "A name ending in .csv, .jsonl or .xlsx.").required(),
+          Parameter.PARAMS,
+          Parameter.flag("raw", "CSV for a program: no BOM, no ' before formula-like text."));
+
+  private record Written(long rows, int columns, List<String> notes) {}
+
   @Override
   public Definition definition() {
-    return Definition.of("export_query", Definition.Effect.EXPORTS, "Not in this build.")
-        .unlisted();
+    return DEFINITION;
   }
 
   @Override
   public Answer run(Call call) {
-    throw Failure.blocked("this build has no export_query.");
+    ExportTarget target =
+        ExportTarget.of(
+            requireNonNull(call.switches().exportFolder()), call.arguments().text("file"));
+    RowProgress progress = new RowProgress(call.progress());
+    try (Draft draft = new Draft(target.file())) {
+      Written written =
+          call.read(session -> write(call, session, target.format(), draft, progress));
+      long bytes = draft.publish(call.deadline());
+      call.trace().rows(written.rows());
+      return Answer.of(
+          "Wrote "
+              + Cells.count(written.rows(), "row")
+              + " of "
+              + Cells.count(written.columns(), "column")
+              + " to "
+              + target.file()
+              + " ("
+              + Cells.count(bytes, "byte")
+              + ")."
+              + Format.notes(written.notes()));
+    } catch (IOException e) {
+      throw unwritable(target, e);
+    } catch (UncheckedIOException | JacksonIOException e) {
+      throw unwritable(target, requireNonNull(e.getCause()));
+    }
+  }
+
+  private static Written write(
+      Call call, Session session, FileFormat format, Draft draft, RowProgress progress) {
+    try (Rows rows = session.query(call.arguments().query());
+        OutputStream out = draft.restart()) {
+      RowWriter writer = format.start(out, rows.columns(), call.arguments().flag("raw"));
+      long count = 0;
+      while (rows.next()) {
+        call.deadline().check();
+        writer.write(rows.row(Integer.MAX_VALUE));
+        progress.reached(++count);
+      }
+      writer.finish();
+      return new Written(
+          count,
+          rows.columns().size(),
+          Stream.concat(rows.notes().stream(), writer.notes().stream()).toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Failure unwritable(ExportTarget target, Throwable cause) {
+    return Failure.unavailable(
+        target.file()
+            + " cannot be written ("
+            + (cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage())
+            + "). Check the folder's permissions and free space.");
   }
 }

@@ -1,0 +1,145 @@
+package dev.porthole.render.file;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.render.Cells;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dhatim.fastexcel.RichText;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+
+/** A workbook of one sheet, in which text is never a formula and no number loses a digit. */
+final class WorkbookWriter implements RowWriter {
+  private static final int MOST_ROWS = 1_048_575;
+  private static final int LONGEST_CELL = 32_767;
+  private static final int MOST_DIGITS = 15;
+  private static final long LARGEST_INTEGER = 999_999_999_999_999L;
+  private static final int HELD_CHARACTERS = 200_000;
+  private static final int NARROWEST = 9;
+  private static final int WIDEST = 60;
+  private static final String ALTERNATIVE = " Export to .csv or .jsonl, which have no such limit.";
+
+  /** What XML cannot hold, and an underscore that would read as the start of its escape. */
+  private static final Pattern ESCAPED =
+      Pattern.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\ufffe\\uffff]|_(?=x\\p{XDigit}{4})");
+
+  private final Workbook book;
+  private final Worksheet sheet;
+  private final List<String> columns;
+  private final WholeText whole = new WholeText();
+  private final Matcher escaped = ESCAPED.matcher("");
+  private final int[] widths;
+  private int row;
+  private int held;
+  private long numbersAsText;
+
+  WorkbookWriter(OutputStream out, List<String> columns) {
+    this.columns = columns;
+    widths = new int[columns.size()];
+    book = new Workbook(out, "Porthole", null);
+    book.setCompressionLevel(1);
+    sheet = book.newWorksheet("Result");
+    sheet.freezePane(0, 1);
+    for (int column = 0; column < columns.size(); column++) {
+      put(column, new Value.Text(columns.get(column)));
+      sheet.style(0, column).bold().set();
+    }
+  }
+
+  @Override
+  public void write(List<Value> values) throws IOException {
+    if (++row > MOST_ROWS) {
+      throw Failure.tooLarge(
+          "a workbook holds "
+              + Cells.count(MOST_ROWS, "row")
+              + " below its heading, and the result has more."
+              + ALTERNATIVE);
+    }
+    for (int column = 0; column < values.size(); column++) {
+      put(column, values.get(column));
+    }
+    if (held > HELD_CHARACTERS) {
+      held = 0;
+      sheet.flush();
+    }
+  }
+
+  private void put(int column, Value value) {
+    String text = whole.of(value);
+    switch (value) {
+      case Value.Null _ -> {}
+      case Value.Bool(boolean truth) -> sheet.value(row, column, truth);
+      case Value.Int(long number) when number >= -LARGEST_INTEGER && number <= LARGEST_INTEGER ->
+          sheet.value(row, column, number);
+      case Value.Real(double number) when Double.isFinite(number) ->
+          sheet.value(row, column, number);
+      case Value.Decimal(String digits) when fits(digits) ->
+          sheet.value(row, column, new BigDecimal(digits));
+      case Value.Int _, Value.Real _, Value.Decimal _ -> {
+        numbersAsText++;
+        putText(column, text);
+      }
+      case Value.Text _, Value.Blob _ -> putText(column, text);
+    }
+    held += text.length() + NARROWEST;
+    // Widths are written with the first rows, so only those count.
+    int width = Math.clamp(text.length() + 2L, NARROWEST, WIDEST);
+    if (width > widths[column]) {
+      widths[column] = width;
+      sheet.width(column, width);
+    }
+  }
+
+  private static boolean fits(String digits) {
+    if (!Character.isDigit(digits.charAt(digits.length() - 1))) {
+      return false;
+    }
+    BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
+    return number.precision() <= MOST_DIGITS
+        && number.precision() - number.scale() <= MOST_DIGITS
+        && number.scale() < Double.MAX_EXPONENT / 4;
+  }
+
+  /** Inline, since shared strings stay in memory to the end. Only a run keeps its edge spaces. */
+  private void putText(int column, String text) {
+    if (text.length() > LONGEST_CELL) {
+      throw Failure.tooLarge(
+          "a workbook's cell holds "
+              + Cells.count(LONGEST_CELL, "character")
+              + ", and row "
+              + Cells.count(row)
+              + " has "
+              + Cells.count(text.length())
+              + " in "
+              + Cells.plain(new Value.Text(columns.get(column)).cut(WIDEST))
+              + "."
+              + ALTERNATIVE);
+    }
+    String safe =
+        escaped.reset(text).replaceAll(match -> "_x%04X_".formatted((int) match.group().charAt(0)));
+    if (safe.equals(safe.strip()) && safe.indexOf('\n') < 0 && safe.indexOf('\t') < 0) {
+      sheet.inlineString(row, column, safe);
+    } else {
+      sheet.inlineString(row, column, RichText.builder().run(safe).end().build());
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    book.finish();
+  }
+
+  @Override
+  public List<String> notes() {
+    return whole.notes(
+        numbersAsText,
+        "Numbers that a spreadsheet cannot hold exactly are written as text ("
+            + Cells.count(numbersAsText)
+            + ").");
+  }
+}

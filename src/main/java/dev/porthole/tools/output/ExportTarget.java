@@ -1,0 +1,82 @@
+package dev.porthole.tools.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.source.UserPaths;
+import dev.porthole.render.file.FileFormat;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** A file that an export may create: new, of a known format, and inside the export folder. */
+record ExportTarget(Path file, FileFormat format) {
+  private static final int LONGEST_NAME = 255;
+  private static final int LONGEST_PATH = 4096;
+
+  /** Judges the name as the system will resolve it, links and {@code ..} included. */
+  static ExportTarget of(Path folder, String name) {
+    FileFormat format =
+        FileFormat.of(name)
+            .orElseThrow(
+                () ->
+                    Failure.invalidArgument(
+                        "file must end in .csv, .jsonl or .xlsx, which chooses the format."));
+    Path wanted = resolve(folder, name);
+    Path root =
+        UserPaths.real(folder)
+            .filter(Files::isDirectory)
+            .orElseThrow(
+                () ->
+                    Failure.unavailable(
+                        "the export folder " + folder + " is missing. Create it again."));
+    Path parent =
+        UserPaths.real(requireNonNull(wanted.getParent()))
+            .filter(real -> real.startsWith(root) && !name.startsWith("~/"))
+            .orElseThrow(
+                () ->
+                    Failure.blocked(
+                        "file leads out of the export folder "
+                            + folder
+                            + ". Give a plain name, such as result.csv."));
+    if (!Files.isDirectory(parent)) {
+      throw Failure.invalidArgument(
+          "file names a folder that does not exist: "
+              + parent
+              + ". Give a plain name, such as result.csv.");
+    }
+    Path file = parent.resolve(wanted.getFileName());
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw taken(file);
+    }
+    return new ExportTarget(file, format);
+  }
+
+  static Failure taken(Path file) {
+    return Failure.blocked(file + " exists, and an export never overwrites. Choose another name.");
+  }
+
+  private static Path resolve(Path folder, String name) {
+    try {
+      Path path = folder.resolve(name);
+      String last = path.getFileName().toString();
+      if (name.length() <= LONGEST_PATH
+          && last.getBytes(UTF_8).length <= LONGEST_NAME
+          && !last.startsWith(".")
+          && name.chars().noneMatch(Character::isISOControl)) {
+        return path;
+      }
+    } catch (InvalidPathException e) {
+      throw unusable();
+    }
+    throw unusable();
+  }
+
+  private static Failure unusable() {
+    return Failure.invalidArgument(
+        "file must be an ordinary name, such as result.csv: at most 255 bytes, with no leading dot"
+            + " and no control character.");
+  }
+}
