@@ -1,0 +1,146 @@
+package dev.porthole.render.chart;
+
+import dev.porthole.database.Failure;
+import java.awt.AWTError;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.jfree.chart.JFreeChart;
+import org.jfree.chart.plot.Plot;
+import org.jfree.chart.title.TextTitle;
+import org.jfree.chart.ui.RectangleInsets;
+
+/**
+ * A chart as a PNG.
+ *
+ * @param png in Base64
+ * @param notes what the picture could not show
+ */
+public record Picture(String png, List<String> notes) {
+  private static final int LONGEST_TITLE = 150;
+  private static final int MOST_PANELS = 3;
+
+  /** A series this many times smaller than another would lie flat along the axis. */
+  private static final int DWARFED = 25;
+
+  /** Draws a chart under this title, or under one made of its columns' names. */
+  public static Picture of(Chart chart, String title) {
+    requireFonts();
+    String heading =
+        Chart.shortened(
+                title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title,
+                LONGEST_TITLE)
+            .replaceAll("\\s+", " ");
+    boolean legible =
+        Stream.of(
+                Stream.of(heading, chart.xName),
+                chart.series.stream(),
+                chart.points.stream().map(Point::label))
+            .flatMap(Function.identity())
+            .allMatch(text -> Style.TEXT.canDisplayUpTo(text) < 0);
+    return new Picture(
+        encode(
+            layOut(chart, heading)
+                .createBufferedImage(Style.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null)),
+        legible
+            ? List.of()
+            : List.of(
+                "Some characters show as boxes, since this machine has no font for them. The Noto"
+                    + " fonts cover most scripts."));
+  }
+
+  private static void requireFonts() {
+    try {
+      Style.width("Porthole");
+    } catch (RuntimeException | LinkageError | InternalError | AWTError e) {
+      throw Failure.unavailable(
+          "this machine has no fonts that Java can draw with. The owner can install fontconfig and"
+              + " a font (apt install fontconfig fonts-dejavu-core) and restart Porthole;"
+              + " execute_query gives the same rows.");
+    }
+  }
+
+  static int height(Chart chart) {
+    return hasCategoryBars(chart) ? new CategoryBars(chart, panels(chart)).height() : Style.HEIGHT;
+  }
+
+  private static boolean hasCategoryBars(Chart chart) {
+    return chart.kind == ChartKind.BAR && chart.scale == Scale.LABELS;
+  }
+
+  static JFreeChart layOut(Chart chart, String heading) {
+    List<List<Integer>> panels = panels(chart);
+    Plot plot =
+        chart.kind == ChartKind.PIE
+            ? new Pie(chart).plot()
+            : hasCategoryBars(chart)
+                ? new CategoryBars(chart, panels).plot()
+                : new ScalePlot(chart).plot(panels);
+    boolean legend = chart.series.size() > panels.size();
+    JFreeChart picture = new JFreeChart(heading, Style.TITLE, plot, legend);
+    picture.setBackgroundPaint(Color.WHITE);
+    // The library keeps no room for the half of the last x label that juts out.
+    picture.setPadding(new RectangleInsets(12, 10, 6, 40));
+    picture.getTitle().setPaint(Style.INK);
+    picture.getTitle().setPadding(0, 0, 10, 0);
+    if (legend) {
+      picture.getLegend().setItemFont(Style.TEXT);
+      picture.getLegend().setItemLabelPadding(new RectangleInsets(2, 4, 2, 16));
+    }
+    if (!chart.caption.isEmpty()) {
+      picture.addSubtitle(new TextTitle(chart.caption, Style.TEXT));
+    }
+    return picture;
+  }
+
+  /** The series by panel: together, but for those of a very different size. */
+  static List<List<Integer>> panels(Chart chart) {
+    List<Integer> largestFirst =
+        IntStream.range(0, chart.series.size())
+            .boxed()
+            .sorted(Comparator.comparingDouble(index -> -size(chart, index)))
+            .toList();
+    List<List<Integer>> panels = new ArrayList<>();
+    for (int index : largestFirst) {
+      double size = size(chart, index);
+      if (panels.isEmpty()
+          || (panels.size() < MOST_PANELS
+              && size > 0
+              && size * DWARFED < size(chart, panels.getLast().getFirst()))) {
+        panels.add(new ArrayList<>());
+      }
+      panels.getLast().add(index);
+    }
+    panels.forEach(Collections::sort);
+    panels.sort(Comparator.comparing(List::getFirst));
+    return panels;
+  }
+
+  private static double size(Chart chart, int series) {
+    DoubleSummaryStatistics extent = chart.heights(List.of(series));
+    return extent.getCount() == 0 ? 0 : Math.max(-extent.getMin(), extent.getMax());
+  }
+
+  private static String encode(BufferedImage image) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (MemoryCacheImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
+      ImageIO.write(image, "png", out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+  }
+}
