@@ -94,7 +94,8 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
 
   private int serve(Service service, Settings settings) throws IOException {
     if (settings.http() instanceof HttpSettings http) {
-      HttpServer.serve(service, version(), http.address(), http.token(), http.allowedHosts());
+      new HttpServer(service, version(), http.address(), http.token(), http.allowedHosts())
+          .serve(settings.limits().timeout(), terminal.err());
       return 0;
     }
     if (terminal.interactive().getAsBoolean()) {

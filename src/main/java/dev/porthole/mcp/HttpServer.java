@@ -1,19 +1,41 @@
 package dev.porthole.mcp;
 
-import dev.porthole.database.Failure;
+import dev.porthole.mcp.http.Listener;
 import dev.porthole.tools.Service;
+import java.io.PrintStream;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 
-/** MCP as Streamable HTTP. */
-@SuppressWarnings("DoNotCallSuggester")
+/** MCP as Streamable HTTP. It keeps no sessions, so any instance can answer any request. */
 public final class HttpServer {
-  private HttpServer() {}
+  /** Time to send the answer of a call that used all of its own. */
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
-  /**
-   * Serves until the process is told to stop. Throws a {@link Failure} if the settings are wrong.
-   */
-  public static void serve(
+  private final Service service;
+  private final Listener listener;
+
+  public HttpServer(
       Service service, String version, String address, String token, List<String> allowedHosts) {
-    throw Failure.invalidArgument("this build has no HTTP transport.");
+    this.service = service;
+    this.listener =
+        new Listener(
+            address, token, allowedHosts, new HttpEndpoint(Protocol.serve(service, version)));
+  }
+
+  /** Serves until a signal comes, then lets the calls under way finish and ends the process. */
+  public void serve(Duration callTimeout, PrintStream log) {
+    String url = listener.start();
+    Thread onSignal =
+        new Thread(
+            () -> {
+              listener.drain(callTimeout.plus(LAST_ANSWERS));
+              service.close();
+              // Otherwise the JVM reports the signal, which supervisors take for a failure.
+              Runtime.getRuntime().halt(0);
+            });
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    log.println("Porthole is serving MCP at " + url);
+    new Semaphore(0).acquireUninterruptibly();
   }
 }

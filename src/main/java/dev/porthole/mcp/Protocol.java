@@ -7,15 +7,18 @@ import dev.porthole.tools.call.Answer;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Assembles the SDK's server, for any transport. */
@@ -63,6 +66,15 @@ final class Protocol {
                     new Resources(service), JSON, 0, McpSchema.CacheScope.PRIVATE))
             .build();
     return new OlderRevisions(server, identity, instructions);
+  }
+
+  /** What a response puts on the wire, in order. */
+  static Flux<JSONRPCMessage> messages(McpTransportResponse response) {
+    return switch (response) {
+      case McpTransportResponse.Streaming stream -> stream.messages();
+      case McpTransportResponse.Result result -> Flux.just(result.response());
+      default -> Flux.just(((McpTransportResponse.Error) response).response());
+    };
   }
 
   /** A call's answer. Dropping the subscription cancels the call. */

@@ -13,7 +13,6 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
-import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -122,7 +121,7 @@ public final class StdioServer {
     Sinks.Empty<Void> canceller = Sinks.empty();
     cancellers.put(request.id(), canceller);
     return Mono.defer(() -> server.handle(CONTEXT, request))
-        .flatMapMany(StdioServer::messages)
+        .flatMapMany(Protocol::messages)
         .onErrorResume(
             failure -> {
               LOG.error("{} failed", request.method(), failure);
@@ -130,14 +129,6 @@ public final class StdioServer {
             })
         .takeUntilOther(canceller.asMono())
         .doFinally(_ -> cancellers.remove(request.id(), canceller));
-  }
-
-  private static Flux<JSONRPCMessage> messages(McpTransportResponse response) {
-    return switch (response) {
-      case McpTransportResponse.Streaming stream -> stream.messages();
-      case McpTransportResponse.Result result -> Flux.just(result.response());
-      default -> Flux.just(((McpTransportResponse.Error) response).response());
-    };
   }
 
   /** Skims the message for its id, which may come last, so that its sender is not left waiting. */

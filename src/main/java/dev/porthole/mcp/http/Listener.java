@@ -1,0 +1,97 @@
+package dev.porthole.mcp.http;
+
+import dev.porthole.database.Failure;
+import jakarta.servlet.Servlet;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee11.servlet.ServletHolder;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Jetty, serving one servlet behind the {@link Gate}. */
+public final class Listener {
+  private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+
+  /** Requests that run or wait for a worker. Each holds a thread. */
+  public static final int MOST_REQUESTS = 256;
+
+  /** Threads that are left for refusals and health checks. */
+  private static final int SPARE_THREADS = 32;
+
+  private final Address address;
+  private final Server jetty = new Server(new QueuedThreadPool(MOST_REQUESTS + SPARE_THREADS));
+  private final ServerConnector connector;
+
+  /** Throws a {@link Failure} if the settings are wrong. */
+  public Listener(String address, String token, List<String> allowedHosts, Servlet servlet) {
+    this.address = Address.parse(address);
+    if (token.isEmpty() && !this.address.host().isLoopbackAddress()) {
+      throw Failure.invalidArgument(
+          "other machines can reach "
+              + address
+              + ", so it needs a bearer token. Set PORTHOLE_TOKEN, for instance to the output of"
+              + " `openssl rand -hex 32`.");
+    }
+    HttpConfiguration http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+
+    // The cache would match a token against an earlier one, and ignore letter case in doing so.
+    http.setHeaderCacheSize(0);
+    connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+    connector.setHost(this.address.host().getHostAddress());
+    connector.setPort(this.address.port());
+    connector.setAcceptQueueSize(4 * MOST_REQUESTS);
+    jetty.addConnector(connector);
+
+    ServletContextHandler context = new ServletContextHandler();
+    context.addServlet(new ServletHolder(servlet), Gate.PATH);
+    jetty.setHandler(
+        new GracefulHandler(new Gate(new Guests(token, allowedHosts), MOST_REQUESTS, context)));
+    jetty.setErrorHandler(
+        (request, response, done) -> {
+          int status = response.getStatus();
+          boolean explained = HttpStatus.isClientError(status);
+          Object message = explained ? request.getAttribute(ErrorHandler.ERROR_MESSAGE) : null;
+          return Gate.say(
+              response, status, Objects.toString(message, HttpStatus.getMessage(status)), done);
+        });
+  }
+
+  /** Gives the URL that is now served. */
+  public String start() {
+    try {
+      connector.open();
+    } catch (IOException e) {
+      throw Failure.unavailable(
+          "cannot listen on "
+              + address
+              + " ("
+              + Objects.requireNonNullElse(e.getCause(), e).getMessage()
+              + "). Give --http another address or port.");
+    }
+    LifeCycle.start(jetty);
+    return "http://" + new Address(address.host(), connector.getLocalPort()) + Gate.PATH;
+  }
+
+  /** Takes no more requests, and waits this long at most for those under way. */
+  public void drain(Duration patience) {
+    jetty.setStopTimeout(patience.toMillis());
+    try {
+      jetty.stop();
+    } catch (Exception e) {
+      LOG.warn("Stopped with requests unanswered: {}", e.toString());
+    }
+  }
+}

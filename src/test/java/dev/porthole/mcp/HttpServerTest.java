@@ -1,0 +1,297 @@
+package dev.porthole.mcp;
+
+import static dev.porthole.mcp.Caller.query;
+import static dev.porthole.mcp.Caller.request;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.Harness;
+import dev.porthole.mcp.Caller.Reply;
+import dev.porthole.mcp.http.Listener;
+import dev.porthole.sqlite.ffi.Connection;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+@Timeout(120)
+class HttpServerTest {
+  private static final String PING = request("ping", Map.of());
+  private static final Map<String, ?> CURRENT_CALL =
+      Map.of(
+          "name", "execute_query",
+          "arguments", Map.of("sql", "SELECT 'é' AS x"),
+          "_meta",
+              Map.of(
+                  "io.modelcontextprotocol/protocolVersion",
+                  "2026-07-28",
+                  "io.modelcontextprotocol/clientCapabilities",
+                  Map.of()));
+
+  @RegisterExtension final Harness harness = new Harness();
+  private final List<Listener> listeners = new ArrayList<>();
+
+  @AfterEach
+  void stop() {
+    listeners.forEach(listener -> listener.drain(Duration.ZERO));
+  }
+
+  private Caller listen(String token, Object... options) {
+    HttpEndpoint endpoint = new HttpEndpoint(Protocol.serve(harness.serve(options).service(), "1"));
+    listeners.add(new Listener("0", token, List.of("DB.example.com"), endpoint));
+    return Caller.of(listeners.getLast().start());
+  }
+
+  @Test
+  void anOlderClientIsServedByAnyInstanceWithNoSession() throws IOException {
+    Reply hello = listen("").post(request("initialize", Map.of("protocolVersion", "2025-06-18")));
+    assertThat(hello.json().at("/result/protocolVersion").asString()).isEqualTo("2025-06-18");
+    assertThat(hello.head()).doesNotContainIgnoringCase("session").doesNotContain("Jetty");
+
+    Caller other = listen("").with("MCP-Protocol-Version", "2025-06-18");
+    assertThat(
+            other.post("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}").status())
+        .isEqualTo(202);
+    assertThat(other.post("\ufeff" + query("SELECT 'é' AS x")).text()).contains("| é |");
+    assertThat(other.post(request("resources/read", Map.of("uri", "schema://database"))).body())
+        .contains("CREATE TABLE");
+    assertThat(other.post(request("tools/call", Map.of("name", "größe"))).body())
+        .contains("Not found");
+    Reply unknown = other.post(request("no/such", Map.of()));
+    assertThat(unknown.status()).isEqualTo(200);
+    assertThat(unknown.json().at("/error/code").asInt()).isEqualTo(-32601);
+  }
+
+  @Test
+  void aCurrentClientIsHeldToItsHeaders() throws IOException {
+    Caller caller =
+        listen("").with("MCP-Protocol-Version", "2026-07-28").with("Mcp-Method", "tools/call");
+    String call = request("tools/call", CURRENT_CALL);
+    assertThat(caller.with("Mcp-Name", "execute_query").post(call).text()).contains("| é |");
+    assertError(caller.post(call), -32020);
+    assertError(caller.with("Mcp-Name", "search").post(call), -32020);
+    assertError(caller.with("Mcp-Name", "execute_query").post(query("SELECT 1")), -32602);
+  }
+
+  @Test
+  void whatIsNoMessageGetsAnError() throws IOException {
+    Caller caller = listen("");
+    assertError(caller.post("{"), -32700);
+    assertError(caller.post(""), -32700);
+    assertError(caller.post("7"), -32600);
+    assertError(caller.with("MCP-Protocol-Version", "1999-01-01").post(PING), -32022);
+    assertThat(caller.with("Content-Type", "text/plain").post(PING).status()).isEqualTo(415);
+    assertThat(caller.with("Content-Type", "Application/JSON; charset=x").post(PING).status())
+        .isEqualTo(200);
+    assertThat(caller.get("/mcp").status()).isEqualTo(405);
+    assertThat(caller.get("/").body()).isEqualTo("MCP is at /mcp.\n");
+  }
+
+  @Test
+  void aShortBatchIsAnsweredInOrder() throws IOException {
+    Caller caller = listen("");
+    JsonNode answers = caller.post("[" + query("SELECT 41 + 1") + "," + PING + "]").json();
+    assertThat(answers).hasSize(2);
+    assertThat(answers.get(0).toString()).contains("| 42 |");
+    assertError(caller.post("[]"), -32600);
+    assertError(caller.post("[" + PING + ",7]"), -32600);
+    assertError(
+        caller.post("[" + (PING + ",").repeat(HttpEndpoint.MOST_IN_A_BATCH) + PING + "]"), -32600);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Bearer sesame,200",
+    "bearer  sesame,200",
+    "Bearer SESAME,401",
+    "Bearer sesam,401",
+    "Bearer sesame1,401",
+    "Bearer,401",
+    "Basic sesame,401",
+    "sesame,401"
+  })
+  void onlyTheTokenOpensTheDoor(String authorization, int status) throws IOException {
+    assertThat(listen("sesame").with("Authorization", authorization).post(PING).status())
+        .isEqualTo(status);
+  }
+
+  @Test
+  void onlyTheHealthCheckNeedsNoTokenAndNoName() throws IOException {
+    Caller caller = listen("sesame");
+    assertThat(caller.with("Host", "10.0.0.7").get("/health").body()).isEqualTo("ok\n");
+    assertThat(caller.post(PING).head()).contains(" 401 ", "WWW-Authenticate: Bearer");
+    for (String path : List.of("/health/../mcp", "/mcp;/health", "/%6dcp", "/mcp?/health")) {
+      assertThat(Reply.from(caller.send("POST", path, PING)).status()).as(path).isIn(400, 401, 404);
+    }
+  }
+
+  @Test
+  void hostAndOriginMustBeLoopbackOrInvited() throws IOException {
+    Caller caller = listen("");
+    for (String name : List.of("LOCALHOST:1", "127.0.0.1", "[::1]:80", "db.example.com:443")) {
+      assertThat(caller.with("Host", name).with("Origin", "https://" + name).post(PING).status())
+          .as(name)
+          .isEqualTo(200);
+    }
+    for (String name :
+        List.of(
+            "example.com",
+            "localhost.example.com",
+            "127.0.0.1.example.com",
+            "x.db.example.com",
+            "0.0.0.0",
+            "null")) {
+      assertThat(caller.with("Host", name).post(PING).body())
+          .as(name)
+          .contains("Host header", "--allow-host");
+      assertThat(caller.with("Origin", "http://" + name).post(PING).status())
+          .as(name)
+          .isEqualTo(403);
+    }
+    for (String origin : List.of("null", "", "http://localhost@example.com")) {
+      assertThat(caller.with("Origin", origin).post(PING).status()).as(origin).isEqualTo(403);
+    }
+  }
+
+  @Test
+  void anOversizedBodyIsRefusedWhetherOrNotItsLengthIsDeclared() throws Exception {
+    Caller caller = listen("");
+    Reply declared = caller.with("Content-Length", HttpEndpoint.MOST_BYTES + 1).post("{");
+    assertThat(declared.status()).isEqualTo(413);
+    assertThat(declared.body()).startsWith("Too large:");
+    try (HttpClient client = HttpClient.newHttpClient()) {
+      HttpRequest chunked =
+          HttpRequest.newBuilder(caller.url())
+              .header("Content-Type", "application/json")
+              .POST(
+                  HttpRequest.BodyPublishers.ofInputStream(
+                      () -> new ByteArrayInputStream(new byte[HttpEndpoint.MOST_BYTES + 1])))
+              .build();
+      assertThat(client.send(chunked, HttpResponse.BodyHandlers.discarding()).statusCode())
+          .isEqualTo(413);
+    }
+  }
+
+  @Test
+  void whenEveryPlaceIsTakenItRefusesAtOnceAndThenRecovers() throws Exception {
+    Caller caller = listen("");
+    List<Socket> stalled = new ArrayList<>();
+    Reply reply;
+    do {
+      stalled.add(caller.with("Content-Length", 2).send("POST", "/mcp", "{"));
+      reply = stalled.size() < Listener.MOST_REQUESTS ? null : caller.post(PING);
+    } while (reply == null || reply.status() == 200);
+    assertThat(reply.head()).contains(" 503 ", "Retry-After: 1");
+    assertThat(caller.get("/health").status()).isEqualTo(200);
+    for (Socket socket : stalled) {
+      socket.close();
+    }
+    while (caller.post(PING).status() != 200) {
+      Thread.sleep(10);
+    }
+  }
+
+  @Test
+  void aClientThatHangsUpStopsItsQuery() throws Exception {
+    Path log = harness.folder().resolve("audit.jsonl");
+    Caller caller = listen("", "--timeout", 100, "--audit-log", log);
+    try (Socket socket = caller.send("POST", "/mcp", query(Harness.ENDLESS))) {
+      assertThat(socket.getInputStream().read()).isEqualTo('H');
+    }
+    while (!Files.exists(log) || !Files.readString(log).endsWith("\n")) {
+      Thread.sleep(10);
+    }
+    assertThat(Files.readString(log)).contains("\"cancelled\"");
+  }
+
+  @Test
+  void aSlowAnswerIsPlainJsonForAClientThatReadsNoEvents() throws IOException {
+    Reply reply = listen("", "--timeout", 1).with("Accept", "*/*").post(query(Harness.ENDLESS));
+    assertThat(reply.head()).contains("application/json");
+    assertThat(reply.text()).startsWith("Timed out:");
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no SIGTERM")
+  void sigtermLetsACallFinishAndEndsInSuccess() throws Exception {
+    Path file = harness.database(Harness.numbers(7));
+    Process server = harness.process("--http", 0, "--db", file, "--timeout", 100).start();
+    try (Connection owner = Harness.connect(file)) {
+      String greeting =
+          server
+              .errorReader()
+              .lines()
+              .filter(line -> line.contains("http://"))
+              .findFirst()
+              .orElseThrow();
+      Caller caller = Caller.of(greeting.substring(greeting.indexOf("http://")));
+      Harness.direct(owner, "BEGIN EXCLUSIVE");
+      Socket waiting = caller.send("POST", "/mcp", query("SELECT count(*) FROM t"));
+      assertThat(waiting.getInputStream().read()).isEqualTo('H');
+
+      server.toHandle().destroy();
+      while (isHealthy(caller)) {
+        Thread.sleep(10);
+      }
+      Harness.direct(owner, "ROLLBACK");
+      assertThat(new String(waiting.getInputStream().readAllBytes(), UTF_8)).contains("| 7 |");
+      waiting.close();
+      assertThat(server.waitFor()).isZero();
+    } finally {
+      server.destroyForcibly();
+    }
+  }
+
+  @Test
+  void wrongSettingsAreExplained() throws IOException {
+    // The port is taken, so that not even a faulty server can listen.
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      int port = taken.getLocalPort();
+      assertFails(2, "PORTHOLE_TOKEN", "--http", "0.0.0.0:" + port);
+      assertFails(2, "one exact name", "--http", port, "--allow-host", "*.example.com");
+      assertFails(1, "cannot listen on 127.0.0.1:" + port, "--http", port);
+    }
+    for (String address :
+        List.of("eighty", "65536", "http://localhost:80", "::1:80", "localhost:")) {
+      assertFails(2, "[HOST:]PORT", "--http", address);
+    }
+  }
+
+  private void assertFails(int exit, String message, Object... arguments) {
+    Harness.Output output = harness.run(arguments);
+    assertThat(output.err()).contains(message).hasLineCount(1);
+    assertThat(output.exit()).isEqualTo(exit);
+  }
+
+  private static void assertError(Reply reply, int code) {
+    assertThat(reply.status()).as(reply.body()).isEqualTo(400);
+    assertThat(reply.json().at("/error/code").asInt()).isEqualTo(code);
+  }
+
+  private static boolean isHealthy(Caller caller) {
+    try (Socket socket = caller.send("GET", "/health", "")) {
+      return new String(socket.getInputStream().readAllBytes(), UTF_8).endsWith("ok\n");
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}
