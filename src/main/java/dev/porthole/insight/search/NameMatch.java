@@ -1,61 +1,60 @@
 package dev.porthole.insight.search;
 
-import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A table or column whose name or description holds the text.
  *
  * @param name {@code table} or {@code table.column}
  * @param kind a column's type, or what sort of table it is
+ * @param description cut to the part around the match
  */
 public record NameMatch(String name, String kind, String description) {
-  private enum Closeness {
-    WHOLE_NAME,
-    PART_OF_NAME,
-    DESCRIPTION
-  }
-
-  /** Every match, the closest first. */
+  /** Every match: of whole names, then of parts of names, then of descriptions. */
   public static List<NameMatch> find(List<Table> tables, Needle needle, int longest) {
-    Map<Closeness, List<NameMatch>> found = new EnumMap<>(Closeness.class);
-    for (Table table : tables) {
-      String kind = Names.fold(table.kind().name()).replace('_', ' ');
-      new NameMatch(table.name(), kind, table.description())
-          .file(table.name(), needle, longest, found);
-      for (Column column : table.columns()) {
-        new NameMatch(table.name() + "." + column.name(), column.type(), column.description())
-            .file(column.name(), needle, longest, found);
+    List<NameMatch> whole = new ArrayList<>();
+    List<NameMatch> part = new ArrayList<>();
+    List<NameMatch> described = new ArrayList<>();
+    for (Map.Entry<String, NameMatch> entry : everything(tables)) {
+      NameMatch each = entry.getValue();
+      if (needle.isAllOf(entry.getKey()) || needle.isAllOf(each.name)) {
+        whole.add(each);
+      } else if (needle.isInName(entry.getKey())) {
+        part.add(each);
+      } else if (needle.isIn(each.description)) {
+        described.add(each);
       }
     }
-    return found.values().stream().flatMap(List::stream).toList();
+    return Stream.of(whole, part, described)
+        .flatMap(List::stream)
+        .map(each -> new NameMatch(each.name, each.kind, needle.excerpt(each.description, longest)))
+        .toList();
   }
 
-  private void file(
-      String ownName, Needle needle, int longest, Map<Closeness, List<NameMatch>> found) {
-    Optional<String> excerpt = needle.excerpt(description, longest);
-    Closeness closeness;
-    if (needle.isAllOf(ownName) || needle.isAllOf(name)) {
-      closeness = Closeness.WHOLE_NAME;
-    } else if (needle.isInName(ownName)) {
-      closeness = Closeness.PART_OF_NAME;
-    } else if (excerpt.isPresent()) {
-      closeness = Closeness.DESCRIPTION;
-    } else {
-      return;
+  /** Each under its own name: tables, their columns, and then the same for views. */
+  private static List<Map.Entry<String, NameMatch>> everything(List<Table> tables) {
+    List<Map.Entry<String, NameMatch>> all = new ArrayList<>();
+    for (Table.Kind kind : Table.Kind.values()) {
+      List<Table> alike = tables.stream().filter(table -> table.kind() == kind).toList();
+      String word = Names.fold(kind.name()).replace('_', ' ');
+      alike.forEach(
+          table ->
+              all.add(
+                  Map.entry(table.name(), new NameMatch(table.name(), word, table.description()))));
+      for (Table table : alike) {
+        for (Column column : table.columns()) {
+          String name = table.name() + "." + column.name();
+          all.add(
+              Map.entry(column.name(), new NameMatch(name, column.type(), column.description())));
+        }
+      }
     }
-    String words =
-        excerpt.orElseGet(
-            () ->
-                new Value.Text(description).cut(longest).value()
-                    + (new Value.Text(description).length() > longest ? "…" : ""));
-    found.computeIfAbsent(closeness, _ -> new ArrayList<>()).add(new NameMatch(name, kind, words));
+    return all;
   }
 }

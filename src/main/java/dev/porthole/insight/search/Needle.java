@@ -44,19 +44,18 @@ public final class Needle {
     return Folding.fold(text).strip().equals(folded.strip());
   }
 
-  /** A text that holds the needle, or about so many characters around the first match. */
-  Optional<String> excerpt(String text, int longest) {
-    int found = Folding.fold(text).indexOf(folded);
-    if (found < 0 || text.length() <= longest) {
-      return found < 0 ? Optional.empty() : Optional.of(text);
+  /** A text, or so many characters of it: around the first match, if it has one. */
+  String excerpt(String text, int longest) {
+    if (text.length() <= longest) {
+      return text;
     }
+    int found = Folding.origin(text, Math.max(0, Folding.fold(text).indexOf(folded)));
     int context = Math.max(0, longest - typed.length()) / 2;
-    int start = Math.clamp(Folding.origin(text, found) - context, 0, text.length() - longest);
+    int start = Math.clamp(found - context, 0, text.length() - longest);
     int end = start + longest;
     start += Character.isLowSurrogate(text.charAt(start)) ? 1 : 0;
     end -= end > start && Character.isHighSurrogate(text.charAt(end - 1)) ? 1 : 0;
-    return Optional.of(
-        (start > 0 ? "…" : "") + text.substring(start, end) + (end < text.length() ? "…" : ""));
+    return (start > 0 ? "…" : "") + text.substring(start, end) + (end < text.length() ? "…" : "");
   }
 
   /** What an ASCII text must hold, in lower case, if any such text can match. */

@@ -73,22 +73,32 @@ final class Sieve {
 
   private String test(Column column, String value) {
     return switch (dialect) {
-      // typeof reads only the row's header, which spares loading a BLOB.
-      case SQLITE ->
-          "CASE typeof(%s) WHEN 'text' THEN %s WHEN 'blob' THEN 0 ELSE %s END"
-              .formatted(
-                  value,
-                  textTest("instr", value, "LIKE", "length(%1$s) <> length(CAST(%1$s AS BLOB))"),
-                  number.map(digits -> value + " = " + digits).orElse("0"));
-      // The C collation folds ASCII alone, whatever the database's language.
-      case POSTGRES ->
-          holdsOnlyNumbers(column)
-              ? value
-                  + " = "
-                  + (column.type().equals("real") ? "CAST(%s AS real)" : "%s")
-                      .formatted(number.orElseThrow())
-              : textTest("strpos", value + " COLLATE \"C\"", "ILIKE", "%s ~ '[^[:ascii:]]'");
+      case SQLITE -> sqliteTest(Names.fold(column.type()), value);
+      case POSTGRES -> postgresTest(column, value);
     };
+  }
+
+  /**
+   * Text sorts after numbers and before BLOBs, and comparing is twice as quick as typeof. But
+   * typeof does not load the value, which counts where it may be a large BLOB.
+   */
+  private String sqliteTest(String type, String value) {
+    boolean blobs = type.isEmpty() || type.contains("blob");
+    String isText = blobs ? "typeof(%s) = 'text'" : "+%s COLLATE BINARY BETWEEN '' AND x''";
+    String isNumber = (blobs ? "typeof(%1$s) <> 'blob' AND " : "") + "+%1$s = ";
+    return isText.formatted(value)
+        + " AND "
+        + textTest("instr", value, "LIKE", "length(%1$s) <> length(CAST(%1$s AS BLOB))")
+        + number.map(digits -> " OR " + isNumber.formatted(value) + digits).orElse("");
+  }
+
+  private String postgresTest(Column column, String value) {
+    if (holdsOnlyNumbers(column)) {
+      // A real is widened for the comparison, after which 0.1 is no longer 0.1.
+      return value + " = " + number.orElseThrow() + (column.type().equals("real") ? "::real" : "");
+    }
+    // The C collation folds ASCII alone, whatever the database's language.
+    return textTest("strpos", value + " COLLATE \"C\"", "ILIKE", "%s ~ '[^[:ascii:]]'");
   }
 
   private String textTest(String position, String value, String like, String beyondAscii) {

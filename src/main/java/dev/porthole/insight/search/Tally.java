@@ -28,8 +28,10 @@ final class Tally {
   /** Takes a value that the {@link Sieve} let through, which has already judged numbers. */
   void offer(Value value) {
     if (value instanceof Value.Text text) {
-      needle.excerpt(text.value(), longest).map(Value.Text::new).ifPresent(this::count);
-    } else if (!(value instanceof Value.Null)) {
+      if (needle.isIn(text.value())) {
+        count(new Value.Text(needle.excerpt(text.value(), longest)));
+      }
+    } else if (!(value instanceof Value.Null || value instanceof Value.Blob)) {
       count(value);
     }
   }

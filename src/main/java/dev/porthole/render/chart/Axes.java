@@ -1,6 +1,10 @@
 package dev.porthole.render.chart;
 
 import java.text.SimpleDateFormat;
+import java.time.OffsetDateTime;
+import java.time.Year;
+import java.time.ZoneOffset;
+import java.util.Date;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +29,10 @@ import org.jfree.data.Range;
 /** Axes whose labels keep apart, and read the same in every locale and time zone. */
 final class Axes {
   private static final double MARGIN = 0.04;
-  private static final double LONGEST_LABEL = 140;
+  private static final double LONGEST_LABEL = 130;
+  private static final double SHORTEST_LABEL = 50;
+  private static final double SHORTEST_AXIS = Style.WIDTH - 240;
+  private static final double GAP = 12;
   private static final TimeZone UTC = TimeZone.getTimeZone("UTC");
   private static final Pattern OFFSET = Pattern.compile(":.*[+-]\\d\\d");
 
@@ -57,7 +64,13 @@ final class Axes {
       return new NumberTickUnit(step) {
         @Override
         public String valueToString(double value) {
-          String label = Style.number(Math.rint(value / step) * step, 15);
+          double tick = Math.rint(value / step) * step;
+          if (step >= 1e6 && step < 1e12 && tick != 0) {
+            return step < 1e9
+                ? Style.number(tick / 1e6, 15) + "M"
+                : Style.number(tick / 1e9, 15) + "bn";
+          }
+          String label = Style.number(tick, 15);
           return grouped ? label : label.replace(",", "");
         }
       };
@@ -133,9 +146,28 @@ final class Axes {
   }
 
   /** Ticks are never finer than the data, so months are not labelled with days. */
+  @SuppressWarnings("JavaUtilDate") // The library's type.
   private static ValueAxis dates(Chart chart) {
     boolean shifted = chart.points.stream().anyMatch(point -> OFFSET.matcher(point.label()).find());
-    DateAxis axis = new DateAxis(chart.xName + (shifted ? " (UTC)" : ""), UTC, Locale.ROOT);
+    DateAxis axis =
+        new DateAxis(chart.xName + (shifted ? " (UTC)" : ""), UTC, Locale.ROOT) {
+          /** The library would count quarters from December, not January. */
+          @Override
+          public Date calculateLowestVisibleTickValue(DateTickUnit unit) {
+            if (!unit.getUnitType().equals(DateTickUnitType.MONTH)) {
+              return super.calculateLowestVisibleTickValue(unit);
+            }
+            OffsetDateTime start = getMinimumDate().toInstant().atOffset(ZoneOffset.UTC);
+            int months =
+                Math.ceilDiv(start.getMonthValue(), unit.getMultiple()) * unit.getMultiple();
+            return Date.from(
+                Year.from(start)
+                    .atDay(1)
+                    .plusMonths(months)
+                    .atStartOfDay()
+                    .toInstant(ZoneOffset.UTC));
+          }
+        };
     int detail =
         chart.points.stream().mapToInt(point -> point.label().length()).max().orElseThrow();
     TickUnits units = new TickUnits();
@@ -165,15 +197,17 @@ final class Axes {
   private static ValueAxis labels(Chart chart) {
     Map<Long, String> labels = new HashMap<>();
     chart.points.forEach(point -> labels.putIfAbsent((long) point.position(), point.label()));
+    double slot = SHORTEST_AXIS / labels.size();
+    double room =
+        slot - GAP >= SHORTEST_LABEL ? Math.min(slot - GAP, LONGEST_LABEL) : LONGEST_LABEL;
     double widest =
-        Math.min(
-            LONGEST_LABEL, labels.values().stream().mapToDouble(Style::width).max().orElseThrow());
+        Math.min(room, labels.values().stream().mapToDouble(Style::width).max().orElseThrow());
     NumberAxis axis = new NumberAxis(chart.xName);
     axis.setTickUnit(
-        new NumberTickUnit(Math.ceil(labels.size() * (widest + 12) / (Style.WIDTH - 220))) {
+        new NumberTickUnit(Math.ceil((widest + GAP - 1) / slot)) {
           @Override
           public String valueToString(double position) {
-            return Style.fitted(labels.getOrDefault(Math.round(position), ""), LONGEST_LABEL);
+            return Style.fitted(labels.getOrDefault(Math.round(position), ""), room);
           }
         });
     return axis;

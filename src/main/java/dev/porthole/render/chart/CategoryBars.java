@@ -3,6 +3,8 @@ package dev.porthole.render.chart;
 import java.util.List;
 import org.jfree.chart.axis.AxisLocation;
 import org.jfree.chart.axis.CategoryAxis;
+import org.jfree.chart.labels.ItemLabelAnchor;
+import org.jfree.chart.labels.ItemLabelPosition;
 import org.jfree.chart.labels.StandardCategoryItemLabelGenerator;
 import org.jfree.chart.plot.CategoryPlot;
 import org.jfree.chart.plot.CombinedDomainCategoryPlot;
@@ -11,6 +13,7 @@ import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
 import org.jfree.chart.ui.RectangleInsets;
+import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.category.CategoryDataset;
 import org.jfree.data.category.DefaultCategoryDataset;
 
@@ -78,6 +81,12 @@ record CategoryBars(Chart chart, List<List<Integer>> panels) {
       bars.setSeriesPaint(at, Style.COLOURS.get(series.get(at)));
     }
     bars.setDefaultItemLabelsVisible(chart.series.size() == 1 && valuesFit());
+    if (!isUpright()) {
+      bars.setDefaultPositiveItemLabelPosition(
+          new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
+      bars.setDefaultNegativeItemLabelPosition(
+          new ItemLabelPosition(ItemLabelAnchor.OUTSIDE9, TextAnchor.CENTER_RIGHT));
+    }
     bars.setDefaultItemLabelFont(Style.TEXT);
     bars.setDefaultItemLabelPaint(Style.INK);
     bars.setDefaultItemLabelGenerator(
@@ -91,7 +100,7 @@ record CategoryBars(Chart chart, List<List<Integer>> panels) {
   }
 
   private boolean valuesFit() {
-    double room = isUpright() ? slot() : 60;
+    double room = isUpright() ? slot() : 50;
     return chart.points.stream().allMatch(point -> Style.width(value(point)) + 4 <= room);
   }
 

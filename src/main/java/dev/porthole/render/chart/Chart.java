@@ -58,8 +58,7 @@ public final class Chart {
   /** One line with the range and each series' extremes, for whoever cannot see the picture. */
   public String summary() {
     String range =
-        scale == Scale.LABELS
-                && (kind == ChartKind.PIE || kind == ChartKind.BAR || kind == ChartKind.SCATTER)
+        scale == Scale.LABELS && kind != ChartKind.LINE
             ? " by " + xName
             : ", "
                 + xName
@@ -110,7 +109,8 @@ public final class Chart {
 
   /** A slice's part of the pie. */
   String share(double size) {
-    return String.format(Locale.ROOT, "%.1f%%", 100 * size / heights(List.of(0)).getSum());
+    double percent = 100 * size / heights(List.of(0)).getSum();
+    return percent > 0 && percent < 0.05 ? "<0.1%" : String.format(Locale.ROOT, "%.1f%%", percent);
   }
 
   /** The extent of what these series draw. */

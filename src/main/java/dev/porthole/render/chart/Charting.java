@@ -156,12 +156,10 @@ public final class Charting {
       caption =
           "Only the first "
               + Cells.count(drawn)
-              + " of "
-              + (more ? "more than " : "")
-              + Cells.count(rows.size(), "row");
-      notes.add(
-          caption
-              + " are drawn and summarised. Aggregate, or choose rows with ORDER BY and LIMIT.");
+              + (more
+                  ? " rows are drawn; more exist"
+                  : " of " + Cells.count(rows.size()) + " rows are drawn");
+      notes.add(caption + ". Aggregate, or choose rows with ORDER BY and LIMIT.");
     }
     if (kind == ChartKind.PIE && rows.size() > MOST_SERIES) {
       notes.add(

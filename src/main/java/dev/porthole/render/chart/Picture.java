@@ -20,6 +20,7 @@ import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.plot.Plot;
+import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.title.TextTitle;
 import org.jfree.chart.ui.RectangleInsets;
 
@@ -32,6 +33,7 @@ import org.jfree.chart.ui.RectangleInsets;
 public record Picture(String png, List<String> notes) {
   private static final int LONGEST_TITLE = 150;
   private static final int MOST_PANELS = 3;
+  private static final int CLOUD = 5000;
 
   /** A series this many times smaller than another would lie flat along the axis. */
   private static final int DWARFED = 25;
@@ -93,7 +95,11 @@ public record Picture(String png, List<String> notes) {
     JFreeChart picture = new JFreeChart(heading, Style.TITLE, plot, legend);
     picture.setBackgroundPaint(Color.WHITE);
     // The library keeps no room for the half of the last x label that juts out.
-    picture.setPadding(new RectangleInsets(12, 10, 6, 40));
+    picture.setPadding(new RectangleInsets(12, 10, 6, plot instanceof XYPlot ? 54 : 20));
+    // Smoothing a cloud of dots only makes the file several times larger.
+    picture.setAntiAlias(
+        chart.kind != ChartKind.SCATTER || chart.points.size() * chart.series.size() < CLOUD);
+    picture.setTextAntiAlias(true);
     picture.getTitle().setPaint(Style.INK);
     picture.getTitle().setPadding(0, 0, 10, 0);
     if (legend) {

@@ -45,6 +45,7 @@ record Pie(Chart chart) {
     plot.setLabelOutlinePaint(null);
     plot.setLabelShadowPaint(null);
     plot.setLabelLinkPaint(Color.GRAY);
+
     plot.setLabelLinkStyle(PieLabelLinkStyle.STANDARD);
     return plot;
   }

@@ -13,6 +13,7 @@ import dev.porthole.sql.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * A search's answer. Matches give way to the budget; the word on what was not covered never does.
@@ -23,6 +24,13 @@ import java.util.function.Function;
 record SearchReport(List<NameMatch> names, Findings findings, List<Table> named, List<Table> read) {
   private static final int MOST_LINES = 40;
   private static final int MOST_TABLES = 10;
+
+  /**
+   * Characters that would make a spelling look like another, but for line breaks, which have their
+   * own escape.
+   */
+  private static final Pattern UNSEEN =
+      Pattern.compile("[\\p{Cc}\\u00a0\\u200b\\u2028\\u2029\\ufeff&&[^\\n\\r]]");
 
   List<String> within(Budget budget) {
     return budget
@@ -79,7 +87,11 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
   }
 
   private static String literal(Value value) {
-    return value instanceof Value.Text text ? Names.literal(text.value()) : Cells.plain(value);
+    return value instanceof Value.Text text
+        ? UNSEEN
+            .matcher(Names.literal(text.value()))
+            .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)))
+        : Cells.plain(value);
   }
 
   private String coverage(int most) {
