@@ -1,11 +1,10 @@
 package dev.porthole.postgres;
 
 import dev.porthole.database.Database;
-import dev.porthole.database.Failure;
+import dev.porthole.postgres.wire.Address;
 import java.util.Map;
 
 /** The way to PostgreSQL databases. Nothing connects before a call. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Postgres {
   private Postgres() {}
 
@@ -14,6 +13,6 @@ public final class Postgres {
    */
   public static Database open(
       String url, Map<String, String> environment, boolean allowPrivilegedRole) {
-    throw Failure.invalidArgument("this build has no PostgreSQL engine.");
+    return new PostgresDatabase(new Address(url, environment), allowPrivilegedRole);
   }
 }

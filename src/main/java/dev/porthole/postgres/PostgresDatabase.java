@@ -1,0 +1,60 @@
+package dev.porthole.postgres;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
+import dev.porthole.database.change.Write;
+import dev.porthole.database.change.Written;
+import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.Pool;
+import dev.porthole.sql.Dialect;
+import java.util.function.Function;
+
+/** A PostgreSQL database. Every call is one transaction, as a role that is checked each time. */
+final class PostgresDatabase implements Database {
+  private final Pool pool;
+  private final boolean allowPrivilegedRole;
+
+  PostgresDatabase(Address address, boolean allowPrivilegedRole) {
+    this.pool = new Pool(address);
+    this.allowPrivilegedRole = allowPrivilegedRole;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.POSTGRES;
+  }
+
+  @Override
+  public <T> T read(Deadline deadline, Function<Session, T> work) {
+    try (Transaction transaction = Transaction.reading(pool, deadline)) {
+      checkRole(transaction);
+      return work.apply(new PostgresSession(transaction, this));
+    }
+  }
+
+  @Override
+  public Written write(Write write, Deadline deadline) {
+    throw Failure.blocked("this build cannot write to PostgreSQL.");
+  }
+
+  @Override
+  public Written undo(String changeId, Deadline deadline) {
+    throw Failure.blocked(
+        "a change to PostgreSQL cannot be undone. Reverse it with another statement, and preview"
+            + " changes with dry_run.");
+  }
+
+  private void checkRole(Transaction transaction) {
+    if (!allowPrivilegedRole) {
+      transaction.opening().requireOrdinaryRole();
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.porthole.postgres.catalog;
+
+import dev.porthole.database.Rows;
+import dev.porthole.database.schema.Table;
+import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.wire.Bound;
+import dev.porthole.postgres.wire.Scripts;
+import dev.porthole.postgres.wire.ServerError;
+import dev.porthole.sql.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The tables and views of one transaction, read when first asked for. */
+public final class Catalog {
+  private static final String RELATIONS = Scripts.read(Catalog.class, "relations.sql");
+
+  private final Transaction transaction;
+  private final Map<String, Optional<Table>> named = new HashMap<>();
+  private @Nullable List<Table> all;
+
+  public Catalog(Transaction transaction) {
+    this.transaction = transaction;
+  }
+
+  /** See {@link Session#tables}. */
+  public List<Table> tables() {
+    if (all == null) {
+      all = entries("").stream().map(new TableReader()::read).toList();
+    }
+    return all;
+  }
+
+  /** With or without its schema. The exact spelling wins, then a table on the search path. */
+  public Optional<Table> table(String name) {
+    if (name.isEmpty() || name.indexOf('\0') >= 0) {
+      return Optional.empty();
+    }
+    return named.computeIfAbsent(
+        name, _ -> choose(entries(name), name).map(new TableReader()::read));
+  }
+
+  private static Optional<CatalogEntry> choose(List<CatalogEntry> entries, String name) {
+    return Stream.<Predicate<CatalogEntry>>of(
+            entry -> entry.shownName().equals(name),
+            entry -> entry.qualifiedName().equals(name),
+            entry -> entry.shownName().equals(Names.fold(name)),
+            entry -> Names.same(entry.shownName(), name) || Names.same(entry.qualifiedName(), name),
+            _ -> entries.size() == 1)
+        .flatMap(test -> entries.stream().filter(test))
+        .findFirst();
+  }
+
+  private List<CatalogEntry> entries(String name) {
+    List<CatalogEntry> entries = new ArrayList<>();
+    try (Rows rows = transaction.open(Bound.of(RELATIONS, name), ServerError::reason)) {
+      while (rows.next()) {
+        entries.add(
+            JsonMapper.shared()
+                .readValue(rows.value(0, Integer.MAX_VALUE).asText(), CatalogEntry.class));
+      }
+    }
+    entries.sort(
+        Comparator.comparing((CatalogEntry entry) -> Names.fold(entry.shownName()))
+            .thenComparing(CatalogEntry::shownName));
+    return entries;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.porthole.postgres.guard;
+
+import dev.porthole.database.Rows;
+import dev.porthole.database.Value;
+import dev.porthole.postgres.wire.Batch;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** A running statement's rows, fetched in batches that grow while the rows are small. */
+public final class Cursor implements Rows {
+  /** Enough to finish a one-row result, and to see how wide rows are. */
+  static final int FIRST_ROWS = 2;
+
+  /** With the first two, a default page and the row that shows whether more follow. */
+  private static final int SECOND_ROWS = 49;
+
+  private static final int MOST_ROWS = 5_000;
+  private static final int BATCH_BYTES = 4 << 20;
+
+  private final BiFunction<Batch, Integer, Batch> fetch;
+  private final Runnable onClose;
+  private final List<String> columns;
+  private Batch batch;
+  private int row = -1;
+  private long fetched;
+  private int widest = 1;
+  private boolean closed;
+
+  Cursor(Batch first, BiFunction<Batch, Integer, Batch> fetch, Runnable onClose) {
+    this.batch = first;
+    this.fetch = fetch;
+    this.onClose = onClose;
+    columns = first.columns();
+  }
+
+  /** How many rows a statement that gives none has changed. */
+  public long changed() {
+    return batch.changed();
+  }
+
+  @Override
+  public List<String> columns() {
+    return columns;
+  }
+
+  @Override
+  public boolean next() {
+    if (row + 1 == batch.size() && batch.hasMore()) {
+      fetched += batch.size();
+      widest = Math.max(widest, batch.widest());
+      int wanted = Math.clamp(fetched - 1, SECOND_ROWS, MOST_ROWS);
+      batch = fetch.apply(batch, Math.clamp(BATCH_BYTES / widest, 1, wanted));
+      row = -1;
+    }
+    row = Math.min(row + 1, batch.size());
+    return row < batch.size();
+  }
+
+  @Override
+  public Value value(int column, int longest) {
+    return batch.value(row, column, longest);
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.of();
+  }
+
+  /** The transaction's next statement drops the portal. */
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      onClose.run();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.porthole.postgres.guard;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.postgres.wire.Bound;
+import dev.porthole.postgres.wire.ServerError;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.NearNames;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Turns PostgreSQL's complaint about some SQL into its position and a likely fix. */
+public final class Mistake {
+  private static final int MOST_LISTED = 25;
+  private static final int LONGEST_PART = 300;
+  private static final Pattern MISSING =
+      Pattern.compile(
+          "(?s)(?:column|relation) \"?(?:[^\"]*\\.)?(.*?)\"?(?: of relation .*)? does not exist");
+
+  private final Statement statement;
+  private final Supplier<List<Table>> tables;
+
+  public Mistake(Statement statement, Supplier<List<Table>> tables) {
+    this.statement = statement;
+    this.tables = tables;
+  }
+
+  /** The cause, the position and the next step. The SQL that was sent ends in the statement. */
+  public String explain(ServerError error, Bound sent) {
+    int at = tokenAt(error, sent.sql());
+    String advice = advice(error, at);
+    return cut(error.reason())
+        + (at < 0 ? "" : where(statement.tokens().get(at).start()))
+        + "."
+        + sentence(error.detail())
+        + (advice.isEmpty() ? sentence(error.hint()) : advice);
+  }
+
+  private int tokenAt(ServerError error, String sent) {
+    if (error.position() < 1 || error.position() > sent.codePointCount(0, sent.length())) {
+      return -1;
+    }
+    int offset = sent.offsetByCodePoints(0, error.position() - 1);
+    long later =
+        Dialect.POSTGRES.tokens(sent).stream().filter(token -> token.start() > offset).count();
+    return (int) Math.max(-1, statement.tokens().size() - 1 - later);
+  }
+
+  private String where(int offset) {
+    String before = statement.source().substring(0, offset);
+    String line = before.substring(before.lastIndexOf('\n') + 1);
+    return " (line "
+        + (before.chars().filter(c -> c == '\n').count() + 1)
+        + ", column "
+        + (line.codePoints().count() + 1)
+        + ")";
+  }
+
+  private String advice(ServerError error, int at) {
+    Matcher missing = MISSING.matcher(error.reason());
+    String name = missing.matches() ? missing.group(1) : "";
+    String foreign = OtherDialects.advice(error, statement.tokens(), at);
+    if (!foreign.isEmpty()) {
+      return foreign;
+    }
+    if (error.is("42P18", "42P08")) {
+      return " Cast the placeholder, as in $1::text.";
+    }
+    try {
+      return name.isEmpty() ? "" : error.is("42P01") ? forTable(name) : forColumn(name, at);
+    } catch (Failure e) {
+      // The error itself matters more than advice on it.
+      return "";
+    }
+  }
+
+  private String forTable(String wrong) {
+    List<String> names = tables.get().stream().map(Table::sqlName).toList();
+    List<String> same =
+        names.stream()
+            .filter(name -> Names.same(Dialect.POSTGRES.tokens(name).getLast().name(), wrong))
+            .toList();
+    String near =
+        same.isEmpty()
+            ? NearNames.suggestion(wrong, names)
+            : " Did you mean " + String.join(" or ", same) + "?";
+    return near.isEmpty() ? listing(" Tables: ", names, " See list_tables.") : near + quoting(near);
+  }
+
+  private String forColumn(String wrong, int at) {
+    Set<String> mentioned = statement.tokens().stream().map(Identifiers::of).collect(toSet());
+    List<Table> all = tables.get();
+    List<String> columns =
+        all.stream()
+            .filter(
+                table ->
+                    mentioned.contains(
+                        Identifiers.of(Dialect.POSTGRES.tokens(table.sqlName()).getLast())))
+            .flatMap(table -> table.columnNames().stream())
+            .distinct()
+            .map(Dialect.POSTGRES::spell)
+            .toList();
+    if (columns.contains(Dialect.POSTGRES.spell(wrong))) {
+      return " Check the alias before it, and what a subquery selects.";
+    }
+    String near = NearNames.suggestion(wrong, columns);
+    if (!near.isEmpty()) {
+      return near + quoting(near);
+    }
+    if (at >= 0 && statement.tokens().get(at).kind() == Token.Kind.QUOTED_NAME) {
+      return " Double quotes name a column; text goes in single quotes.";
+    }
+    if (isAlias(wrong)) {
+      return " An alias from the SELECT list can only stand alone in ORDER BY or GROUP BY; repeat"
+          + " its expression.";
+    }
+    List<String> owners =
+        all.stream().filter(table -> table.column(wrong).isPresent()).map(Table::sqlName).toList();
+    return listing(
+        " A column of that name is in ",
+        owners,
+        listing(" Columns: ", columns, " See inspect_schema."));
+  }
+
+  private boolean isAlias(String name) {
+    List<Token> tokens = statement.tokens();
+    return IntStream.range(1, tokens.size())
+        .anyMatch(i -> tokens.get(i - 1).is("as") && Identifiers.of(tokens.get(i)).equals(name));
+  }
+
+  private static String quoting(String suggestion) {
+    return suggestion.contains("\"") ? " Keep the double quotes." : "";
+  }
+
+  private static String listing(String lead, List<String> names, String otherwise) {
+    return names.isEmpty() || names.size() > MOST_LISTED
+        ? otherwise
+        : lead + String.join(", ", names) + ".";
+  }
+
+  private static String sentence(String text) {
+    return text.isEmpty() ? "" : " " + cut(text);
+  }
+
+  private static String cut(String text) {
+    Value.Text cut = new Value.Text(text).cut(LONGEST_PART);
+    return cut.value() + (cut.isCut() ? "…" : "");
+  }
+}

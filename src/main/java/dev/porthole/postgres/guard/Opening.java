@@ -1,0 +1,61 @@
+package dev.porthole.postgres.guard;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.Bound;
+import dev.porthole.postgres.wire.Scripts;
+import java.util.List;
+
+/**
+ * What a transaction learns as it begins.
+ *
+ * @param snapshot equal for two transactions only if nothing was committed between them
+ * @param power how the role can reach beyond the data, or empty
+ * @param statementMillis the server's own limit for this role, or 0
+ * @param lockMillis the same for lock waits
+ */
+public record Opening(
+    String version,
+    String snapshot,
+    String role,
+    String power,
+    long statementMillis,
+    long lockMillis,
+    String timeZone) {
+  private static final String SQL = Scripts.read(Opening.class, "opening.sql");
+
+  static Bound query(Address address) {
+    return Bound.of(SQL, address.timeZone());
+  }
+
+  static Opening of(List<Value> row) {
+    return new Opening(
+        row.get(0).asText().replaceFirst(" .*", ""),
+        row.get(1).asText(),
+        row.get(2).asText(),
+        row.get(3).asText(),
+        row.get(4).asLong(),
+        row.get(5).asLong(),
+        row.get(6).asText());
+  }
+
+  /** Throws if the role can reach beyond the data, where a read-only transaction is no fence. */
+  public void requireOrdinaryRole() {
+    if (!power.isEmpty()) {
+      throw Failure.blocked(
+          "the role "
+              + role
+              + " "
+              + power
+              + ", so it can reach beyond the data. "
+              + """
+              The owner can accept that with --allow-privileged-role or, better, connect as a reading role:
+              CREATE ROLE porthole_reader LOGIN PASSWORD 'choose one';
+              GRANT USAGE ON SCHEMA public TO porthole_reader;
+              GRANT SELECT ON ALL TABLES IN SCHEMA public TO porthole_reader;
+              ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO porthole_reader;\
+              """);
+    }
+  }
+}

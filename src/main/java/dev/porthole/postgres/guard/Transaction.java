@@ -1,0 +1,218 @@
+package dev.porthole.postgres.guard;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.postgres.wire.Batch;
+import dev.porthole.postgres.wire.Bound;
+import dev.porthole.postgres.wire.Pool;
+import dev.porthole.postgres.wire.ServerError;
+import dev.porthole.postgres.wire.Wire;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * One call's transaction, bounded by its deadline. Closing it rolls back and resets the session, so
+ * that nothing reaches the connection's next user. It belongs to one thread.
+ */
+public final class Transaction implements AutoCloseable {
+  /** A lock wait ends this much before the call, so that the answer can name the lock. */
+  private static final long LOCK_MARGIN_MILLIS = 100;
+
+  private final Pool pool;
+  private final Wire wire;
+  private final Deadline call;
+  private final Deadline.Alarm alarm;
+  private final boolean reading;
+  private final Opening opening;
+
+  /** Advisory locks and prepared statements outlive a rollback. */
+  private final List<Bound> reset =
+      new ArrayList<>(List.of(Bound.of("ROLLBACK"), Bound.of("DISCARD ALL")));
+
+  private Deadline current;
+  private int openCursors;
+  private boolean failed;
+
+  private Transaction(Pool pool, Wire wire, Deadline call, boolean reading) {
+    this.pool = pool;
+    this.wire = wire;
+    this.call = call;
+    this.current = call;
+    this.reading = reading;
+    alarm = call.onStop(wire::stop);
+    Bound facts = Opening.query(pool.address());
+    List<Bound> begin =
+        reading
+            ? List.of(
+                Bound.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
+                facts,
+                Bound.of("SAVEPOINT clean"))
+            : List.of(Bound.of("BEGIN"), facts);
+    try {
+      opening = Opening.of(wire.send(begin, 0).rows().getFirst());
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** A read-only transaction, in which every statement sees the same data. */
+  public static Transaction reading(Pool pool, Deadline deadline) {
+    return begin(pool, deadline, true);
+  }
+
+  public static Transaction writing(Pool pool, Deadline deadline) {
+    return begin(pool, deadline, false);
+  }
+
+  private static Transaction begin(Pool pool, Deadline deadline, boolean reading) {
+    // After a restart, every idle connection is lost.
+    for (int lost = 0; ; lost++) {
+      Wire wire = null;
+      try {
+        wire = pool.take(deadline);
+        return new Transaction(pool, wire, deadline, reading);
+      } catch (ServerError e) {
+        if (wire == null
+            || !e.is("08", "57P")
+            || deadline.isOver()
+            || lost == Pool.MOST_CONNECTIONS) {
+          throw Faults.ofConnecting(e, pool.address());
+        }
+      }
+    }
+  }
+
+  boolean isReading() {
+    return reading;
+  }
+
+  public boolean isLost() {
+    return wire.isLost();
+  }
+
+  public Opening opening() {
+    return opening;
+  }
+
+  /** When the work under way must stop: the call's deadline, or the end of a slice. */
+  public Deadline deadline() {
+    return current;
+  }
+
+  /** Every row of one of Porthole's own statements. */
+  public List<List<Value>> select(String sql, String... texts) {
+    return send(Bound.of(sql, texts), 0, ServerError::reason).rows();
+  }
+
+  /** The first value of one. */
+  public Value value(String sql, String... texts) {
+    return select(sql, texts).getFirst().getFirst();
+  }
+
+  /**
+   * Starts a statement that has passed the guards.
+   *
+   * @param mistake words an error that lies with the SQL
+   */
+  public Cursor open(Bound statement, Function<ServerError, String> mistake) {
+    Batch first = send(statement, Cursor.FIRST_ROWS, mistake);
+    openCursors++;
+    return new Cursor(
+        first,
+        (earlier, rows) -> explained(() -> wire.fetch(earlier, rows), mistake),
+        () -> openCursors--);
+  }
+
+  private Batch send(Bound statement, int rows, Function<ServerError, String> mistake) {
+    List<Bound> statements = new ArrayList<>();
+    if (reading && (failed || openCursors == 0)) {
+      // Undoes the last statement's error, its locks, and whatever its functions set.
+      statements.add(Bound.of("ROLLBACK TO clean"));
+    }
+    failed = false;
+    long millis = Math.min(Integer.MAX_VALUE, current.remaining().toMillis() + 1);
+    long lockMillis = current.equals(call) ? Math.max(millis - LOCK_MARGIN_MILLIS, millis / 2) : 0;
+    statements.add(
+        Bound.of("SET LOCAL statement_timeout = " + stricter(millis, opening.statementMillis())));
+    statements.add(
+        Bound.of("SET LOCAL lock_timeout = " + stricter(lockMillis, opening.lockMillis())));
+    statements.add(statement);
+    return explained(() -> wire.send(statements, rows), mistake);
+  }
+
+  /** To PostgreSQL, 0 is no limit. */
+  private static long stricter(long ours, long owners) {
+    return ours == 0 || owners == 0 ? ours + owners : Math.min(ours, owners);
+  }
+
+  private Batch explained(Supplier<Batch> exchange, Function<ServerError, String> mistake) {
+    call.check();
+    current.check();
+    try {
+      return exchange.get();
+    } catch (ServerError e) {
+      failed = true;
+      if (!e.is(Faults.LOCKED)) {
+        call.check();
+        current.check();
+      }
+      throw Faults.explain(e, pool.address()).orElseGet(() -> Failure.sqlError(mistake.apply(e)));
+    }
+  }
+
+  /** See {@link Session#within}. */
+  public <T> Optional<T> within(Duration slice, Supplier<T> work) {
+    Deadline outer = current;
+    current = new Deadline(Collections.min(List.of(slice, outer.remaining())));
+    try {
+      return Optional.of(work.get());
+    } catch (Failure e) {
+      call.check();
+      outer.check();
+      if (current.isOver() && e.kind() == Failure.Kind.TIMED_OUT) {
+        return Optional.empty();
+      }
+      throw e;
+    } finally {
+      current = outer;
+    }
+  }
+
+  /** Adds a statement to the reset, for state that DISCARD ALL does not clear. */
+  public void onClose(String sql) {
+    reset.add(Bound.of(sql));
+  }
+
+  /** Saves the work, unless the call is already over. */
+  public void commit() {
+    call.commit();
+    alarm.close();
+    // A commit may wait on a standby, but not for ever.
+    try (Deadline.Alarm _ = call.whenLateBy(Duration.ofSeconds(30), wire::stop)) {
+      wire.send(List.of(Bound.of("COMMIT")), 0);
+    } catch (ServerError e) {
+      throw Faults.ofCommit(e, pool.address());
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (wire.isReusable()) {
+        wire.send(reset, 0);
+      }
+    } catch (ServerError e) {
+      wire.retire();
+    } finally {
+      alarm.close();
+      pool.give(wire);
+    }
+  }
+}

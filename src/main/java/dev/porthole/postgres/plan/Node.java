@@ -1,0 +1,63 @@
+package dev.porthole.postgres.plan;
+
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A node of a plan, as EXPLAIN (VERBOSE, FORMAT JSON) gives it. */
+record Node(JsonNode json, @Nullable Node parent) {
+  /** This node and all below it, parents first. */
+  Stream<Node> tree() {
+    return Stream.concat(
+        Stream.of(this),
+        json.path("Plans").valueStream().flatMap(child -> new Node(child, this).tree()));
+  }
+
+  int depth() {
+    return parent == null ? 0 : parent.depth() + 1;
+  }
+
+  /** Whether it runs once for each row of something else. */
+  boolean isRepeated() {
+    String role = text("Parent Relationship");
+    if (parent == null
+        || type().equals("Materialize")
+        || type().equals("Hash")
+        || role.equals("InitPlan")) {
+      return false;
+    }
+    boolean hashed = parent.text("Filter").contains("hashed " + text("Subplan Name"));
+    return (role.equals("SubPlan") && !hashed)
+        || (role.equals("Inner") && parent.type().equals("Nested Loop"))
+        || parent.isRepeated();
+  }
+
+  String type() {
+    return text("Node Type");
+  }
+
+  /** A property, or empty. */
+  String text(String key) {
+    return json.path(key).asString("");
+  }
+
+  /** The expressions under a key, which holds one or a list. */
+  Stream<String> expressions(String key) {
+    JsonNode value = json.path(key);
+    return (value.isArray() ? value.valueStream() : Stream.of(value))
+        .filter(JsonNode::isString)
+        .map(JsonNode::asString);
+  }
+
+  boolean readsTable() {
+    return json.has("Relation Name");
+  }
+
+  long rows() {
+    return json.path("Plan Rows").asLong(0);
+  }
+
+  double cost() {
+    return json.path("Total Cost").asDouble(0);
+  }
+}

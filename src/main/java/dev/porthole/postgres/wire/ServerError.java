@@ -1,0 +1,81 @@
+package dev.porthole.postgres.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** An error from the server, or from the way to it. */
+public final class ServerError extends RuntimeException {
+  /** Not a state of PostgreSQL's: the rows of one fetch were more than the driver may hold. */
+  public static final String OVERFLOW = "overflow";
+
+  private final String state;
+  private final String detail;
+  private final String hint;
+  private final int position;
+
+  private ServerError(String state, String reason, String detail, String hint, int position) {
+    super(reason);
+    this.state = state;
+    this.detail = detail;
+    this.hint = hint;
+    this.position = position;
+  }
+
+  static ServerError of(SQLException error) {
+    String state = Objects.toString(error.getSQLState(), "08000");
+    if (error instanceof PSQLException driver
+        && driver.getServerErrorMessage() instanceof ServerErrorMessage told) {
+      return new ServerError(
+          state,
+          Objects.toString(told.getMessage(), ""),
+          Objects.toString(told.getDetail(), ""),
+          Objects.toString(told.getHint(), ""),
+          told.getPosition());
+    }
+    return switch (state) {
+      case "08S01", "53200" -> new ServerError(OVERFLOW, "too much data", "", "", 0);
+      default -> new ServerError(state, reasonOf(error), "", "", 0);
+    };
+  }
+
+  private static String reasonOf(SQLException error) {
+    return switch (error.getCause()) {
+      case java.net.UnknownHostException _ -> "unknown host";
+      case java.io.EOFException _ -> "the server closed the connection";
+      case IOException cause when cause.getMessage() != null -> cause.getMessage();
+      case null, default -> Objects.toString(error.getMessage(), "").replaceFirst("\\.$", "");
+    };
+  }
+
+  /** Whether the SQLSTATE is one of these, or in one of these classes. */
+  public boolean is(String... states) {
+    return Stream.of(states).anyMatch(state::startsWith);
+  }
+
+  public String state() {
+    return state;
+  }
+
+  public String reason() {
+    return requireNonNull(getMessage());
+  }
+
+  public String detail() {
+    return detail;
+  }
+
+  public String hint() {
+    return hint;
+  }
+
+  /** In code points of the SQL that was sent, from 1; 0 where there is none. */
+  public int position() {
+    return position;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.porthole.postgres.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.Deadline;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import org.postgresql.Driver;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.ParameterList;
+import org.postgresql.core.Query;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.SqlCommand;
+
+/**
+ * One connection. It uses the driver's protocol layer, not JDBC, which would split the text into
+ * statements by a lexer of its own and take jsonb's {@code ?} for a placeholder. Here each text is
+ * one Parse message, in which the server itself refuses a second statement.
+ */
+public final class Wire implements AutoCloseable {
+  /** The most that one exchange may bring. Bytes travel as hex, at twice their size. */
+  private static final int MOST_BYTES = 2 * Values.LONGEST_VALUE + (4 << 20);
+
+  private static final Duration CANCELLING = Duration.ofMillis(1200);
+  private static final Duration BETWEEN_CANCELS = Duration.ofMillis(50);
+  private static final int FLAGS =
+      QueryExecutor.QUERY_ONESHOT
+          | QueryExecutor.QUERY_SUPPRESS_BEGIN
+          | QueryExecutor.QUERY_NO_BINARY_TRANSFER;
+
+  private final BaseConnection connection;
+  private final QueryExecutor executor;
+  private volatile boolean retired;
+  private volatile boolean waiting;
+
+  /** Connects, within the given time. */
+  Wire(Address address, Duration time) {
+    Properties properties = address.properties();
+    long millis = Math.max(1, time.toMillis());
+    properties.setProperty("loginTimeout", Double.toString(millis / 1000.0));
+    // A host that never answers must leave time for the next.
+    properties.putIfAbsent(
+        "connectTimeout", Long.toString(Math.max(1, millis / 1000 / address.servers().size())));
+    properties.setProperty("cancelSignalTimeout", "1");
+    properties.setProperty("assumeMinServerVersion", "12");
+    properties.setProperty("maxResultBuffer", Integer.toString(MOST_BYTES));
+    properties.setProperty("tcpKeepAlive", "true");
+    String url =
+        "jdbc:postgresql://"
+            + String.join(",", address.servers())
+            + "/"
+            + URLEncoder.encode(address.database(), UTF_8);
+    try {
+      connection =
+          requireNonNull(new Driver().connect(url, properties)).unwrap(BaseConnection.class);
+    } catch (SQLException e) {
+      throw ServerError.of(e);
+    }
+    executor = connection.getQueryExecutor();
+  }
+
+  /**
+   * Runs statements in one round trip, and gives the last rows that any of them had.
+   *
+   * @param rows how many to fetch before suspending the statement, or 0 for all
+   */
+  public Batch send(List<Bound> statements, int rows) {
+    Batch batch = new Batch();
+    Query query = query(statements);
+    exchange(
+        () ->
+            executor.execute(
+                query,
+                bind(query, statements),
+                batch.receiver(),
+                0,
+                rows,
+                FLAGS | QueryExecutor.QUERY_FORWARD_CURSOR));
+    return batch;
+  }
+
+  /** The next rows of a suspended statement. */
+  public Batch fetch(Batch earlier, int rows) {
+    Batch batch = new Batch(earlier);
+    exchange(() -> executor.fetch(earlier.cursor(), batch.receiver(), rows, false));
+    return batch;
+  }
+
+  private Query query(List<Bound> statements) {
+    return executor.wrap(
+        statements.stream()
+            .map(
+                each ->
+                    new NativeQuery(
+                        each.sql(), new int[each.parameters().size()], false, SqlCommand.BLANK))
+            .toList());
+  }
+
+  private static ParameterList bind(Query query, List<Bound> statements) throws SQLException {
+    ParameterList list = query.createParameterList();
+    int index = 0;
+    for (Bound statement : statements) {
+      for (Bound.Parameter parameter : statement.parameters()) {
+        Values.bind(list, ++index, parameter);
+      }
+    }
+    return list;
+  }
+
+  private interface Exchange {
+    void run() throws SQLException;
+  }
+
+  private void exchange(Exchange exchange) {
+    waiting = true;
+    try {
+      exchange.run();
+    } catch (SQLException e) {
+      ServerError error = ServerError.of(e);
+      if (error.is(ServerError.OVERFLOW)) {
+        executor.abort();
+      }
+      throw error;
+    } catch (RuntimeException | Error e) {
+      // The stream stands somewhere inside a message.
+      executor.abort();
+      throw e;
+    } finally {
+      waiting = false;
+    }
+  }
+
+  /**
+   * From any thread: stops the backend and gives the connection up, since a late cancel could hit
+   * its next user. Closing alone would leave the statement running.
+   */
+  public void stop() {
+    retire();
+    Thread.startVirtualThread(
+        () -> {
+          Deadline patience = new Deadline(CANCELLING);
+          try {
+            // A cancel that arrives just before its statement is ignored.
+            while (!executor.isClosed() && !patience.isOver()) {
+              if (waiting) {
+                executor.sendQueryCancel();
+              }
+              Thread.sleep(BETWEEN_CANCELS);
+            }
+          } catch (SQLException | InterruptedException e) {
+            // statement_timeout still ends it.
+          } finally {
+            executor.abort();
+          }
+        });
+  }
+
+  /** Keeps the connection from serving another call. */
+  public void retire() {
+    retired = true;
+  }
+
+  public boolean isReusable() {
+    return !retired && !isLost();
+  }
+
+  public boolean isLost() {
+    return executor.isClosed();
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      executor.abort();
+    }
+  }
+}

@@ -1,0 +1,18 @@
+-- For each name in $1, in order: its pages on disk, and the rows in them by the last ANALYZE or
+-- VACUUM, scaled as the planner scales them. Rows are NULL where a part was never analysed.
+WITH RECURSIVE locked AS (
+  SELECT relation FROM pg_locks
+  WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+), parts(place, part) AS (
+  SELECT place, to_regclass(name)::oid FROM unnest($1::text[]) WITH ORDINALITY u(name, place)
+  UNION SELECT place, inhrelid FROM parts JOIN pg_inherits ON inhparent = part
+), sized AS (
+  SELECT place, reltuples, relpages, CASE WHEN part IN (SELECT relation FROM locked) THEN relpages
+    ELSE pg_relation_size(part) / current_setting('block_size')::int END AS pages
+  FROM parts LEFT JOIN pg_class ON oid = part AND relkind <> 'p'
+)
+SELECT coalesce(sum(pages), 0)::bigint,
+  CASE WHEN bool_or(pages > 0 AND (relpages <= 0 OR reltuples <= 0)) THEN NULL
+    ELSE coalesce(sum(reltuples::float8 * pages / relpages) FILTER (WHERE relpages > 0), 0)::bigint END
+FROM sized GROUP BY place ORDER BY place

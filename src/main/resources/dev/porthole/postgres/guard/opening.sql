@@ -1,0 +1,50 @@
+-- What a call must know about the server and the role, and the settings that it runs under.
+-- $1 is the time zone that the URL or PGTZ gave, or empty.
+SELECT
+  pg_catalog.current_setting('server_version'),
+  pg_catalog.concat_ws(' ', pg_catalog.pg_postmaster_start_time(), pg_catalog.txid_current_snapshot()),
+  session_user::text,
+  (
+    -- MEMBER, not USAGE: a NOINHERIT member is one SET ROLE away from the same powers.
+    SELECT CASE WHEN r.rolname = session_user THEN '' ELSE 'is a member of ' || r.rolname || ', which ' END || power
+    FROM pg_catalog.pg_roles r, LATERAL (SELECT CASE
+      WHEN r.rolsuper THEN 'is a superuser'
+      WHEN r.rolname IN ('rds_superuser', 'cloudsqlsuperuser', 'azure_pg_admin') THEN 'administers the server'
+      WHEN r.rolname = 'pg_execute_server_program' THEN 'can run programs on the server'
+      WHEN r.rolname = 'pg_signal_backend' THEN 'can end other roles'' sessions'
+      WHEN r.rolcreaterole THEN 'can create roles'
+      WHEN r.rolreplication THEN 'can replicate the server'
+      WHEN r.rolname IN ('pg_read_server_files', 'pg_write_server_files') OR EXISTS (
+        SELECT FROM pg_catalog.pg_proc p
+        WHERE p.proname IN ('pg_read_file', 'pg_read_binary_file', 'lo_import', 'lo_export', 'pg_file_write')
+          AND p.pronamespace = 'pg_catalog'::pg_catalog.regnamespace
+          AND pg_catalog.has_function_privilege(r.oid, p.oid, 'EXECUTE')
+      ) THEN 'can reach the server''s files'
+    END) powers(power)
+    WHERE pg_catalog.pg_has_role(session_user, r.oid, 'MEMBER') AND power IS NOT NULL
+    ORDER BY r.rolname <> session_user, r.rolname
+    LIMIT 1
+  ),
+  (extract(epoch FROM pg_catalog.current_setting('statement_timeout')::interval) * 1000)::bigint,
+  (extract(epoch FROM pg_catalog.current_setting('lock_timeout')::interval) * 1000)::bigint,
+  -- The driver always sends this machine's zone, which hides the server's own. The nearest thing
+  -- to that which any role can read is log_timezone, and initdb sets the two alike.
+  pg_catalog.set_config('TimeZone', coalesce(
+    nullif($1, ''),
+    (
+      SELECT substr(setting, 10)
+      FROM pg_catalog.pg_db_role_setting s, pg_catalog.unnest(s.setconfig) setting
+      WHERE setting ILIKE 'timezone=%'
+        AND s.setrole IN (0, (SELECT oid FROM pg_catalog.pg_roles WHERE rolname = session_user))
+        AND s.setdatabase IN (0, (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database()))
+      ORDER BY s.setrole = 0, s.setdatabase = 0
+      LIMIT 1
+    ),
+    pg_catalog.current_setting('log_timezone')), true),
+  -- The lexer counts on this.
+  pg_catalog.set_config('standard_conforming_strings', 'on', true),
+  pg_catalog.set_config('bytea_output', 'hex', true),
+  pg_catalog.set_config('extra_float_digits', '3', true),
+  -- Compiling a plan cannot be interrupted, and rarely pays within a call's time.
+  pg_catalog.set_config('jit', 'off', true),
+  pg_catalog.set_config('client_min_messages', 'error', true)
