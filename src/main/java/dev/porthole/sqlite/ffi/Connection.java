@@ -11,6 +11,7 @@ public final class Connection implements AutoCloseable {
   private static final int URI = 0x40;
   private static final int NO_MUTEX = 0x8000;
   private static final int FILE_POINTER = 7;
+  private static final int DEFERRED_FOREIGN_KEYS = 10;
 
   /** Where xRead lies in sqlite3_io_methods: after the version and xClose. */
   private static final int READ_METHOD = 16;
@@ -61,6 +62,27 @@ public final class Connection implements AutoCloseable {
   public void configure(int option, boolean on) {
     if (Native.callVariadic(library.address(Api.DB_CONFIG), handle, option, on ? 1 : 0, 0) != 0) {
       throw new IllegalStateException("this SQLite lacks the option " + option);
+    }
+  }
+
+  /** sqlite3_changes64: the rows that the last statement itself changed. */
+  public long changes() {
+    return library.call(Api.CHANGES64, handle);
+  }
+
+  /** sqlite3_total_changes64, which counts triggers and cascades but not what REPLACE deletes. */
+  public long totalChanges() {
+    return library.call(Api.TOTAL_CHANGES64, handle);
+  }
+
+  /** sqlite3_db_status: whether a deferred foreign key would fail a commit now. */
+  public boolean hasBrokenForeignKeys() {
+    try (Arena arena = Arena.ofConfined()) {
+      long current = Native.slot(arena);
+      check(
+          library.call(
+              Api.DB_STATUS, handle, DEFERRED_FOREIGN_KEYS, current, Native.slot(arena), 0));
+      return Native.pointer(current) != 0;
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,16 @@ record Receipt(Written written, List<String> furtherNotes) {
     return budget
         .largest(0, changes, count -> json(count, returned))
         .or(() -> budget.largest(0, returned, count -> json(0, count)))
-        .orElseGet(
-            () -> {
-              Map<String, Object> answer = outcome();
-              answer.put("notes", List.of("The rest is cut at --max-output-chars."));
-              return List.of(Json.write(answer));
-            });
+        .or(
+            () ->
+                Optional.of(brief("The rest is cut at --max-output-chars.")).filter(budget::holds))
+        .orElseGet(() -> brief("Cut."));
+  }
+
+  private List<String> brief(String note) {
+    Map<String, Object> answer = outcome();
+    answer.put("notes", List.of(note));
+    return List.of(Json.write(answer));
   }
 
   private Map<String, Object> outcome() {

@@ -1,0 +1,201 @@
+package dev.porthole.sqlite.write;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.database.change.Write;
+import dev.porthole.database.change.Written;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.Entry;
+import dev.porthole.sqlite.ffi.Access;
+import dev.porthole.sqlite.ffi.Prepared;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.Binding;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import dev.porthole.sqlite.guard.Values;
+import dev.porthole.sqlite.write.undo.Recorder;
+import dev.porthole.sqlite.write.undo.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One statement, judged and run inside a transaction, with every row that it changes counted. */
+final class Edit {
+  /** What the statement did. It is not saved yet. */
+  record Done(
+      long affected,
+      long total,
+      List<Written.RowChange> changes,
+      Written.@Nullable Returned returned,
+      List<String> notes,
+      Recorder.Outcome outcome) {}
+
+  private final GuardedConnection connection;
+  private final Catalog catalog;
+  private final Write write;
+  private final Statement statement;
+  private final Deadline deadline;
+  private final boolean schemaChange;
+  private final List<String> notes = new ArrayList<>();
+
+  Edit(
+      GuardedConnection connection,
+      Catalog catalog,
+      Write write,
+      Statement statement,
+      Deadline deadline) {
+    this.connection = connection;
+    this.catalog = catalog;
+    this.write = write;
+    this.statement = statement;
+    this.deadline = deadline;
+    schemaChange = statement.kind() == Statement.Kind.SCHEMA_CHANGE;
+  }
+
+  Done run() {
+    List<Access> accesses = judge();
+    SchemaEffect effect = new SchemaEffect(connection, catalog, statement, accesses);
+    List<Entry> written =
+        accesses.stream()
+            .filter(
+                access ->
+                    Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE)
+                        .contains(access.action()))
+            .flatMap(access -> catalog.relation(access.first()).stream())
+            .filter(entry -> !entry.isInternal() && !effect.drops(entry))
+            .distinct()
+            .toList();
+    try (Recorder recorder = new Recorder(connection, catalog, deadline)) {
+      recorder.watch(
+          written.stream()
+              .filter(entry -> !entry.isView() && !entry.isVirtual())
+              .map(Entry::name)
+              .toList(),
+          mayReplace(written),
+          write.longest());
+      long lost = effect.rowsLost();
+      if (schemaChange) {
+        recorder.giveUp("it changes the schema");
+      }
+      Written.Returned returned = execute();
+      long affected = schemaChange ? lost + effect.rowsMade() : connection.bare().changes();
+      effect.requireSoundNames();
+      List<String> virtual = written.stream().filter(Entry::isVirtual).map(Entry::name).toList();
+      if (recorder.changedOthers()) {
+        recorder.giveUp(
+            virtual.isEmpty()
+                ? "it changes rows that could not be recorded"
+                : "it writes to the virtual table " + String.join(", ", virtual));
+      }
+      Recorder.Outcome outcome = recorder.finish();
+      // The statement's own table is the first that SQLite asks about.
+      boolean unwatched = schemaChange || (!written.isEmpty() && written.getFirst().isVirtual());
+      long watched = Tally.total(recorder.tallies());
+      long total = watched + (unwatched ? affected : 0);
+      if (total != affected) {
+        notes.add(Tally.summary(recorder.tallies()));
+      }
+      return new Done(
+          affected, total, Tally.examples(recorder.tallies()), returned, notes, outcome);
+    }
+  }
+
+  /** Compiles once to open the virtual tables, and then again with only the user's SQL speaking. */
+  private List<Access> judge() {
+    List<Access> accesses = new ArrayList<>();
+    connection.enforce(new WriteRules(catalog, schemaChange, true));
+    compile().close();
+    connection.enforce(new WriteRules(catalog, schemaChange, false));
+    connection.observing(accesses::add, this::compile).close();
+    connection.enforce(new WriteRules(catalog, schemaChange, true));
+    return accesses;
+  }
+
+  private Written.@Nullable Returned execute() {
+    try (Prepared prepared = compile()) {
+      Binding.bind(prepared, write.query());
+      List<List<Value>> rows = new ArrayList<>();
+      long count = 0;
+      for (; prepared.step(); count++) {
+        if (count < Written.Returned.MOST_ROWS) {
+          rows.add(Values.row(prepared, write.longest()));
+        }
+      }
+      return schemaChange || prepared.columnCount() == 0
+          ? null
+          : new Written.Returned(prepared.columnNames(), rows, count);
+    }
+  }
+
+  private Prepared compile() {
+    Prepared prepared = prepare();
+    if (!prepared.tail().isEmpty()) {
+      prepared.close();
+      throw Failure.blocked("the SQL holds more than one statement. Send one per call.");
+    }
+    return prepared;
+  }
+
+  /**
+   * A misspelt double-quoted name must never become text, or a WHERE matches every row. Yet the
+   * owner's old triggers and views may rely on that, as in {@code datetime("now")}. They get the
+   * old rule, and the user's names get backticks, to which it does not apply.
+   */
+  private Prepared prepare() {
+    try {
+      return connection.prepare(statement.text(), false);
+    } catch (SqliteException e) {
+      Optional<String> missing = WriteMistake.missingColumn(e);
+      if (missing.isEmpty() || (schemaChange && !statement.verb().equals("drop"))) {
+        throw e;
+      }
+      Prepared prepared = connection.prepare(withBackticks(), true);
+      String note =
+          "A trigger's or view's "
+              + Names.quote(missing.get())
+              + " names no column and was read as text.";
+      if (!notes.contains(note)) {
+        notes.add(note);
+      }
+      return prepared;
+    }
+  }
+
+  private String withBackticks() {
+    StringBuilder sql = new StringBuilder();
+    int copied = statement.tokens().getFirst().start();
+    for (Token token : statement.tokens()) {
+      sql.append(statement.source(), copied, token.start());
+      sql.append(
+          token.text().startsWith("\"")
+              ? '`' + token.name().replace("`", "``") + '`'
+              : token.text());
+      copied = token.end();
+    }
+    return sql.toString();
+  }
+
+  /** REPLACE can come from the statement, a table's conflict clause or a trigger. */
+  private boolean mayReplace(List<Entry> written) {
+    return Stream.concat(
+            Stream.of(statement.tokens()),
+            written.stream()
+                .flatMap(
+                    entry ->
+                        Stream.concat(
+                            Stream.of(entry), catalog.attachedTo(entry, "trigger").stream()))
+                .map(entry -> Dialect.SQLITE.tokens(entry.sql())))
+        .anyMatch(
+            tokens ->
+                IntStream.range(0, tokens.size() - 1)
+                    .anyMatch(i -> tokens.get(i).is("replace") && !tokens.get(i + 1).is("(")));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.porthole.sqlite.write;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.ffi.Library;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import dev.porthole.sqlite.guard.ReadRules;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One call's hold on a database for writing. Closing it without a commit rolls everything back. */
+final class Transaction implements AutoCloseable {
+  private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
+  private static final String UNSAVED = " Nothing was saved.";
+  private static final String NO_COLLATION = "no such collation sequence: ";
+
+  private final GuardedConnection connection;
+  private final String label;
+  private final Deadline deadline;
+  private boolean committing;
+
+  Transaction(Library library, String uri, int flags, String label, Deadline deadline) {
+    this.label = label;
+    this.deadline = deadline;
+    try {
+      connection = new GuardedConnection(library, uri, flags, label, deadline);
+    } catch (SqliteException e) {
+      throw Failure.unavailable(
+          label
+              + " cannot be opened for writing ("
+              + e.reason()
+              + "). Check that its folder exists and may be written.");
+    }
+    // An index that was kept in a stand-in's order would be corrupt to its owner.
+    connection.bare().hooks().onCollationNeeded(_ -> {});
+    connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, false);
+    connection.enforce(new ReadRules());
+  }
+
+  GuardedConnection connection() {
+    return connection;
+  }
+
+  /** Takes the write lock at once, so that nothing changes between looking and writing. */
+  Catalog begin(boolean foreignKeys) {
+    connection.runTrusted("PRAGMA foreign_keys = " + foreignKeys);
+    connection.runTrusted("BEGIN IMMEDIATE");
+    return Catalog.read(connection);
+  }
+
+  /** Past {@link Deadline#commit}, only SQLite's own word on the commit decides the answer. */
+  void commit() {
+    deadline.commit();
+    committing = true;
+    connection.runTrusted("COMMIT");
+  }
+
+  /** Does work, and has any failure say what became of the change. */
+  <T> T explaining(Supplier<T> work, Function<SqliteException, String> advice) {
+    try {
+      return work.get();
+    } catch (SqliteException e) {
+      // The disk can fail after the step that makes a commit last.
+      boolean unsure = committing && e.code() == SqliteException.IOERR;
+      throw ending(
+          failure(e, advice),
+          unsure ? " Read the rows to see whether the change was saved." : UNSAVED);
+    } catch (Failure e) {
+      throw e.reason().contains(UNSAVED) ? e : ending(e, UNSAVED);
+    }
+  }
+
+  private static Failure ending(Failure failure, String words) {
+    return new Failure(failure.kind(), failure.reason() + words);
+  }
+
+  private Failure failure(SqliteException error, Function<SqliteException, String> advice) {
+    String reason = error.reason();
+    if (reason.startsWith(NO_COLLATION)) {
+      return Failure.blocked(
+          "this write needs the collation "
+              + reason.substring(NO_COLLATION.length())
+              + ", which is not available here; a guess at its order could corrupt an index. Make"
+              + " the change in the application that owns the file.");
+    }
+    if (error.code() == SqliteException.ERROR
+        && reason.matches("(?s)table .* may not be (modified|dropped|altered|indexed)")) {
+      return Failure.blocked(reason + ": it belongs to SQLite or to a virtual table.");
+    }
+    if (error.code() == SqliteException.READONLY) {
+      return Failure.unavailable(
+          label + " cannot be written. Check the permissions of the file and its folder.");
+    }
+    return connection.failure(error, advice);
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.porthole.sqlite.write.undo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.Entry;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that is needed to reverse one write. */
+public final class Change {
+  /** What the objects around a recorded row take. */
+  static final int BYTES_PER_ROW = 160;
+
+  /** One key's row on either side of the write. At least one side exists. */
+  record Difference(@Nullable Row before, @Nullable Row after) {
+    Row key(Layout layout) {
+      return requireNonNull(before == null ? after : before).pick(layout.key());
+    }
+  }
+
+  /**
+   * One table's share.
+   *
+   * @param definition the statements of the table and its triggers at the time
+   */
+  record Part(Layout layout, List<String> definition, List<Difference> differences) {
+    static List<String> definition(Catalog catalog, String table) {
+      return catalog.relation(table).stream()
+          .flatMap(
+              entry ->
+                  Stream.concat(Stream.of(entry), catalog.attachedTo(entry, "trigger").stream()))
+          .map(Entry::sql)
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** Every table that was watched. Its counter may have moved even if no row did. */
+  final List<String> tables;
+
+  final List<Part> parts;
+  final Counters countersBefore;
+  final Counters countersAfter;
+  final References.Loose loose;
+  final long bytes;
+
+  Change(
+      List<String> tables,
+      List<Part> parts,
+      Counters countersBefore,
+      Counters countersAfter,
+      References.Loose loose,
+      long bytes) {
+    this.tables = tables;
+    this.parts = parts;
+    this.countersBefore = countersBefore;
+    this.countersAfter = countersAfter;
+    this.loose = loose;
+    this.bytes = bytes;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.porthole.sqlite.write.undo;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Watches one statement change its tables: counts the rows, and keeps them for undo. */
+public final class Recorder implements AutoCloseable {
+  /** Whether the write can be undone. */
+  public sealed interface Outcome {}
+
+  /** It can, with this. */
+  public record Kept(Change change) implements Outcome {}
+
+  /** It cannot, for a reason that completes "This cannot be undone:". */
+  public record Lost(String reason) implements Outcome {}
+
+  private final GuardedConnection connection;
+  private final Catalog catalog;
+  private final Deadline deadline;
+  private final Allowance allowance = new Allowance();
+  private final List<String> names = new ArrayList<>();
+  private final List<TableRecorder> tables = new ArrayList<>();
+  private Counters counters = new Counters(Map.of());
+  private long changesBefore;
+
+  public Recorder(GuardedConnection connection, Catalog catalog, Deadline deadline) {
+    this.connection = connection;
+    this.catalog = catalog;
+    this.deadline = deadline;
+  }
+
+  /**
+   * Starts to watch ordinary tables. The statement must be compiled after this.
+   *
+   * @param replaces whether a conflict may be settled by REPLACE
+   * @param longest the length to which the values that are shown are cut
+   */
+  public void watch(List<String> written, boolean replaces, int longest) {
+    names.addAll(written);
+    for (String name : written) {
+      tables.add(new TableRecorder(connection, name, allowance, longest));
+      tables.getLast().start(catalog, replaces);
+    }
+    counters = Counters.read(connection, catalog, names);
+    changesBefore = connection.bare().totalChanges();
+  }
+
+  /** Whether SQLite counted more changes than the watched tables had. Ask before finishing. */
+  public boolean changedOthers() {
+    long replaced = tables.stream().mapToLong(TableRecorder::replaced).sum();
+    return connection.bare().totalChanges() - changesBefore > Tally.total(tallies()) - replaced;
+  }
+
+  /** Keeps nothing more, because of this. */
+  public void giveUp(String reason) {
+    allowance.giveUp(reason);
+  }
+
+  /** Call it once, when the statement has run. */
+  public Outcome finish() {
+    List<Change.Part> parts =
+        tables.stream()
+            .map(table -> table.finish(catalog, deadline))
+            .filter(part -> !part.differences().isEmpty())
+            .toList();
+    return allowance.refusal().<Outcome>map(Lost::new).orElseGet(() -> new Kept(change(parts)));
+  }
+
+  private Change change(List<Change.Part> parts) {
+    return new Change(
+        names,
+        parts,
+        counters,
+        Counters.read(connection, catalog, names),
+        new References(connection, catalog, parts, deadline).loose(),
+        allowance.spent());
+  }
+
+  /** In the order in which the tables were given. */
+  public List<Tally> tallies() {
+    return tables.stream().map(TableRecorder::tally).toList();
+  }
+
+  @Override
+  public void close() {
+    tables.forEach(TableRecorder::close);
+  }
+}

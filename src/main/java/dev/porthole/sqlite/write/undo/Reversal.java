@@ -1,0 +1,161 @@
+package dev.porthole.sqlite.write.undo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.change.Written.Operation;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Puts a change's rows back, or fails if a later change is in the way. The connection must have
+ * foreign keys off, so that only recorded rows are ever touched.
+ */
+public final class Reversal {
+  private static final int ENABLE_TRIGGERS = 1003;
+  private static final int LONGEST_SHOWN = 100;
+
+  private final GuardedConnection connection;
+  private final Catalog catalog;
+  private final Change change;
+  private final Deadline deadline;
+
+  public Reversal(GuardedConnection connection, Catalog catalog, Change change, Deadline deadline) {
+    this.connection = connection;
+    this.catalog = catalog;
+    this.change = change;
+    this.deadline = deadline;
+  }
+
+  /** Says what it did to each table. */
+  public List<Tally> apply() {
+    // What the triggers did is in the record, and an old row need not pass today's checks.
+    connection.bare().configure(ENABLE_TRIGGERS, false);
+    connection.runTrusted("PRAGMA ignore_check_constraints = ON");
+    change.parts.forEach(this::requireUntouched);
+    References references = new References(connection, catalog, change.parts, deadline);
+    references
+        .adopted()
+        .forEach(
+            (link, digest) -> {
+              if (!digest.equals(change.loose.adopted().get(link))) {
+                throw inTheWay(
+                    "rows of "
+                        + link.child()
+                        + " now refer to a row of "
+                        + link.key().table()
+                        + " that this change made");
+              }
+            });
+    Counters now = counters();
+    List<Tally> tallies = change.parts.stream().map(this::restore).toList();
+    for (References.Orphan orphan : references.orphans()) {
+      if (!change.loose.orphans().contains(orphan)) {
+        throw inTheWay(
+            "a row of "
+                + orphan.link().child()
+                + " would refer to a row of "
+                + orphan.link().key().table()
+                + " that has since gone");
+      }
+    }
+    for (String table : counters().values().keySet()) {
+      // A counter that has moved on stays, so that no id that was given out later is given again.
+      (now.of(table).equals(change.countersAfter.of(table)) ? change.countersBefore : now)
+          .restore(connection, table);
+    }
+    return tallies;
+  }
+
+  private Counters counters() {
+    return Counters.read(connection, catalog, change.tables);
+  }
+
+  private void requireUntouched(Change.Part part) {
+    Layout layout = part.layout();
+    if (!Change.Part.definition(catalog, layout.name()).equals(part.definition())) {
+      throw inTheWay("the definition or the triggers of " + layout.name() + " have changed since");
+    }
+    try (StoredRows rows = new StoredRows(connection, layout)) {
+      for (Change.Difference row : part.differences()) {
+        deadline.check();
+        Row key = row.key(layout);
+        Row now = rows.read(key).orElse(null);
+        if (!Objects.equals(now, row.after())) {
+          throw inTheWay(
+              layout.describe(key)
+                  + " was "
+                  + (now == null ? "deleted" : row.after() == null ? "added" : "changed")
+                  + " since");
+        }
+      }
+    }
+  }
+
+  /** Deletes, then updates, then inserts, so that unique values are free before they are needed. */
+  private Tally restore(Change.Part part) {
+    Layout layout = part.layout();
+    Tally tally = new Tally(layout, LONGEST_SHOWN);
+    List<Row> toInsert = new ArrayList<>();
+    try (StoredRows rows = new StoredRows(connection, layout)) {
+      for (Change.Difference row : part.differences()) {
+        deadline.check();
+        Operation operation =
+            row.before() == null
+                ? Operation.DELETE
+                : row.after() == null ? Operation.INSERT : Operation.UPDATE;
+        tally.add(operation, Optional.ofNullable(row.after()), row.key(layout));
+        if (row.before() == null) {
+          rows.delete(requireNonNull(row.after()));
+        } else if (row.after() == null) {
+          toInsert.add(row.before());
+        }
+      }
+      for (Change.Difference row : part.differences().reversed()) {
+        deadline.check();
+        if (row.after() instanceof Row after
+            && row.before() instanceof Row before
+            && conflict(() -> rows.update(after, before)).isPresent()) {
+          // Rows that swapped unique values can be put back in no order.
+          rows.delete(after);
+          toInsert.add(before);
+        }
+      }
+      for (Row row : toInsert) {
+        deadline.check();
+        Optional<String> conflict = conflict(() -> rows.insert(row));
+        if (conflict.isPresent()) {
+          throw inTheWay(
+              layout.describe(row.pick(layout.key())) + " no longer fits (" + conflict.get() + ")");
+        }
+      }
+      tally.complete(rows::read);
+    }
+    return tally;
+  }
+
+  private static Optional<String> conflict(Runnable write) {
+    try {
+      write.run();
+      return Optional.empty();
+    } catch (SqliteException e) {
+      if (e.code() != SqliteException.CONSTRAINT) {
+        throw e;
+      }
+      return Optional.of(e.reason());
+    }
+  }
+
+  private static Failure inTheWay(String what) {
+    return Failure.blocked(
+        "a later change is in the way: "
+            + what
+            + ". Undo that change first, or mend the rows with execute.");
+  }
+}

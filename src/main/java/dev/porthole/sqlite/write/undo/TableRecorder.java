@@ -1,0 +1,187 @@
+package dev.porthole.sqlite.write.undo;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.change.Written.Operation;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.ffi.NativeValue;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one table through a write. It keeps each row as it was when first touched, and compares
+ * at the end, so the order in which cascades and triggers ran does not matter.
+ */
+final class TableRecorder implements AutoCloseable {
+
+  /** Rows that a conflict clause spared would otherwise be looked at again for ever. */
+  private static final int MOST_THREATENED = 16;
+
+  private final GuardedConnection connection;
+  private final Layout layout;
+  private final StoredRows rows;
+  private final Allowance allowance;
+  private final Tally tally;
+  private final Map<Row, Optional<Row>> originals = new LinkedHashMap<>();
+  private final LinkedHashSet<Row> threatened = new LinkedHashSet<>();
+  private OptionalLong rowsBefore = OptionalLong.empty();
+  private long replaced;
+
+  TableRecorder(GuardedConnection connection, String table, Allowance allowance, int longest) {
+    this.connection = connection;
+    this.allowance = allowance;
+    layout = Layout.read(connection, table);
+    rows = new StoredRows(connection, layout);
+    tally = new Tally(layout, longest);
+  }
+
+  void start(Catalog catalog, boolean replaces) {
+    // No statement can call a function whose name was drawn after it was written.
+    String function = "porthole_" + UUID.randomUUID().toString().replace("-", "");
+    connection.bare().hooks().createFunction(function, -1, this::hear);
+    Triggers triggers = new Triggers(connection, layout, function);
+    triggers.create(catalog, replaces);
+    if (!triggers.findsEveryConflict()) {
+      rowsBefore = OptionalLong.of(count());
+    }
+  }
+
+  private @Nullable Object hear(List<NativeValue> arguments) {
+    Triggers.Event event = Triggers.EVENTS.get((int) arguments.getFirst().integer());
+    int width = layout.key().size();
+    if (width == 0) {
+      allowance.giveUp("the columns of " + layout.name() + " hide its rowid");
+    }
+    Row key = Row.of(arguments.subList(1, 1 + width));
+    Row newKey =
+        arguments.size() > 1 + width ? Row.of(arguments.subList(1 + width, arguments.size())) : key;
+    switch (event) {
+      case WILL_UPDATE, WILL_DELETE -> {
+        keep(key, true);
+        keep(newKey, true);
+      }
+      case MAY_BE_REPLACED -> {
+        keep(key, true);
+        threatened.addLast(key);
+        if (threatened.size() > MOST_THREATENED) {
+          threatened.removeFirst();
+        }
+      }
+      case INSERTED -> {
+        countReplaced(key);
+        keep(key, false);
+        tally.add(Operation.INSERT, Optional.empty(), key);
+      }
+      case UPDATED -> {
+        threatened.remove(key);
+        countReplaced(newKey);
+        keep(newKey, false);
+        tally.add(Operation.UPDATE, original(key), newKey);
+      }
+      case DELETED -> {
+        threatened.remove(key);
+        tally.add(Operation.DELETE, original(key), key);
+      }
+    }
+    return null;
+  }
+
+  private void keep(Row key, boolean mayExist) {
+    if (allowance.refusal().isPresent()) {
+      originals.clear();
+    } else if (!originals.containsKey(key)) {
+      Optional<Row> row = mayExist ? read(key) : Optional.empty();
+      allowance.spend(Change.BYTES_PER_ROW + row.map(Row::size).orElse(0));
+      originals.put(key, row);
+    }
+  }
+
+  private Optional<Row> original(Row key) {
+    return originals.getOrDefault(key, Optional.empty());
+  }
+
+  /** A row that cannot be read, for a generated column that fails say, can still be mended. */
+  private Optional<Row> read(Row key) {
+    try {
+      return layout.key().isEmpty() ? Optional.empty() : rows.read(key);
+    } catch (SqliteException e) {
+      if (e.code() != SqliteException.ERROR && e.code() != SqliteException.TOOBIG) {
+        throw e;
+      }
+      allowance.giveUp(layout.describe(key) + " cannot be read (" + e.reason() + ")");
+      return Optional.empty();
+    }
+  }
+
+  private void countReplaced(Row written) {
+    for (Iterator<Row> keys = threatened.iterator(); keys.hasNext(); ) {
+      Row key = keys.next();
+      if (key.equals(written) || !rows.exists(key)) {
+        keys.remove();
+        replaced++;
+        tally.add(Operation.DELETE, original(key), key);
+      }
+    }
+  }
+
+  /** Call it once the statement has run. Without an allowance left, the result holds no rows. */
+  Change.Part finish(Catalog catalog, Deadline deadline) {
+    if (rowsBefore.isPresent()) {
+      long unseen = rowsBefore.getAsLong() + tally.growth() - count();
+      tally.addUnseenDeletes(unseen);
+      replaced += unseen;
+    }
+    tally.complete(this::read);
+    List<Change.Difference> differences = new ArrayList<>();
+    long growth = 0;
+    for (Map.Entry<Row, Optional<Row>> original : originals.entrySet()) {
+      if (allowance.refusal().isPresent()) {
+        break;
+      }
+      deadline.check();
+      Optional<Row> before = original.getValue();
+      Optional<Row> after = read(original.getKey());
+      if (!before.equals(after)) {
+        allowance.spend(after.map(Row::size).orElse(0));
+        differences.add(new Change.Difference(before.orElse(null), after.orElse(null)));
+        growth += Boolean.compare(after.isPresent(), before.isPresent());
+      }
+    }
+    if (growth != tally.growth()) {
+      allowance.giveUp(
+          "not every row that it removes from " + layout.name() + " could be recorded");
+    }
+    return new Change.Part(layout, Change.Part.definition(catalog, layout.name()), differences);
+  }
+
+  private long count() {
+    return connection
+        .select("SELECT count(*) FROM " + layout.sqlName())
+        .getFirst()
+        .getFirst()
+        .asLong();
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  /** The rows that REPLACE deleted. */
+  long replaced() {
+    return replaced;
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+}

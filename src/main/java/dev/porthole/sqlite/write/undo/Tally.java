@@ -1,0 +1,108 @@
+package dev.porthole.sqlite.write.undo;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.change.Written.Operation;
+import dev.porthole.database.change.Written.RowChange;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How many rows of one table a change inserted, updated and deleted, and the first few of each. */
+public final class Tally {
+  private static final int MOST_OF_A_KIND = 5;
+  private static final int MOST_IN_ALL = 10;
+
+  /** A row whose final state is not known yet. */
+  private record Pending(Operation operation, @Nullable Map<String, Value> before, Row key) {}
+
+  private final Layout layout;
+  private final int longest;
+  private final Map<Operation, Long> counts = new EnumMap<>(Operation.class);
+  private final List<Pending> pending = new ArrayList<>();
+  private final Map<Operation, List<RowChange>> examples = new EnumMap<>(Operation.class);
+
+  Tally(Layout layout, int longest) {
+    this.layout = layout;
+    this.longest = longest;
+  }
+
+  /** Counts a row. One that a trigger goes on to update is shown once, as it ends up. */
+  void add(Operation operation, Optional<Row> before, Row key) {
+    if (counts.merge(operation, 1L, Long::sum) <= MOST_OF_A_KIND
+        && (operation == Operation.INSERT || before.isPresent())
+        && (operation != Operation.UPDATE
+            || pending.stream()
+                .noneMatch(row -> row.operation() != Operation.DELETE && row.key().equals(key)))) {
+      pending.add(
+          new Pending(operation, before.map(row -> layout.show(row, longest)).orElse(null), key));
+    }
+  }
+
+  void addUnseenDeletes(long count) {
+    if (count != 0) {
+      counts.merge(Operation.DELETE, count, Long::sum);
+    }
+  }
+
+  /** Looks up what became of the rows that will be shown. */
+  void complete(Function<Row, Optional<Row>> read) {
+    for (Pending row : pending) {
+      boolean deleted = row.operation() == Operation.DELETE;
+      Map<String, Value> after =
+          deleted
+              ? null
+              : read.apply(row.key()).map(found -> layout.show(found, longest)).orElse(null);
+      if (deleted || after != null) {
+        examples
+            .computeIfAbsent(row.operation(), _ -> new ArrayList<>())
+            .add(new RowChange(layout.name(), row.operation(), row.before(), after));
+      }
+    }
+  }
+
+  long growth() {
+    return counts.getOrDefault(Operation.INSERT, 0L) - counts.getOrDefault(Operation.DELETE, 0L);
+  }
+
+  public static long total(List<Tally> tallies) {
+    return tallies.stream()
+        .flatMap(tally -> tally.counts.values().stream())
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  /** A few rows, shared out so that a long cascade cannot crowd out the rest. */
+  public static List<RowChange> examples(List<Tally> tallies) {
+    List<List<RowChange>> kinds =
+        tallies.stream().flatMap(tally -> tally.examples.values().stream()).toList();
+    int each = Math.max(1, MOST_IN_ALL / Math.max(1, kinds.size()));
+    return kinds.stream().flatMap(kind -> kind.stream().limit(each)).limit(MOST_IN_ALL).toList();
+  }
+
+  /** Such as {@code people: 1 deleted; pets: 2 deleted.} */
+  public static String summary(List<Tally> tallies) {
+    return tallies.stream()
+        .filter(tally -> !tally.counts.isEmpty())
+        .map(Tally::summary)
+        .collect(joining("; ", "", "."));
+  }
+
+  private String summary() {
+    return counts.entrySet().stream()
+        .map(
+            count ->
+                count.getValue()
+                    + switch (count.getKey()) {
+                      case INSERT -> " inserted";
+                      case UPDATE -> " updated";
+                      case DELETE -> " deleted";
+                    })
+        .collect(joining(", ", layout.name() + ": ", ""));
+  }
+}
