@@ -5,6 +5,7 @@ public enum Detail {
   FULL(""),
   COLUMNS("indexes, checks, defaults and triggers"),
   KEYS("types, constraints and comments"),
+  JOINS("all columns but keys"),
   DESCRIPTIONS("columns"),
   COUNTS("columns and descriptions"),
   NAMES("all but names");

@@ -9,12 +9,14 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Many tables within a budget. A schema that is too large sheds detail, step by step. */
 public final class Overview {
   private static final int FEWEST_FOLDED = 3;
   private static final int MOST_TITLES_IN_FOLD = 8;
+  private static final int WIDE_TABLE = 100;
   private static final String THE_REST =
       " Give inspect_schema a table_name for one table, or a pattern such as ";
 
@@ -30,24 +32,38 @@ public final class Overview {
 
   /** The most that fits, starting from this much detail. */
   public String write(Detail wanted) {
+    List<TableText> narrow = tables.stream().map(table -> table.narrowed(WIDE_TABLE)).toList();
     for (Detail detail : EnumSet.range(wanted, Detail.NAMES)) {
-      String footer =
-          detail == wanted
-              ? ""
-              : "\n\nLeft out to fit: " + detail.omitted() + "." + theRest(tables.size() / 2);
-      List<String> entries =
-          tables.stream().map(table -> table.title(detail) + table.body(detail)).toList();
-      String text = join(entries, detail) + footer;
-      if (!budget.holds(List.of(text))) {
-        text =
-            join(folded(detail), detail)
-                + (footer.isEmpty() ? "\n\nTables of one shape are folded." + theRest(0) : footer);
-      }
-      if (budget.holds(List.of(text))) {
-        return text;
+      String omitted = detail == wanted ? "" : "Left out to fit: " + detail.omitted() + ".";
+      Optional<String> text =
+          fitting(entries(tables, detail), detail, omitted)
+              .or(
+                  () ->
+                      fitting(
+                          folded(tables, detail),
+                          detail,
+                          omitted + " Tables of one shape are folded."))
+              // A few very wide tables must not cost all the others their columns.
+              .or(
+                  () ->
+                      fitting(
+                          folded(narrow, detail),
+                          detail,
+                          omitted + " Wide tables are cut short, and those of one shape folded."));
+      if (text.isPresent()) {
+        return text.get();
       }
     }
     return firstNames();
+  }
+
+  private Optional<String> fitting(List<String> entries, Detail detail, String losses) {
+    String footer = losses.isEmpty() ? "" : "\n\n" + losses.strip() + theRest(tables.size() / 2);
+    return Optional.of(join(entries, detail) + footer).filter(text -> budget.holds(List.of(text)));
+  }
+
+  private static List<String> entries(List<TableText> some, Detail detail) {
+    return some.stream().map(table -> table.title(detail) + table.body(detail)).toList();
   }
 
   private String join(List<String> entries, Detail detail) {
@@ -59,9 +75,9 @@ public final class Overview {
   }
 
   /** Tables with the same columns, or failing columns with the same name but for digits, as one. */
-  private List<String> folded(Detail detail) {
+  private static List<String> folded(List<TableText> some, Detail detail) {
     Map<String, List<TableText>> shapes = new LinkedHashMap<>();
-    for (TableText table : tables) {
+    for (TableText table : some) {
       String shape =
           (detail.includes(Detail.KEYS) ? table.table().kind() : family(table))
               + table.body(detail);
@@ -70,7 +86,7 @@ public final class Overview {
     List<String> entries = new ArrayList<>();
     for (List<TableText> same : shapes.values()) {
       if (same.size() < FEWEST_FOLDED) {
-        same.forEach(table -> entries.add(table.title(detail) + table.body(detail)));
+        entries.addAll(entries(same, detail));
       } else {
         entries.add(titles(same, detail) + same.getFirst().body(detail));
       }

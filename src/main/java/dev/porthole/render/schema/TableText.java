@@ -18,8 +18,18 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** One table in words: the facts of its DDL, in fewer tokens. */
-public record TableText(Table table, RowCount count, Dialect dialect) {
+public record TableText(Table table, RowCount count, Dialect dialect, int mostColumns) {
   private static final int LONGEST_FACT = 400;
+  private static final int MOST_TRIGGERS_NAMED = 3;
+
+  public TableText(Table table, RowCount count, Dialect dialect) {
+    this(table, count, dialect, Integer.MAX_VALUE);
+  }
+
+  /** The same, naming no more than so many columns. */
+  TableText narrowed(int most) {
+    return new TableText(table, count, dialect, most);
+  }
 
   /** Such as {@code 12 rows} or {@code ~3,400,000 rows, estimated}. */
   public static String rows(RowCount count) {
@@ -56,8 +66,8 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
         && (detail.includes(Detail.COLUMNS) || detail == Detail.DESCRIPTIONS)) {
       text.append(": ").append(fact(table.description()));
     }
-    if (detail.includes(Detail.KEYS)) {
-      line(text, "", table.columns().stream().map(column -> column(column, detail)));
+    if (detail.includes(Detail.JOINS)) {
+      line(text, "", columns(detail));
       line(
           text,
           "",
@@ -70,12 +80,33 @@ public record TableText(Table table, RowCount count, Dialect dialect) {
           text,
           "indexes: ",
           table.indexes().stream().filter(index -> !isUniqueColumn(index)).map(TableText::index));
-      line(
-          text,
-          "triggers: ",
-          table.triggers().stream().map(trigger -> dialect.spell(trigger.name())));
+      line(text, "triggers: ", triggers());
     }
     return text.toString();
+  }
+
+  /** Their names say little, and the table's own sheet has their statements. */
+  private Stream<String> triggers() {
+    return table.triggers().size() > MOST_TRIGGERS_NAMED
+        ? Stream.of(Cells.count(table.triggers().size()))
+        : table.triggers().stream().map(trigger -> dialect.spell(trigger.name()));
+  }
+
+  private Stream<String> columns(Detail detail) {
+    List<Column> columns =
+        table.columns().stream()
+            .filter(column -> detail != Detail.JOINS || isKey(List.of(column.name())))
+            .toList();
+    return Stream.concat(
+        columns.stream().limit(mostColumns).map(column -> column(column, detail)),
+        columns.size() > mostColumns
+            ? Stream.of("… and " + Cells.count(columns.size() - mostColumns) + " more")
+            : Stream.empty());
+  }
+
+  private boolean isKey(List<String> columns) {
+    return table.primaryKey().equals(columns)
+        || table.foreignKeys().stream().anyMatch(key -> key.columns().equals(columns));
   }
 
   private String column(Column column, Detail detail) {

@@ -108,8 +108,8 @@ public final class Mistake {
     }
     List<String> names = tables.get().stream().map(Table::sqlName).toList();
     String near = NearNames.suggestion(lastPart(wrong), names);
-    if (near.isEmpty() && wrong.contains(".") && !wrong.startsWith("main.")) {
-      return " To reach another database, name it in attach.";
+    if (wrong.contains(".") && !wrong.startsWith("main.")) {
+      return near + " To reach another database, name it in attach.";
     }
     return near.isEmpty()
         ? OtherDialects.forName(wrong)

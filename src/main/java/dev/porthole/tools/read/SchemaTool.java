@@ -23,6 +23,7 @@ import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -66,6 +67,15 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   public Answer run(Call call) {
     String wanted = call.arguments().text("table_name");
     String elsewhere = introduces && wanted.isEmpty() ? Introduction.otherDatabases(call) : "";
+    try {
+      return describe(call, wanted, elsewhere);
+    } catch (Failure e) {
+      // If the default database is broken, this is still where the others are learnt of.
+      throw new Failure(e.kind(), e.reason() + elsewhere);
+    }
+  }
+
+  private Answer describe(Call call, String wanted, String elsewhere) {
     return Answer.of(
         call.<String>read(
             session -> {
@@ -95,7 +105,11 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
             }));
   }
 
-  private String overview(Call call, Session session, List<Table> tables, String heading) {
+  private String overview(Call call, Session session, List<Table> found, String heading) {
+    List<Table> tables =
+        found.stream()
+            .sorted(Comparator.comparing(table -> table.kind() == Table.Kind.VIEW))
+            .toList();
     List<RowCount> counts = session.count(tables);
     List<TableText> texts =
         IntStream.range(0, tables.size())
