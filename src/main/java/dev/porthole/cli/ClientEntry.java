@@ -68,6 +68,13 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
               case CODEX -> toml();
             });
     terminal.err().println("Add this to " + client.place + ".");
+    if (options.portable(surroundings.paths()).contains("--config")) {
+      terminal
+          .err()
+          .println(
+              "If the configuration file reads a ${VARIABLE}, add it to the entry's env: a client"
+                  + " may not pass on your shell's.");
+    }
     return 0;
   }
 

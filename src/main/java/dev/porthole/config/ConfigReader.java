@@ -35,7 +35,11 @@ final class ConfigReader {
   private static final List<String> PATHS = List.of("audit_log", "export_dir", "sqlite_library");
   private static final List<String> LISTS = List.of("allow_dir", "allow_host", "tools");
   private static final List<String> POLICY = List.of("hide", "mask", "only");
-  private static final List<String> DATABASE =
+  static final List<String> TOP =
+      Stream.of(List.of("databases", "queries"), NUMBERS, SWITCHES, PATHS, LISTS, POLICY)
+          .flatMap(List::stream)
+          .toList();
+  static final List<String> DATABASE =
       List.of(
           "path",
           "url",
@@ -54,12 +58,7 @@ final class ConfigReader {
   }
 
   static ConfigFile read(Path file, Surroundings surroundings) {
-    Section top =
-        new Section(parse(file), file, surroundings)
-            .allowing(
-                Stream.of(List.of("databases", "queries"), NUMBERS, SWITCHES, PATHS, LISTS, POLICY)
-                    .flatMap(List::stream)
-                    .toList());
+    Section top = new Section(parse(file), file, surroundings).allowing(TOP);
     ConfigReader reader =
         new ConfigReader(surroundings.paths().from(requireNonNull(file.getParent())));
     return new ConfigFile(

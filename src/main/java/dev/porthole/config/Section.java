@@ -26,16 +26,26 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   Section allowing(Collection<String> valid) {
     for (String key : keys()) {
       if (!valid.contains(key)) {
-        String near = NearNames.suggestion(key.replace('-', '_'), valid);
+        String near = advice(key, valid);
         throw mistake(
             key,
             "there is no key "
                 + key
-                + "."
-                + (near.isEmpty() ? " The keys here are " + String.join(", ", valid) + "." : near));
+                + " here."
+                + (near.isEmpty() ? " The keys are " + String.join(", ", valid) + "." : near));
       }
     }
     return this;
+  }
+
+  /** In TOML a key belongs to the last heading above it, which is easily overlooked. */
+  private static String advice(String key, Collection<String> valid) {
+    if (ConfigReader.TOP.contains(key)) {
+      return " Move it above the first [table].";
+    }
+    return ConfigReader.DATABASE.contains(key)
+        ? " Move it below [databases.NAME]."
+        : NearNames.suggestion(key.replace('-', '_'), valid);
   }
 
   @Nullable Object raw(String key) {

@@ -41,13 +41,24 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
   /** The settings that come from variables, as options, for a client that passes on none. */
   public List<String> asOptions(Settings settings, List<String> given) {
     List<String> options = new ArrayList<>();
-    if (!given.contains("--db") && !given.contains("--config") && !settings.databases().isEmpty()) {
-      options.addAll(List.of("--db", settings.databases().getFirst().target().portable()));
+    if (!given.contains("--db") && !fileNamesDatabases(given)) {
+      settings
+          .databases()
+          .forEach(database -> options.addAll(List.of("--db", database.target().portable())));
+    }
+    if (!given.contains("--max-rows") && variable("SQLITE_MAX_ROWS").isPresent()) {
+      options.addAll(
+          List.of("--max-rows", String.valueOf(settings.limits().maxRows().orElseThrow())));
     }
     if (!given.contains("--sqlite-library") && settings.sqliteLibrary() != null) {
       options.addAll(List.of("--sqlite-library", settings.sqliteLibrary().toString()));
     }
     return options;
+  }
+
+  private boolean fileNamesDatabases(List<String> given) {
+    int at = given.lastIndexOf("--config");
+    return at >= 0 && !ConfigReader.read(Path.of(given.get(at + 1)), this).databases().isEmpty();
   }
 
   @Override
