@@ -86,7 +86,7 @@ public final class Diagram {
 
   /** Mermaid takes only simple words for an attribute, and reads PK, FK and UK as keys. */
   private static String word(String text) {
-    String word = text.replaceAll("[^\\w\\u00c0-\\u1fff\\u3040-\\ud7af]", "_");
+    String word = text.replaceAll("[^\\w\\u00c0-\\u167f\\u1681-\\u1fff\\u3040-\\ud7af]", "_");
     return word.matches("(?i)|\\d.*|[pfu]k(\\W.*)?") ? "_" + word : word;
   }
 
@@ -95,7 +95,7 @@ public final class Diagram {
     String label =
         text.replace('"', '\'')
             .replaceAll("[\\p{Cntrl}\\u2028\\u2029%\\\\<>~`#;]", "_")
-            .replaceAll("(?i)(direction)\\s", "$1_");
+            .replaceAll("(?i)(direction)[\\p{Z}\\ufeff]", "$1_");
     return label.isBlank() ? "_" : label;
   }
 }
