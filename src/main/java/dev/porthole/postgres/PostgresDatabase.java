@@ -6,10 +6,13 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Address;
 import dev.porthole.postgres.wire.Pool;
+import dev.porthole.postgres.write.Change;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
 import java.util.function.Function;
 
 /** A PostgreSQL database. Every call is one transaction, as a role that is checked each time. */
@@ -37,7 +40,11 @@ final class PostgresDatabase implements Database {
 
   @Override
   public Written write(Write write, Deadline deadline) {
-    throw Failure.blocked("this build cannot write to PostgreSQL.");
+    Statement statement = Screen.writing(write);
+    try (Transaction transaction = Transaction.writing(pool, deadline)) {
+      checkRole(transaction);
+      return new Change(transaction, write).run(statement);
+    }
   }
 
   @Override

@@ -67,7 +67,7 @@ final class PostgresSession implements Session {
 
   @Override
   public Rows query(Query query) {
-    return guard.open("", guard.admit(Screen.reading(query), query));
+    return guard.open("", guard.admit(Screen.reading(query), query), "");
   }
 
   @Override

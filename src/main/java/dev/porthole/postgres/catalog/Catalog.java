@@ -60,7 +60,7 @@ public final class Catalog {
 
   private List<CatalogEntry> entries(String name) {
     List<CatalogEntry> entries = new ArrayList<>();
-    try (Rows rows = transaction.open(Bound.of(RELATIONS, name), ServerError::reason)) {
+    try (Rows rows = transaction.open(Bound.of(RELATIONS, name), ServerError::account)) {
       while (rows.next()) {
         entries.add(
             JsonMapper.shared()

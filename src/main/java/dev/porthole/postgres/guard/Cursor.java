@@ -3,8 +3,9 @@ package dev.porthole.postgres.guard;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Batch;
+import dev.porthole.postgres.wire.ServerError;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** A running statement's rows, fetched in batches that grow while the rows are small. */
 public final class Cursor implements Rows {
@@ -17,8 +18,8 @@ public final class Cursor implements Rows {
   private static final int MOST_ROWS = 5_000;
   private static final int BATCH_BYTES = 4 << 20;
 
-  private final BiFunction<Batch, Integer, Batch> fetch;
-  private final Runnable onClose;
+  private final Transaction transaction;
+  private final Function<ServerError, String> mistake;
   private final List<String> columns;
   private Batch batch;
   private int row = -1;
@@ -26,16 +27,18 @@ public final class Cursor implements Rows {
   private int widest = 1;
   private boolean closed;
 
-  Cursor(Batch first, BiFunction<Batch, Integer, Batch> fetch, Runnable onClose) {
+  Cursor(Transaction transaction, Batch first, Function<ServerError, String> mistake) {
+    this.transaction = transaction;
     this.batch = first;
-    this.fetch = fetch;
-    this.onClose = onClose;
+    this.mistake = mistake;
     columns = first.columns();
   }
 
-  /** How many rows a statement that gives none has changed. */
-  public long changed() {
-    return batch.changed();
+  /** How many rows a write changed, or returned in all. It is the last thing to ask. */
+  public long total() {
+    return columns.isEmpty()
+        ? batch.changed()
+        : fetched + batch.size() + (batch.hasMore() ? transaction.skip(batch) : 0);
   }
 
   @Override
@@ -49,7 +52,7 @@ public final class Cursor implements Rows {
       fetched += batch.size();
       widest = Math.max(widest, batch.widest());
       int wanted = Math.clamp(fetched - 1, SECOND_ROWS, MOST_ROWS);
-      batch = fetch.apply(batch, Math.clamp(BATCH_BYTES / widest, 1, wanted));
+      batch = transaction.fetch(batch, Math.clamp(BATCH_BYTES / widest, 1, wanted), mistake);
       row = -1;
     }
     row = Math.min(row + 1, batch.size());
@@ -71,7 +74,7 @@ public final class Cursor implements Rows {
   public void close() {
     if (!closed) {
       closed = true;
-      onClose.run();
+      transaction.cursorClosed();
     }
   }
 }

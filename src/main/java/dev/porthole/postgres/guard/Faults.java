@@ -92,6 +92,6 @@ final class Faults {
                 + " was lost during the commit, so the change may or may not be saved. Look at the"
                 + " data before repeating it.")
         : explain(error, address)
-            .orElseGet(() -> Failure.sqlError(error.reason() + ". Nothing was saved."));
+            .orElseGet(() -> Failure.sqlError(error.account() + " Nothing was saved."));
   }
 }

@@ -3,8 +3,10 @@ package dev.porthole.postgres.guard;
 import dev.porthole.database.Query;
 import dev.porthole.database.schema.Table;
 import dev.porthole.postgres.wire.Bound;
+import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Statement;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The way by which an assistant's SQL reaches a transaction. */
@@ -31,13 +33,24 @@ public final class Guard {
   public Admitted admit(Statement statement, Query query) {
     Bound bound = Placeholders.bind(statement, query);
     functions.check(statement);
-    return new Admitted(statement, bound);
+    Admitted admitted = new Admitted(statement, bound);
+    return ArrayValues.mayHold(bound)
+        ? new Admitted(statement, ArrayValues.convert(bound, compile(admitted), transaction))
+        : admitted;
   }
 
-  /** Starts the statement, after some words of Porthole's own such as EXPLAIN. */
-  public Cursor open(String prefix, Admitted admitted) {
-    Bound sent = admitted.bound().withSql(prefix + admitted.bound().sql());
-    return transaction.open(
-        sent, error -> new Mistake(admitted.statement(), tables).explain(error, sent));
+  /** Has the server check the statement without running it, and gives its placeholders' types. */
+  public List<String> compile(Admitted admitted) {
+    return transaction.describe(admitted.bound(), mistake(admitted, admitted.bound().sql()));
+  }
+
+  /** Starts the statement, between words of Porthole's own such as EXPLAIN and RETURNING. */
+  public Cursor open(String prefix, Admitted admitted, String suffix) {
+    String sql = prefix + admitted.bound().sql();
+    return transaction.open(admitted.bound().withSql(sql + suffix), mistake(admitted, sql));
+  }
+
+  private Function<ServerError, String> mistake(Admitted admitted, String sent) {
+    return error -> new Mistake(admitted.statement(), tables).explain(error, sent);
   }
 }

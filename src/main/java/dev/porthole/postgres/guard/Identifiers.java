@@ -22,8 +22,10 @@ public final class Identifiers {
 
   /** The text of an array of them, to be bound. */
   public static String array(Collection<String> names) {
-    return names.stream()
-        .map(name -> '"' + name.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
-        .collect(joining(",", "{", "}"));
+    return names.stream().map(Identifiers::element).collect(joining(",", "{", "}"));
+  }
+
+  static String element(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

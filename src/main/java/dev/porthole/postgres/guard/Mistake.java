@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
-import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -36,8 +35,8 @@ public final class Mistake {
   }
 
   /** The cause, the position and the next step. The SQL that was sent ends in the statement. */
-  public String explain(ServerError error, Bound sent) {
-    int at = tokenAt(error, sent.sql());
+  public String explain(ServerError error, String sent) {
+    int at = tokenAt(error, sent);
     String advice = advice(error, at);
     return cut(error.reason())
         + (at < 0 ? "" : where(statement.tokens().get(at).start()))

@@ -8,6 +8,7 @@ import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.Pool;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.postgres.wire.Wire;
+import dev.porthole.sql.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -108,7 +109,7 @@ public final class Transaction implements AutoCloseable {
 
   /** Every row of one of Porthole's own statements. */
   public List<List<Value>> select(String sql, String... texts) {
-    return send(Bound.of(sql, texts), 0, ServerError::reason).rows();
+    return send(Bound.of(sql, texts), 0, ServerError::account).rows();
   }
 
   /** The first value of one. */
@@ -124,10 +125,28 @@ public final class Transaction implements AutoCloseable {
   public Cursor open(Bound statement, Function<ServerError, String> mistake) {
     Batch first = send(statement, Cursor.FIRST_ROWS, mistake);
     openCursors++;
-    return new Cursor(
-        first,
-        (earlier, rows) -> explained(() -> wire.fetch(earlier, rows), mistake),
-        () -> openCursors--);
+    return new Cursor(this, first, mistake);
+  }
+
+  Batch fetch(Batch earlier, int rows, Function<ServerError, String> mistake) {
+    return explained(() -> wire.fetch(earlier, rows), mistake);
+  }
+
+  /** Passes over a suspended statement's remaining rows, and says how many there were. */
+  long skip(Batch earlier) {
+    return send(Bound.of("MOVE ALL IN " + Names.quote(earlier.portal())), 0, ServerError::account)
+        .changed();
+  }
+
+  void cursorClosed() {
+    openCursors--;
+  }
+
+  /** Compiles a statement, and gives the OID of each placeholder's type. */
+  List<String> describe(Bound statement, Function<ServerError, String> mistake) {
+    // An empty statement first, to set the time limits.
+    select("SELECT");
+    return explained(() -> wire.describe(statement), mistake);
   }
 
   private Batch send(Bound statement, int rows, Function<ServerError, String> mistake) {
@@ -135,6 +154,9 @@ public final class Transaction implements AutoCloseable {
     if (reading && (failed || openCursors == 0)) {
       // Undoes the last statement's error, its locks, and whatever its functions set.
       statements.add(Bound.of("ROLLBACK TO clean"));
+    } else if (failed) {
+      // A write that failed is over. What follows only looks up names for its message.
+      statements.addAll(List.of(Bound.of("ROLLBACK"), Bound.of("BEGIN READ ONLY")));
     }
     failed = false;
     long millis = Math.min(Integer.MAX_VALUE, current.remaining().toMillis() + 1);
@@ -152,7 +174,7 @@ public final class Transaction implements AutoCloseable {
     return ours == 0 || owners == 0 ? ours + owners : Math.min(ours, owners);
   }
 
-  private Batch explained(Supplier<Batch> exchange, Function<ServerError, String> mistake) {
+  private <T> T explained(Supplier<T> exchange, Function<ServerError, String> mistake) {
     call.check();
     current.check();
     try {

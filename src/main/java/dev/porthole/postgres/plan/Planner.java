@@ -98,7 +98,7 @@ public final class Planner {
   private Node plan(Guard.Admitted admitted) {
     String json =
         guard
-            .open("EXPLAIN (VERBOSE, FORMAT JSON) ", admitted)
+            .open("EXPLAIN (VERBOSE, FORMAT JSON) ", admitted, "")
             .all()
             .getFirst()
             .getFirst()
@@ -115,7 +115,7 @@ public final class Planner {
     Iterator<Node> nodes = root.tree().iterator();
     List<Plan.Step> steps = new ArrayList<>();
     String heading = "";
-    for (List<Value> row : guard.open("EXPLAIN ", admitted).all()) {
+    for (List<Value> row : guard.open("EXPLAIN ", admitted, "").all()) {
       String line = row.getFirst().asText().strip();
       Matcher costs = COSTS.matcher(line);
       if (costs.find() && nodes.hasNext()) {

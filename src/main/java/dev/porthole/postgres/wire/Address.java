@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -87,6 +88,7 @@ public final class Address {
     given.putIfAbsent(Parameter.APPLICATION_NAME, "porthole");
     servers = pairHostsWithPorts();
     translate();
+    findSocket().ifPresent(this::useSocket);
     Matcher zone = ZONE.matcher(given.getOrDefault(Parameter.OPTIONS, ""));
     timeZone = zone.find() ? zone.group(1) : environment.getOrDefault("PGTZ", "");
   }
@@ -153,10 +155,31 @@ public final class Address {
       if (!port.matches("[1-9]\\d{0,4}") || Integer.parseInt(port) > 65_535) {
         throw malformed("has a port that is not a number from 1 to 65535." + ESCAPING);
       }
-      String host = hosts[i].isEmpty() ? "localhost" : hosts[i];
+      if (hosts[i].startsWith("/") && hosts.length > 1) {
+        throw malformed("can name a socket's folder only as its one host.");
+      }
+      String host = hosts[i].isEmpty() || hosts[i].startsWith("/") ? "localhost" : hosts[i];
       pairs.add((host.contains(":") ? "[" + host + "]" : host) + ":" + port);
     }
     return pairs;
+  }
+
+  /** With no host, libpq takes the socket in the folder that it was built for. */
+  private Optional<String> findSocket() {
+    String name = "/.s.PGSQL." + servers.getFirst().replaceFirst(".*:", "");
+    String host = given.getOrDefault(Parameter.HOST, "");
+    return host.isEmpty()
+        ? Stream.of("/var/run/postgresql" + name, "/tmp" + name)
+            .filter(path -> new java.io.File(path).exists())
+            .findFirst()
+        : Optional.of(host + name).filter(path -> path.startsWith("/"));
+  }
+
+  private void useSocket(String path) {
+    properties.setProperty("socketFactory", UnixSockets.class.getName());
+    properties.setProperty("socketFactoryArg", path);
+    properties.setProperty("sslmode", "disable");
+    properties.setProperty("gssEncMode", "disable");
   }
 
   private void translate() {
@@ -246,6 +269,9 @@ public final class Address {
   /** Fit to be shown. */
   @Override
   public String toString() {
-    return "PostgreSQL at " + String.join(",", servers) + "/" + database();
+    return "PostgreSQL database "
+        + database()
+        + " at "
+        + properties.getProperty("socketFactoryArg", String.join(",", servers));
   }
 }

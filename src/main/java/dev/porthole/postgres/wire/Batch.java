@@ -53,6 +53,11 @@ public final class Batch {
     return requireNonNull(cursor);
   }
 
+  /** The name by which SQL knows the suspended statement. */
+  public String portal() {
+    return String.valueOf(cursor);
+  }
+
   public List<String> columns() {
     return Stream.of(fields).map(Field::getColumnLabel).toList();
   }

@@ -66,6 +66,11 @@ public final class ServerError extends RuntimeException {
     return requireNonNull(getMessage());
   }
 
+  /** The reason and the detail, as sentences. */
+  public String account() {
+    return reason() + "." + (detail.isEmpty() ? "" : " " + detail);
+  }
+
   public String detail() {
     return detail;
   }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.IntStream;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
@@ -76,12 +77,28 @@ public final class Wire implements AutoCloseable {
         () ->
             executor.execute(
                 query,
-                bind(query, statements),
+                bind(query.createParameterList(), statements),
                 batch.receiver(),
                 0,
                 rows,
                 FLAGS | QueryExecutor.QUERY_FORWARD_CURSOR));
     return batch;
+  }
+
+  /** Compiles a statement, and gives the OID of each placeholder's type. */
+  public List<String> describe(Bound statement) {
+    Query query = query(List.of(statement));
+    ParameterList list = query.createParameterList();
+    exchange(
+        () ->
+            executor.execute(
+                query,
+                bind(list, List.of(statement)),
+                new Batch().receiver(),
+                0,
+                0,
+                FLAGS | QueryExecutor.QUERY_DESCRIBE_ONLY));
+    return IntStream.of(list.getTypeOIDs()).mapToObj(Integer::toUnsignedString).toList();
   }
 
   /** The next rows of a suspended statement. */
@@ -101,8 +118,8 @@ public final class Wire implements AutoCloseable {
             .toList());
   }
 
-  private static ParameterList bind(Query query, List<Bound> statements) throws SQLException {
-    ParameterList list = query.createParameterList();
+  private static ParameterList bind(ParameterList list, List<Bound> statements)
+      throws SQLException {
     int index = 0;
     for (Bound statement : statements) {
       for (Bound.Parameter parameter : statement.parameters()) {
