@@ -15,12 +15,13 @@ import dev.porthole.tools.read.Pager;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Shows, on each configured database, that reading works and that a write is refused. */
 record SelfCheck(Service service, Wiring wiring, PrintStream out) {
-  /** The first readable table, found through the same runner as any call. */
-  private static final class FirstTable implements Tool {
-    private volatile String name = "";
+  /** The tables, found through the same runner as any call. */
+  private static final class Tables implements Tool {
+    private volatile List<Table> visible = List.of();
 
     @Override
     public Definition definition() {
@@ -31,15 +32,9 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
     public Answer run(Call call) {
       return call.read(
           session -> {
-            List<Table> tables = session.tables();
-            name =
-                tables.stream()
-                    .filter(table -> table.kind() == Table.Kind.TABLE && table.problem().isEmpty())
-                    .map(Table::sqlName)
-                    .findFirst()
-                    .orElse("");
+            visible = session.tables();
             return Answer.of(
-                session.engine() + ", " + Cells.count(tables.size()) + " tables and views");
+                session.engine() + ", " + Cells.count(visible.size()) + " tables and views");
           });
     }
   }
@@ -47,6 +42,11 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   int run(String version) {
     out.println("Porthole " + version + ", Java " + Runtime.version().feature() + ", " + sqlite());
     long failed = service.sources().configured().stream().filter(source -> !passes(source)).count();
+    wiring
+        .ruleCheck()
+        .idlePatterns()
+        .forEach(
+            pattern -> out.println("\nThe pattern " + pattern + " matches nothing at present."));
     out.println(failed == 0 ? "\nSelf-check passed." : "\nSelf-check failed.");
     return failed == 0 ? 0 : 1;
   }
@@ -62,15 +62,20 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   private boolean passes(Source source) {
     out.println(
         "\nDatabase " + source.name() + (source.file() == null ? "" : " (" + source.file() + ")"));
-    FirstTable first = new FirstTable();
-    Answer schema = call(first, Map.of("database", source.name()));
+    Tables tables = new Tables();
+    Answer schema = call(tables, Map.of("database", source.name()));
     if (!report(!schema.isError(), "schema", schema.text())) {
       return false;
     }
-    String select = first.name.isEmpty() ? "SELECT 1" : "SELECT 1 FROM " + first.name + " LIMIT 1";
+    Optional<String> first =
+        tables.visible.stream()
+            .filter(table -> table.kind() == Table.Kind.TABLE && table.problem().isEmpty())
+            .map(Table::sqlName)
+            .findFirst();
+    String select = first.map(name -> "SELECT 1 FROM " + name + " LIMIT 1").orElse("SELECT 1");
     Answer rows = query(source, select);
     // Should every guard fail, the condition still spares every row.
-    String delete = "DELETE FROM " + (first.name.isEmpty() ? "t" : first.name) + " WHERE 1 = 0";
+    String delete = "DELETE FROM " + first.orElse("t") + " WHERE 1 = 0";
     Answer refusal = query(source, delete);
     boolean reads = report(!rows.isError(), select, rows.isError() ? rows.text() : "answered");
     boolean refuses =
@@ -78,6 +83,10 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
             refusal.text().startsWith(Failure.Kind.BLOCKED.label()),
             delete,
             refusal.text().replaceFirst("(?s)\\. .*", "."));
+    new PolicyReport(
+            wiring.ruleCheck().stored(source.name()).orElse(tables.visible), tables.visible)
+        .lines()
+        .forEach(out::println);
     return reads && refuses;
   }
 

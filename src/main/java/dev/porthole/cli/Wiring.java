@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the service that the settings describe. */
 public final class Wiring {
@@ -33,6 +34,7 @@ public final class Wiring {
   private final Sqlite sqlite;
   private final Demo demo;
   private final List<DatabaseSettings> ruled;
+  private final RuleCheck ruleCheck;
 
   public Wiring(Settings settings, Surroundings surroundings) {
     this(settings, surroundings, new LibraryFinder(settings.sqliteLibrary()));
@@ -46,6 +48,21 @@ public final class Wiring {
     sqlite = new Sqlite(library, settings.switches().writes());
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
+    ruleCheck = new RuleCheck(settings, this::withoutPolicy);
+  }
+
+  /** A configured database, or else the demo, with nothing hidden. No tool may be given it. */
+  private Database withoutPolicy(@Nullable Target target) {
+    return target == null
+        ? sqlite.file(demo.cached(), () -> Policy.NONE, demo::provide)
+        : target
+            .file()
+            .map(file -> sqlite.file(file, () -> Policy.NONE))
+            .orElseGet(() -> sqlite.memory(Policy.NONE));
+  }
+
+  RuleCheck ruleCheck() {
+    return ruleCheck;
   }
 
   Demo demo() {
@@ -58,6 +75,7 @@ public final class Wiring {
 
   public Service service() {
     Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches());
+    ruleCheck.atStart();
     Sources sources = sources();
     return new Service(
         toolbox,
@@ -98,7 +116,13 @@ public final class Wiring {
 
   /** Asked at each call, since links and files come and go: rules follow a file under any name. */
   private Database file(Path path) {
-    return sqlite.file(path, () -> policyOf(target -> isStoredIn(target, path)));
+    Predicate<Target> isSame = target -> isStoredIn(target, path);
+    return sqlite.file(
+        path,
+        () -> {
+          ruleCheck.beforeCallOn(isSame);
+          return policyOf(isSame);
+        });
   }
 
   private Policy policyOf(Predicate<Target> isSame) {

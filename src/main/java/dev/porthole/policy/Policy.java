@@ -2,6 +2,7 @@ package dev.porthole.policy;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -35,6 +36,26 @@ public record Policy(List<Rule> rules, List<List<String>> only) {
             .anyMatch(rule -> rule.protection() == Protection.HIDE && rule.names(table))
         || only.stream()
             .anyMatch(list -> list.stream().noneMatch(name -> new Wildcard(name).matches(table)));
+  }
+
+  /** The patterns that name none of these tables, given with their columns, and no column. */
+  public List<String> unmatched(Map<String, List<String>> tables) {
+    Stream<String> ofRules =
+        rules.stream()
+            .filter(
+                rule ->
+                    tables.entrySet().stream()
+                        .noneMatch(
+                            table ->
+                                rule.names(table.getKey())
+                                    || table.getValue().stream()
+                                        .anyMatch(column -> rule.names(table.getKey(), column))))
+            .map(Rule::pattern);
+    Stream<String> ofOnly =
+        only.stream()
+            .flatMap(List::stream)
+            .filter(name -> tables.keySet().stream().noneMatch(new Wildcard(name)::matches));
+    return Stream.concat(ofRules, ofOnly).distinct().toList();
   }
 
   /** The strongest protection that a rule gives this column, by its name or its table's. */

@@ -104,11 +104,18 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     };
   }
 
-  private Kind pragmaKind() {
+  /** The name of the pragma that a PRAGMA statement runs, in lower case. */
+  public String pragma() {
+    return Names.fold(tokens.get(pragmaIndex()).name());
+  }
+
+  private int pragmaIndex() {
     int name = afterExplain(tokens) + 1;
-    if (name + 1 < tokens.size() && tokens.get(name + 1).is(".")) {
-      name += 2;
-    }
+    return name + 1 < tokens.size() && tokens.get(name + 1).is(".") ? name + 2 : name;
+  }
+
+  private Kind pragmaKind() {
+    int name = pragmaIndex();
     boolean reports =
         name < tokens.size()
             && Pragmas.onlyReports(tokens.get(name).name(), name + 1 < tokens.size());

@@ -3,6 +3,7 @@ package dev.porthole.sqlite;
 import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
 import dev.porthole.policy.Policy;
+import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.ffi.Connection;
@@ -21,6 +22,7 @@ public final class Sqlite {
   private final Supplier<Library> library;
   private final boolean processWrites;
   private final Writes writes;
+  private final Pseudonyms pseudonyms = new Pseudonyms();
 
   /**
    * Sets the engine up.
@@ -41,12 +43,18 @@ public final class Sqlite {
   /** The same, for a file that the given action makes before each read if it is missing. */
   public Database file(Path path, Supplier<Policy> policy, Runnable provide) {
     return new SqliteDatabase(
-        library, new FileStorage(library, path, processWrites), policy, writes, provide);
+        library,
+        new FileStorage(library, path, processWrites),
+        policy,
+        pseudonyms,
+        writes,
+        provide);
   }
 
   /** A new database that lasts until it is closed. */
   public Database memory(Policy policy) {
-    return new SqliteDatabase(library, new MemoryStorage(library), () -> policy, writes, () -> {});
+    return new SqliteDatabase(
+        library, new MemoryStorage(library), () -> policy, pseudonyms, writes, () -> {});
   }
 
   /** Whether a file starts as a SQLite database does. */

@@ -7,21 +7,25 @@ import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
 import dev.porthole.policy.Policy;
+import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sqlite.catalog.Learnt;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.Faults;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.policy.Exposure;
 import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.storage.Visit;
 import dev.porthole.sqlite.write.Writes;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A SQLite database. Every call gets a fresh connection, so nothing goes stale or stays locked. */
 final class SqliteDatabase implements Database {
@@ -33,14 +37,18 @@ final class SqliteDatabase implements Database {
   private final Supplier<Policy> policy;
   private final Writes writes;
   private final Runnable provide;
+  private final Pseudonyms pseudonyms;
   private final Learnt learnt = new Learnt();
+  private volatile @Nullable Exposure exposure;
 
   SqliteDatabase(
       Supplier<Library> library,
       Storage storage,
       Supplier<Policy> policy,
+      Pseudonyms pseudonyms,
       Writes writes,
       Runnable provide) {
+    this.pseudonyms = pseudonyms;
     this.library = library;
     this.storage = storage;
     this.policy = policy;
@@ -69,14 +77,24 @@ final class SqliteDatabase implements Database {
           () ->
               Stream.concat(Stream.of(main), others.values().stream())
                   .allMatch(visit -> visit.intact().getAsBoolean());
+      AtomicBoolean opened = new AtomicBoolean();
       try {
-        T result = readOnce(main, others, deadline, work);
+        T result =
+            readOnce(
+                main,
+                others,
+                deadline,
+                session -> {
+                  opened.set(true);
+                  return work.apply(session);
+                });
         if (intact.getAsBoolean()) {
           return result;
         }
       } catch (Failure e) {
         // A torn read can look like any error. A WAL that closed while we opened it looks missing.
-        boolean raced = e.kind() == Failure.Kind.UNAVAILABLE && main.sharesWalIndex();
+        boolean raced =
+            e.kind() == Failure.Kind.UNAVAILABLE && main.sharesWalIndex() && !opened.get();
         if (deadline.isOver() || (intact.getAsBoolean() && !raced)) {
           throw e;
         }
@@ -111,13 +129,23 @@ final class SqliteDatabase implements Database {
       Object version = others.isEmpty() ? main.version() : new Object();
       SqliteSession session = new SqliteSession(guard, learnt, version, deadline);
       try {
-        return work.apply(session);
+        Policy rules = policy.get();
+        return work.apply(rules.isEmpty() ? session : screened(session, guard, rules));
       } catch (SqliteException e) {
         throw guard.connection().failure(e, SqliteException::reason);
       }
     } catch (SqliteException e) {
       throw failure(e);
     }
+  }
+
+  private Session screened(SqliteSession session, ReadGuard guard, Policy rules) {
+    Exposure known = exposure;
+    if (known == null || !known.isOf(session.catalog(), rules)) {
+      known = new Exposure(guard, session.catalog(), rules);
+      exposure = known;
+    }
+    return new ScreenedSession(session, guard, known, pseudonyms);
   }
 
   private Failure failure(SqliteException error) {

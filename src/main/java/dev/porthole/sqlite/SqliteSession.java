@@ -4,6 +4,7 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.Value;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +76,22 @@ final class SqliteSession implements Session {
 
   @Override
   public List<RowCount> count(List<Table> tables) {
+    return count(tables, (_, sql) -> connection.select(sql), _ -> true);
+  }
+
+  List<RowCount> count(
+      List<Table> tables,
+      BiFunction<Table, String, List<List<Value>>> select,
+      Predicate<Table> seekable) {
     return explained(
         () ->
-            new RowCounter(connection, catalog(), learnt.counts(connection, version), deadline)
+            new RowCounter(
+                    connection,
+                    catalog(),
+                    learnt.counts(connection, version),
+                    deadline,
+                    select,
+                    seekable)
                 .count(tables));
   }
 
@@ -95,7 +111,7 @@ final class SqliteSession implements Session {
     return columnsOf(guard.accesses(query, this::tables));
   }
 
-  static Map<String, Set<String>> columnsOf(List<Access> accesses) {
+  private static Map<String, Set<String>> columnsOf(List<Access> accesses) {
     Map<String, Set<String>> columns = new LinkedHashMap<>();
     for (Access access : accesses) {
       if (access.action() == Access.Action.READ
@@ -122,7 +138,7 @@ final class SqliteSession implements Session {
     return connection.within(slice, work);
   }
 
-  private <T> T explained(Supplier<T> work) {
+  <T> T explained(Supplier<T> work) {
     try {
       return work.get();
     } catch (SqliteException e) {

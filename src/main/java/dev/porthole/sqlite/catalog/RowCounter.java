@@ -3,6 +3,7 @@ package dev.porthole.sqlite.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -15,6 +16,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Counts rows exactly while that is cheap, and estimates them when it is not. */
 public final class RowCounter {
@@ -27,11 +30,26 @@ public final class RowCounter {
   private final GuardedConnection connection;
   private final Catalog catalog;
   private final Map<String, RowCount> known;
+  private final BiFunction<Table, String, List<List<Value>>> select;
+  private final Predicate<Table> seekable;
   private final Deadline exact;
   private final Deadline estimates;
 
+  /**
+   * Starts the clock.
+   *
+   * @param select runs a statement over the given table or view
+   * @param seekable whether a table's rowids may be used for an estimate
+   */
   public RowCounter(
-      GuardedConnection connection, Catalog catalog, Map<String, RowCount> known, Deadline call) {
+      GuardedConnection connection,
+      Catalog catalog,
+      Map<String, RowCount> known,
+      Deadline call,
+      BiFunction<Table, String, List<List<Value>>> select,
+      Predicate<Table> seekable) {
+    this.select = select;
+    this.seekable = seekable;
     this.connection = connection;
     this.catalog = catalog;
     this.known = known;
@@ -71,16 +89,14 @@ public final class RowCounter {
       Duration slice =
           Collections.max(List.of(HURRIED, Collections.min(List.of(ONE_TABLE, exact.remaining()))));
       return connection
-          .within(
-              slice,
-              () -> RowCount.exactly(number("SELECT count(*) FROM " + Names.quote(table.name()))))
+          .within(slice, () -> RowCount.exactly(rows(table, Names.quote(table.name()))))
           .or(
               () ->
                   connection.within(
                       table.kind() == Table.Kind.VIEW ? slice : estimates.remaining(),
                       () -> estimate(table)))
           .orElse(RowCount.SLOW);
-    } catch (SqliteException e) {
+    } catch (SqliteException | Failure e) {
       if (connection.isOver()) {
         throw e;
       }
@@ -90,17 +106,13 @@ public final class RowCounter {
 
   private RowCount estimate(Table table) {
     long first =
-        number(
-            "SELECT count(*) FROM (SELECT 1 FROM "
-                + Names.quote(table.name())
-                + " LIMIT "
-                + SMALL
-                + ")");
+        rows(table, "(SELECT 1 FROM " + Names.quote(table.name()) + " LIMIT " + SMALL + ")");
     if (first < SMALL) {
       return RowCount.exactly(first);
     }
     long rows =
         RowidRanges.of(connection, table)
+            .filter(_ -> seekable.test(table))
             .map(RowidRanges::estimate)
             .orElseGet(() -> analyzed(table));
     return rows < SMALL
@@ -111,12 +123,16 @@ public final class RowCounter {
   private long analyzed(Table table) {
     return catalog.relation("sqlite_stat1").isEmpty()
         ? 0
-        : number(
-            "SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = ?",
-            new Value.Text(table.name()));
+        : connection
+            .select(
+                "SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = ?",
+                new Value.Text(table.name()))
+            .getFirst()
+            .getFirst()
+            .asLong();
   }
 
-  private long number(String sql, Value... values) {
-    return connection.select(sql, values).getFirst().getFirst().asLong();
+  private long rows(Table table, String source) {
+    return select.apply(table, "SELECT count(*) FROM " + source).getFirst().getFirst().asLong();
   }
 }

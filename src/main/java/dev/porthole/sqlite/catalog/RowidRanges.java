@@ -27,7 +27,7 @@ public final class RowidRanges {
   private final String table;
   private final String rowid;
 
-  private RowidRanges(GuardedConnection connection, String table, String rowid) {
+  RowidRanges(GuardedConnection connection, String table, String rowid) {
     this.connection = connection;
     this.table = table;
     this.rowid = rowid;

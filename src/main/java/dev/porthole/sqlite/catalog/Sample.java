@@ -20,13 +20,18 @@ public final class Sample {
       Supplier<RowCount> count,
       List<String> columns,
       int rows) {
-    return RowidRanges.of(connection, table)
-        .map(
-            ranges ->
-                select(table, columns)
-                    + (ranges.exceeds(rows) ? " WHERE " + ranges.sampleCondition(rows) : "")
-                    + ")")
+    return RowidRanges.rowidName(table)
+        .map(rowid -> bySeeking(connection, table, rowid, columns, rows))
         .orElseGet(() -> byScan(table, count.get(), columns, rows));
+  }
+
+  /** For a table whose rowid goes by the given name. */
+  public static String bySeeking(
+      GuardedConnection connection, Table table, String rowid, List<String> columns, int rows) {
+    RowidRanges ranges = new RowidRanges(connection, Names.quote(table.name()), rowid);
+    return select(table, columns)
+        + (ranges.exceeds(rows) ? " WHERE " + ranges.sampleCondition(rows) : "")
+        + ")";
   }
 
   /** Needs no rowid. Where the size is unknown, this can only be the first rows. */

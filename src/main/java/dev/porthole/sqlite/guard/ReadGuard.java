@@ -17,6 +17,7 @@ import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.storage.Visit;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,6 +126,26 @@ public final class ReadGuard implements AutoCloseable {
 
   public GuardedConnection connection() {
     return connection;
+  }
+
+  /**
+   * Makes these the connection's only temporary views. What is there is asked each time, because an
+   * interrupt can roll views back.
+   *
+   * @param views by name, what follows the name in each CREATE statement
+   */
+  public void replaceTemporaryViews(Map<String, String> views) {
+    // SQLite stores the statement without its TEMP.
+    Set<String> missing = new LinkedHashSet<>();
+    views.forEach((name, rest) -> missing.add("CREATE VIEW " + Names.quote(name) + rest));
+    connection.runTrusted("PRAGMA query_only = 0");
+    for (List<Value> view : connection.runTrusted("SELECT name, sql FROM sqlite_temp_master")) {
+      if (!missing.remove(view.get(1).asText())) {
+        connection.runTrusted("DROP VIEW temp." + Names.quote(view.get(0).asText()));
+      }
+    }
+    missing.forEach(sql -> connection.runTrusted(sql.replaceFirst("VIEW", "TEMP VIEW")));
+    connection.runTrusted("PRAGMA query_only = 1");
   }
 
   /**

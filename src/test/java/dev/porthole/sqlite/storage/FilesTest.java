@@ -214,6 +214,18 @@ class FilesTest {
   }
 
   @Test
+  void aDamagedWalDatabaseKeepsItsSideFiles() throws IOException {
+    Path file =
+        crashed(
+            "PRAGMA page_size = 4096;" + WAL + Harness.numbers(7),
+            "CREATE TABLE u(a)",
+            "-wal",
+            "-shm");
+    overwrite(file, 4096, 8192);
+    assertThat(answerLeavingNoTrace(file, COUNT)).contains("damaged");
+  }
+
+  @Test
   void aTruncatedFileIsDamaged() throws IOException {
     Path file = harness.database(Harness.numbers(2000));
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 9000));

@@ -1,0 +1,190 @@
+package dev.porthole.sqlite.policy;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Policy;
+import dev.porthole.policy.Protection;
+import dev.porthole.sql.Names;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.VirtualTable;
+import dev.porthole.sqlite.ffi.Access;
+import dev.porthole.sqlite.guard.ReadGuard;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the views and virtual tables that must be hidden with what they are made from. */
+final class Derivation {
+  private static final Set<String> FULL_TEXT = Set.of("fts3", "fts4", "fts5");
+  private static final Set<String> SPATIAL = Set.of("rtree", "rtree_i32", "geopoly");
+  private static final Set<String> VOCABULARY = Set.of("fts4aux", "fts5vocab");
+
+  private final ReadGuard guard;
+  private final Catalog catalog;
+  private final Policy policy;
+  private final List<Table> stored;
+  private final Map<String, Relation> visible;
+
+  /** The caller removes from the visible ones what is found, and asks again. */
+  Derivation(
+      ReadGuard guard,
+      Catalog catalog,
+      Policy policy,
+      List<Table> stored,
+      Map<String, Relation> visible) {
+    this.guard = guard;
+    this.catalog = catalog;
+    this.policy = policy;
+    this.stored = stored;
+    this.visible = visible;
+  }
+
+  boolean mustBeHidden(Relation relation) {
+    return relation.isView()
+        ? isOverHidden(relation)
+        : relation.isVirtual() ? indexesProtected(relation) : isStoreOfHiddenModule(relation);
+  }
+
+  /** An unknown module's own tables cannot be told from others, except by their names. */
+  private boolean isStoreOfHiddenModule(Relation table) {
+    return catalog.virtualTables().stream()
+        .anyMatch(
+            virtual ->
+                !isKnown(virtual)
+                    && table.key().startsWith(Names.fold(virtual.name()) + "_")
+                    && (isNamedByRule(virtual.name()) || isFedFromProtected(virtual)));
+  }
+
+  private boolean isOverHidden(Relation view) {
+    Query all = new Query("SELECT * FROM " + view.quoted());
+    Scope scope = Scope.of(Mentions.in(all.sql()), visible);
+    boolean hidesColumns =
+        scope.relations().stream().anyMatch(each -> !each.hiddenColumns().isEmpty());
+    try {
+      Twin.admit(guard.connection(), scope, all, List::of);
+      // Without its column, a * or a natural join would still compile, and mean something else.
+      return hidesColumns
+          && (scope.mentions().joinsNaturally() && joinsOnHidden(scope)
+              || guard.accesses(all, List::of).stream().anyMatch(this::readsHidden));
+    } catch (Failure e) {
+      if (guard.connection().isOver() || e.kind() == Failure.Kind.TOO_LARGE) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
+  /** Whether a hidden column's name occurs anywhere else that a natural join could find it. */
+  private static boolean joinsOnHidden(Scope scope) {
+    for (Relation owner : scope.relations()) {
+      for (String column : owner.hiddenColumns()) {
+        if (scope.mentions().has(column)
+            || scope.mentions().has("*")
+            || scope.relations().stream()
+                .anyMatch(
+                    other -> !other.equals(owner) && other.table().column(column).isPresent())) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean readsHidden(Access access) {
+    return access.action() == Access.Action.READ
+        && visible.get(Names.fold(access.first())) instanceof Relation relation
+        && relation.protection(access.detail()) == Protection.HIDE;
+  }
+
+  /** A module reads its sources itself, past any stand-in, so it gets none that is protected. */
+  private boolean indexesProtected(Relation relation) {
+    VirtualTable virtual = VirtualTable.of(catalog.relation(relation.key()).orElseThrow());
+    if (VOCABULARY.contains(virtual.module())) {
+      return draws(
+          Mentions.of(virtual.arguments().stream().flatMap(List::stream)).and(List.of("*")),
+          virtual);
+    }
+    Mentions options =
+        Mentions.of(
+            virtual.arguments().stream()
+                .filter(argument -> argument.size() > 2 && argument.get(1).is("="))
+                .map(argument -> argument.get(2)));
+    List<String> sources =
+        options.words().stream().filter(word -> catalog.relation(word).isPresent()).toList();
+    Mentions columns = options.and(relation.table().columnNames()).and(List.of("rowid"));
+    return !isKnown(virtual)
+        || sources.stream().anyMatch(source -> draws(source, columns, new HashSet<>()))
+        || isFedFromProtected(virtual)
+        || (sources.isEmpty() && looksLikeACopy(relation, virtual));
+  }
+
+  private static boolean isKnown(VirtualTable virtual) {
+    return Stream.of(FULL_TEXT, SPATIAL, VOCABULARY)
+        .anyMatch(modules -> modules.contains(virtual.module()));
+  }
+
+  private boolean isFedFromProtected(VirtualTable virtual) {
+    return catalog.entries().stream()
+        .filter(entry -> entry.type().equals("trigger"))
+        .map(trigger -> Mentions.in(trigger.sql()))
+        .anyMatch(trigger -> trigger.has(virtual.name()) && draws(trigger, virtual));
+  }
+
+  /** An application that fills an index itself leaves no trace but the names. */
+  private boolean looksLikeACopy(Relation relation, VirtualTable virtual) {
+    List<String> open =
+        relation.columns().stream()
+            .filter(name -> relation.protection(name) == Protection.NONE)
+            .toList();
+    for (Table table : stored) {
+      boolean namedAfter =
+          ("_" + relation.key() + "_").contains("_" + Names.fold(table.name()) + "_");
+      if (isNamedByRule(table.name())) {
+        if (namedAfter && !table.name().equals(relation.table().name())) {
+          return true;
+        }
+      } else if ((namedAfter || FULL_TEXT.contains(virtual.module()))
+          && !Collections.disjoint(
+              Relation.under(policy, table).protections().keySet(),
+              open.stream().map(Names::fold).toList())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a rule names it as a whole. Being left out of --only says less about a table. */
+  private boolean isNamedByRule(String table) {
+    return policy.rules().stream().anyMatch(rule -> rule.names(table));
+  }
+
+  /** Whether SQL with these mentions could bring anything protected into the virtual table. */
+  private boolean draws(Mentions mentions, VirtualTable into) {
+    Set<String> seen = new HashSet<>(Set.of(Names.fold(into.name())));
+    return mentions.words().stream().anyMatch(word -> draws(word, mentions, seen));
+  }
+
+  private boolean draws(String source, Mentions mentions, Set<String> seen) {
+    if (catalog.relation(source).isEmpty() || seen.contains(source)) {
+      return false;
+    }
+    if (!(visible.get(source) instanceof Relation relation)) {
+      return true;
+    }
+    if (relation.isProtected()
+        && (mentions.hasAny(relation.protections().keySet())
+            || mentions.has("*")
+            || mentions.joinsNaturally()
+            || (relation.rowidMayBeProtected() && mentions.hasAny(Mentions.ROWID)))) {
+      return true;
+    }
+    Mentions view = relation.definition();
+    return relation.isView()
+        && seen.add(source)
+        && view.words().stream().anyMatch(word -> draws(word, view, seen));
+  }
+}

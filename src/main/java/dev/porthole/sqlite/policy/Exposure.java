@@ -1,0 +1,101 @@
+package dev.porthole.sqlite.policy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Policy;
+import dev.porthole.sql.Names;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.RowidRanges;
+import dev.porthole.sqlite.guard.ReadGuard;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What a policy leaves of one state of a schema. It is worked out once and shared by calls. */
+public final class Exposure {
+  private final Catalog catalog;
+  private final Policy policy;
+  private final Map<String, Relation> relations = new TreeMap<>();
+  private final Map<String, Shadow> shadows = new HashMap<>();
+  private final Map<String, Table> tables = new TreeMap<>();
+
+  public Exposure(ReadGuard guard, Catalog catalog, Policy policy) {
+    this.catalog = catalog;
+    this.policy = policy;
+    Program.requireLegible(guard);
+    List<Table> stored = catalog.tables(guard.connection());
+    for (Table table : stored) {
+      Relation relation = Relation.under(policy, table);
+      if (!policy.hides(table.name()) && !relation.columns().isEmpty()) {
+        relations.put(relation.key(), relation);
+      }
+    }
+    Derivation derivation = new Derivation(guard, catalog, policy, stored, relations);
+    List<Relation> derived;
+    do {
+      derived = relations.values().stream().filter(derivation::mustBeHidden).toList();
+      derived.forEach(relation -> relations.remove(relation.key()));
+    } while (!derived.isEmpty());
+
+    Redaction redaction = new Redaction(stored, relations);
+    for (Relation relation : relations.values()) {
+      tables.put(relation.key(), redaction.of(relation));
+      if (relation.isProtected() && !relation.isView()) {
+        shadows.put(relation.key(), Shadow.of(relation, catalog, guard.connection()));
+      }
+    }
+  }
+
+  /** Whether this still holds for a call that sees the given schema under the given policy. */
+  public boolean isOf(Catalog current, Policy rules) {
+    return catalog.equals(current) && policy.equals(rules);
+  }
+
+  /** The tables and views as they may be seen, in order of name. */
+  public List<Table> tables() {
+    return List.copyOf(tables.values());
+  }
+
+  public Optional<Table> table(String name) {
+    return Optional.ofNullable(tables.get(Names.fold(name)));
+  }
+
+  /** Whether any of the columns of this table or view is hidden or masked. */
+  public boolean protects(Table table) {
+    return relation(table.name()).isProtected();
+  }
+
+  /** The column by which a protected table's rows can still be sought, if that is its rowid. */
+  public Optional<String> rowidColumn(Table table) {
+    return Optional.ofNullable(shadows.get(Names.fold(table.name())))
+        .filter(shadow -> !shadow.alwaysFenced() && shadow.key().equals(table.primaryKey()))
+        .flatMap(_ -> RowidRanges.rowidName(relation(table.name()).table()))
+        .map(_ -> Names.quote(table.primaryKey().getFirst()));
+  }
+
+  /** Whether the table's rowids may steer an estimate. */
+  public boolean showsRowids(Table table) {
+    Relation relation = relation(table.name());
+    return !relation.rowidMayBeProtected()
+        && RowidRanges.rowidName(relation.table()).equals(RowidRanges.rowidName(table));
+  }
+
+  private Relation relation(String name) {
+    return requireNonNull(relations.get(Names.fold(name)));
+  }
+
+  Scope scope(Mentions mentions) {
+    return Scope.of(mentions, relations);
+  }
+
+  Shadow shadow(Relation relation) {
+    return requireNonNull(shadows.get(relation.key()));
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.porthole.sqlite.policy;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Everything in some SQL that could be a name, folded. What the SQL uses is among them, which makes
+ * this a safe guess wherever guessing too much only protects more.
+ */
+record Mentions(Set<String> words) {
+  static final List<String> ROWID = List.of("rowid", "_rowid_", "oid");
+
+  static Mentions in(String sql) {
+    return of(Dialect.SQLITE.tokens(sql).stream());
+  }
+
+  static Mentions of(Stream<Token> tokens) {
+    return new Mentions(
+        tokens
+            .filter(token -> token.canBeName() || token.is("*"))
+            .map(token -> Names.fold(token.name()))
+            .collect(toSet()));
+  }
+
+  Mentions and(Collection<String> names) {
+    return new Mentions(
+        Stream.concat(words.stream(), names.stream().map(Names::fold)).collect(toSet()));
+  }
+
+  boolean has(String name) {
+    return words.contains(Names.fold(name));
+  }
+
+  boolean hasAny(Collection<String> names) {
+    return names.stream().anyMatch(this::has);
+  }
+
+  /** A natural join compares columns without naming them, and without asking the authorizer. */
+  boolean joinsNaturally() {
+    return has("natural");
+  }
+}

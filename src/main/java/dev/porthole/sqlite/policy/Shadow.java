@@ -1,0 +1,194 @@
+package dev.porthole.sqlite.policy;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Protection;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.Entry;
+import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The temporary view that stands in for a table with protected columns. It has a quick form, which
+ * the planner sees through, and a fenced one for when that would give rows in a protected order.
+ *
+ * @param key columns that identify a row and tell nothing; empty if there are none
+ * @param tellingPages the root pages of the indexes that involve a protected column
+ * @param alwaysFenced whether the quick form is never safe
+ * @param tellingSize whether even the planner's idea of its size depends on protected values
+ */
+record Shadow(
+    Relation relation,
+    List<String> key,
+    Set<Long> tellingPages,
+    boolean alwaysFenced,
+    boolean tellingSize) {
+  /** The size that SQLite assumes at least, rounded up, once an index lacks statistics. */
+  private static final int ASSUMED_ROWS = 1024;
+
+  /** An automatic index that needs one column from this position on takes them all. */
+  private static final int LAST_TRACKED_COLUMN = 63;
+
+  static Shadow of(Relation relation, Catalog catalog, GuardedConnection connection) {
+    Set<String> guarded = relation.protections().keySet();
+    List<String> key = key(relation, connection);
+    boolean alwaysFenced = key.isEmpty();
+    boolean partial = false;
+    Set<Long> telling = new HashSet<>();
+    for (Entry index :
+        catalog.attachedTo(catalog.relation(relation.key()).orElseThrow(), "index")) {
+      List<String> columns =
+          pragma(connection, "index_info", index.name()).stream()
+              .map(row -> Names.fold(row.get(2).asText()))
+              .toList();
+      if (Mentions.in(index.sql()).and(columns).hasAny(guarded)) {
+        telling.add(index.rootPage());
+        partial |=
+            Mentions.of(
+                    Dialect.SQLITE.tokens(index.sql()).stream()
+                        .dropWhile(token -> !token.is("where")))
+                .hasAny(guarded);
+        alwaysFenced |= steersPlans(columns, guarded, catalog);
+      }
+    }
+    // ANALYZE records nothing for a partial index that is empty.
+    boolean tellingSize = partial && isAnalyzedAsSmall(relation, catalog, connection);
+    return new Shadow(relation, key, Set.copyOf(telling), alwaysFenced || tellingSize, tellingSize);
+  }
+
+  private static boolean isAnalyzedAsSmall(
+      Relation relation, Catalog catalog, GuardedConnection connection) {
+    return catalog.relation("sqlite_stat1").isPresent()
+        && connection
+                .select(
+                    "SELECT max(CAST(stat AS INTEGER)) FROM main.sqlite_stat1 WHERE tbl = ? COLLATE"
+                        + " NOCASE",
+                    new Value.Text(relation.key()))
+                .getFirst()
+                .getFirst()
+            instanceof Value.Int rows
+        && rows.value() < ASSUMED_ROWS;
+  }
+
+  private static List<String> key(Relation relation, GuardedConnection connection) {
+    Table table = relation.table();
+    if (relation.isVirtual()) {
+      return List.of();
+    }
+    // Only a WITHOUT ROWID table answers as an index. A key with no index of its own is the rowid.
+    boolean withoutRowid = !pragma(connection, "index_info", table.name()).isEmpty();
+    boolean storedByKey =
+        withoutRowid
+            || pragma(connection, "index_list", table.name()).stream()
+                .noneMatch(row -> row.get(3).asText().equals("pk"));
+    if (storedByKey && !table.primaryKey().isEmpty()) {
+      return table.primaryKey().stream()
+              .allMatch(name -> relation.protection(name) == Protection.NONE)
+          ? table.primaryKey()
+          : List.of();
+    }
+    return Mentions.ROWID.stream().filter(name -> table.column(name).isEmpty()).limit(1).toList();
+  }
+
+  /**
+   * Whether statistics of protected values could decide if an index is used, and so whether the
+   * table is fenced. Counts decide a skip-scan to a later column, and samples any look-up.
+   */
+  private static boolean steersPlans(List<String> columns, Set<String> guarded, Catalog catalog) {
+    // An expression has no name, and may be either.
+    Predicate<String> plain = name -> !name.isEmpty() && !guarded.contains(name);
+    Predicate<String> usable = name -> !guarded.contains(name);
+    return (catalog.relation("sqlite_stat4").isPresent() && columns.stream().anyMatch(usable))
+        || (catalog.relation("sqlite_stat1").isPresent()
+            && columns.stream().dropWhile(plain).skip(1).anyMatch(usable));
+  }
+
+  private static List<List<Value>> pragma(GuardedConnection connection, String name, String of) {
+    return connection.select("PRAGMA main." + name + "(" + Names.literal(of) + ")");
+  }
+
+  /** Whether a program compiled over the quick form could order rows by a protected column. */
+  boolean tells(Program program) {
+    return !Collections.disjoint(tellingPages, program.pages())
+        || (program.buildsIndex()
+            && relation.table().columnNames().stream()
+                .skip(LAST_TRACKED_COLUMN)
+                .anyMatch(name -> relation.protection(name) != Protection.NONE));
+  }
+
+  /**
+   * What follows the view's name. A masked value is fetched by key in a subquery, or else an
+   * automatic index would cover the stored value and be sorted by it.
+   */
+  String quick() {
+    String sameRow =
+        key.stream()
+            .map(Names::quote)
+            .map(name -> "o." + name + " = t." + name)
+            .map(equal -> equal + " AND " + equal + " COLLATE BINARY")
+            .collect(joining(" AND "));
+    return header()
+        + select(
+            name ->
+                relation.protection(name) == Protection.NONE
+                    ? value("t", name)
+                    : "(SELECT " + value("o", name) + from("o") + " WHERE " + sameRow + ")");
+  }
+
+  /**
+   * The same, in an order that tells nothing. The offset keeps the planner from looking inside.
+   *
+   * @param needed the columns that the query could read; the rest are not fetched
+   */
+  String fenced(Predicate<String> needed) {
+    // With no key, only rows that look alike may stay in their stored order.
+    Stream<String> order =
+        key.isEmpty()
+            ? relation.columns().stream()
+                .filter(needed)
+                .map(name -> value("t", name))
+                .flatMap(value -> Stream.of(value, "typeof(" + value + ")"))
+            : key.stream().map(name -> "t." + Names.quote(name));
+    String terms = order.map(term -> term + " COLLATE BINARY").collect(joining(", "));
+    String rows =
+        select(name -> needed.test(name) ? value("t", name) : "NULL")
+            + " NOT INDEXED"
+            + (terms.isEmpty() ? "" : " ORDER BY " + terms)
+            + " LIMIT -1 OFFSET 0";
+    // The planner takes every recursive query to be of one size.
+    return header()
+        + (tellingSize
+            ? "WITH RECURSIVE r AS (SELECT * FROM ("
+                + rows
+                + ") UNION ALL SELECT * FROM r WHERE 0) SELECT * FROM r"
+            : rows);
+  }
+
+  private String header() {
+    return relation.columnList() + " AS ";
+  }
+
+  private String select(UnaryOperator<String> expression) {
+    return "SELECT "
+        + relation.columns().stream().map(expression).collect(joining(", "))
+        + from("t");
+  }
+
+  private String value(String alias, String column) {
+    return Masks.apply(relation.protection(column), alias + "." + Names.quote(column));
+  }
+
+  private String from(String alias) {
+    return " FROM main." + relation.quoted() + " AS " + alias;
+  }
+}
