@@ -49,8 +49,9 @@ await check("after a change to the source it runs the new code, not the cached",
 
 await check("with no JDK it says what to install", async () => {
   // The usual places are emptied by pointing the copy at others.
-  const blind = readFileSync(launcher, "utf8").replaceAll(/ \/(usr|opt|Library)\//g, " /nowhere/").replace("$(java ", "$(no-java ");
-  writeFileSync(launcher, blind);
+  const finder = join(checkout, "scripts/find-jdk.sh");
+  const blind = readFileSync(finder, "utf8").replaceAll(/ \/(usr|opt|Library)\//g, " /nowhere/").replace("$(java ", "$(no-java ");
+  writeFileSync(finder, blind);
   const { exit, out, err } = await run(launcher, ["--version"], { PATH: process.env.PATH, HOME: folder });
   assert.deepEqual([exit, out], [1, ""]);
   assert.match(err, /no JDK 25 or newer was found\. Install/);

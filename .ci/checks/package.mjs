@@ -1,0 +1,59 @@
+// The release archive and the bundle: built, unpacked elsewhere, and run with nothing on the PATH.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { check, scratchFolder } from "./lib/check.mjs";
+
+const built = execFileSync("scripts/package", { encoding: "utf8" });
+console.log(built.trim());
+const [archive, bundle] = built.match(/^dist\/[^:]+/gm);
+const folder = scratchFolder();
+
+function run(command, args, env = {}) {
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: "utf8", env: { PATH: "/nowhere", HOME: folder, ...env } });
+  assert.equal(status, 0, stdout + stderr);
+  assert.equal(stderr, "");
+  return stdout;
+}
+
+execFileSync("tar", ["-xzf", archive, "-C", folder]);
+const home = join(folder, readdirSync(folder)[0]);
+const launcher = join(home, "bin/porthole");
+const files = readdirSync(home, { recursive: true });
+
+await check("the archive passes the self-check, also through a link", () => {
+  assert.match(run(launcher, ["--check"]), /Self-check passed\.\n$/);
+  symlinkSync(launcher, join(folder, "link"));
+  run("./link", ["demo", "größe.db"], { PATH: "/usr/bin" });
+});
+
+await check("its JVM accepts the start-up cache where it now lies", () => {
+  execFileSync(launcher, ["--version"], { env: { JDK_JAVA_OPTIONS: "-XX:AOTMode=on" }, stdio: "pipe" });
+});
+
+await check("its runtime has what charts and workbooks need", () => {
+  const sql = "sql=SELECT month, revenue FROM monthly_revenue";
+  run(launcher, ["call", "export_query", sql, "file=revenue.xlsx", "--export-dir", folder]);
+  assert.match(run(launcher, ["call", "chart_query", sql, "kind=line"]), /revenue/);
+});
+
+await check("the official clients are served by it", () => {
+  execFileSync(process.execPath, [join(import.meta.dirname, "clients.mjs")], { env: { ...process.env, PORTHOLE: launcher } });
+});
+
+await check("running it has changed none of its files", () => {
+  assert.deepEqual(readdirSync(home, { recursive: true }), files);
+  execFileSync("sha256sum", ["--check", "--quiet", "SHA256SUMS"], { cwd: home });
+});
+
+await check("the bundle starts as its manifest says, on the file that was picked", () => {
+  const unpacked = join(folder, "bundle");
+  execFileSync("unzip", ["-q", bundle, "-d", unpacked]);
+  const manifest = readFileSync(join(unpacked, "manifest.json"), "utf8")
+    .replaceAll("${__dirname}", unpacked)
+    .replaceAll("${user_config.database}", join(folder, "größe.db"))
+    .replaceAll("${user_config.allow_writes}", "false");
+  const { command, args, env } = JSON.parse(manifest).server.mcp_config;
+  assert.match(run(command, [...args, "--check"], env), /größe\.db[^]*Self-check passed/);
+});
