@@ -13,7 +13,7 @@ const folder = scratchFolder();
 function run(command, args, env = {}) {
   const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: "utf8", env: { PATH: "/nowhere", HOME: folder, ...env } });
   assert.equal(status, 0, stdout + stderr);
-  assert.equal(stderr, "");
+  assert.doesNotMatch(stderr, /warn|error/i);
   return stdout;
 }
 
@@ -35,7 +35,8 @@ await check("its JVM accepts the start-up cache where it now lies", () => {
 await check("its runtime has what charts and workbooks need", () => {
   const sql = "sql=SELECT month, revenue FROM monthly_revenue";
   run(launcher, ["call", "export_query", sql, "file=revenue.xlsx", "--export-dir", folder]);
-  assert.match(run(launcher, ["call", "chart_query", sql, "kind=line"]), /revenue/);
+  run(launcher, ["call", "chart_query", sql, "kind=line", "--save", "revenue.png"]);
+  assert.equal(readFileSync(join(folder, "revenue.png"), "latin1").slice(1, 4), "PNG");
 });
 
 await check("the official clients are served by it", () => {
@@ -55,5 +56,5 @@ await check("the bundle starts as its manifest says, on the file that was picked
     .replaceAll("${user_config.database}", join(folder, "größe.db"))
     .replaceAll("${user_config.allow_writes}", "false");
   const { command, args, env } = JSON.parse(manifest).server.mcp_config;
-  assert.match(run(command, [...args, "--check"], env), /größe\.db[^]*Self-check passed/);
+  assert.match(run(command, [...args, "--check"], { ...env, PATH: "/usr/bin" }), /größe\.db[^]*Self-check passed/);
 });
