@@ -1,11 +1,16 @@
 package dev.porthole.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Harness.Output;
 import dev.porthole.Server;
 import dev.porthole.config.Options;
+import dev.porthole.config.Surroundings;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +109,24 @@ class CommandsTest {
     assertThat(output.exit()).isEqualTo(2);
     assertThat(output.out()).isEmpty();
     assertThat(output.err()).hasLineCount(1).contains(message).doesNotContain("secret");
+  }
+
+  @Test
+  void startedByHandItSaysOnStderrWhatItWaitsFor() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            InputStream.nullInputStream(),
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            () -> true);
+    assertThat(
+            new Commands(terminal, new Surroundings(harness.variables(), harness.folder()))
+                .run(List.of()))
+        .isZero();
+    assertThat(out.size()).isZero();
+    assertThat(err.toString(UTF_8)).contains("waiting for an MCP client");
   }
 
   @Test

@@ -53,6 +53,9 @@ final class TableReader {
       }
       problem = e.reason();
     }
+    if (rows.isEmpty() && problem.isEmpty() && !entry.isVirtual()) {
+      problem = "its definition is damaged, or needs a newer SQLite (--sqlite-library)";
+    }
     Set<String> names =
         rows.stream().map(row -> Names.fold(row.get(1).asText())).collect(Collectors.toSet());
     Predicate<String> isColumn = name -> names.contains(Names.fold(name));

@@ -30,6 +30,7 @@ public final class GuardedConnection implements AutoCloseable {
   private static final int NO_CHECKPOINT_ON_CLOSE = 1006;
   private static final int FTS3_TOKENIZER = 1004;
   private static final int DEFENSIVE = 1010;
+  private static final int WRITABLE_SCHEMA = 1011;
   private static final int DOUBLE_QUOTED_TEXT = 1013;
   private static final int TRUSTED_SCHEMA = 1017;
   private static final int LIMIT_LENGTH = 0;
@@ -48,6 +49,7 @@ public final class GuardedConnection implements AutoCloseable {
   private @Nullable String refusal;
   private boolean doubleQuotedText;
   private boolean trustsSchema;
+  private boolean mayPassOverDefinitions;
 
   /**
    * Opens the connection.
@@ -59,6 +61,8 @@ public final class GuardedConnection implements AutoCloseable {
     this.library = library;
     this.deadline = deadline;
     this.label = label;
+    // A write must not go on without a trigger or an index that could not be read.
+    mayPassOverDefinitions = flags == Connection.READ_ONLY;
     connection = new Connection(library, uri, flags);
     connection.configure(DEFENSIVE, true);
     connection.configure(TRUSTED_SCHEMA, false);
@@ -68,7 +72,7 @@ public final class GuardedConnection implements AutoCloseable {
     connection.limit(LIMIT_LENGTH, LONGEST_VALUE);
     connection.limit(LIMIT_EXPRESSION_DEPTH, 1000);
     connection.limit(LIMIT_WORKER_THREADS, 2);
-    watch = new Watch(connection, deadline);
+    watch = new Watch(connection, deadline, Watch.MOST_SPILLED_BYTES);
     connection.hooks().authorize(this::allows);
     connection.hooks().createFunction("regexp", 2, new Regexp(watch::isOver));
     connection.hooks().onCollationNeeded(this::standIn);
@@ -162,13 +166,25 @@ public final class GuardedConnection implements AutoCloseable {
     try {
       return work.get();
     } catch (SqliteException e) {
-      if (trustsSchema || !e.reason().contains("unsafe use of")) {
+      if (mayPassOverDefinitions && isUnparsedDefinition(e)) {
+        mayPassOverDefinitions = false;
+        // In defensive mode this makes nothing writable; it only lets the rest of the schema load.
+        connection.configure(WRITABLE_SCHEMA, true);
+      } else if (trustsSchema || !e.reason().contains("unsafe use of")) {
         throw e;
       }
       trustsSchema = true;
       connection.configure(TRUSTED_SCHEMA, true);
-      return work.get();
+      return trustingSchemaIfNeeded(work);
     }
+  }
+
+  /** One view in a newer SQLite's syntax would otherwise make the whole file unreadable. */
+  private static boolean isUnparsedDefinition(SqliteException error) {
+    return error.code() == SqliteException.CORRUPT
+        && error
+            .reason()
+            .matches("(?s)malformed database schema.*(syntax error|unrecognized token).*");
   }
 
   /** See {@link Session#within}. */

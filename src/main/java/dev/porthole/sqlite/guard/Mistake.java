@@ -106,6 +106,11 @@ public final class Mistake {
     if (Names.fold(wrong).matches("(information_schema\\.|pg_catalog\\.|pg_).*")) {
       return " Use inspect_schema, or sqlite_schema and pragma_table_info('t').";
     }
+    for (Table table : tables.get()) {
+      if (Names.same(table.name(), lastPart(wrong)) && !table.problem().isEmpty()) {
+        return " It exists, but cannot be read: " + table.problem() + ".";
+      }
+    }
     List<String> names = tables.get().stream().map(Table::sqlName).toList();
     String near = NearNames.suggestion(lastPart(wrong), names);
     if (wrong.contains(".") && !wrong.startsWith("main.")) {

@@ -25,12 +25,14 @@ final class Watch implements AutoCloseable {
   private final Connection connection;
   private final Deadline deadline;
   private final Deadline.Alarm alarm;
+  private final long mostSpilledBytes;
   private @Nullable Deadline slice;
   private long nextDiskLook = System.nanoTime() + NANOS_BETWEEN_DISK_LOOKS;
   private long mostFreeBytes;
   private boolean spilled;
 
-  Watch(Connection connection, Deadline deadline) {
+  Watch(Connection connection, Deadline deadline, long mostSpilledBytes) {
+    this.mostSpilledBytes = mostSpilledBytes;
     this.connection = connection;
     this.deadline = deadline;
     // An interrupt between two statements is lost, and count(*) never calls the progress handler.
@@ -79,7 +81,7 @@ final class Watch implements AutoCloseable {
       nextDiskLook = System.nanoTime() + NANOS_BETWEEN_DISK_LOOKS;
       long free = temporaryFolder().getUsableSpace();
       mostFreeBytes = Math.max(mostFreeBytes, free);
-      spilled |= mostFreeBytes - free > MOST_SPILLED_BYTES;
+      spilled |= mostFreeBytes - free > mostSpilledBytes;
     }
     return spilled;
   }

@@ -120,6 +120,8 @@ class ReadsTest {
         .asString()
         .contains("\"nmae\", \"x\"", "Did you mean name?");
     assertThat(server.notes("SELECT \"name\" FROM t")).isEmpty();
+    assertThat(server.rows("SELECT \"\", \"a\"\"b\", \"t.id\", \"it's\""))
+        .isEqualTo("[[\"\",\"a\\\"b\",\"t.id\",\"it's\"]]");
   }
 
   @Test

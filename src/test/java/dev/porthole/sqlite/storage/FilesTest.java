@@ -281,6 +281,26 @@ class FilesTest {
   }
 
   @Test
+  void aDefinitionInANewerSyntaxCostsOnlyItself() {
+    Path file =
+        harness.database(
+            """
+            CREATE VIEW newer AS SELECT 1;
+            CREATE TABLE t(a, b AS (json_extract(a, '$'))); INSERT INTO t VALUES (7);
+            PRAGMA writable_schema = 1;
+            UPDATE sqlite_schema SET sql = sql || ' FROM NOT YET KNOWN' WHERE name = 'newer'
+            """);
+    Server server = harness.serve("--db", file, "--allow-writes");
+    Map<Path, String> before = harness.fingerprint();
+    assertThat(server.rows("SELECT b FROM t")).isEqualTo("[[7]]");
+    assertThat(server.ok("inspect_schema"))
+        .contains("t (1 row)", "newer (view, unreadable", "newer SQLite");
+    assertThat(server.refusal("SELECT * FROM newer")).contains("--sqlite-library");
+    assertThat(server.call("execute", "sql", "DELETE FROM t").isError()).isTrue();
+    assertThat(harness.fingerprint()).isEqualTo(before);
+  }
+
+  @Test
   void whatOnlyTheApplicationHasCostsOnlyItsOwnTable() {
     Path file =
         harness.database(
