@@ -68,7 +68,7 @@ final class Derivation {
       Twin.admit(guard.connection(), scope, all, List::of);
       // Without its column, a * or a natural join would still compile, and mean something else.
       return hidesColumns
-          && (scope.mentions().joinsNaturally() && joinsOnHidden(scope)
+          && (joinsOnHidden(scope)
               || guard.accesses(all, List::of).stream().anyMatch(this::readsHidden));
     } catch (Failure e) {
       if (guard.connection().isOver() || e.kind() == Failure.Kind.TOO_LARGE) {
@@ -80,6 +80,9 @@ final class Derivation {
 
   /** Whether a hidden column's name occurs anywhere else that a natural join could find it. */
   private static boolean joinsOnHidden(Scope scope) {
+    if (!scope.mentions().joinsNaturally()) {
+      return false;
+    }
     for (Relation owner : scope.relations()) {
       for (String column : owner.hiddenColumns()) {
         if (scope.mentions().has(column)

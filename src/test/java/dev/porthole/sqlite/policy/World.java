@@ -95,7 +95,7 @@ final class World {
 
   /** The data as it should look, stored that way with no policy: the oracle for right answers. */
   static String asSeen() {
-    String mask = "CASE WHEN %s IS NOT NULL THEN '***' END";
+
     return script(1, false)
         + """
         ; DROP TABLE terms; DROP TABLE finder; DROP VIEW contacts; DROP VIEW firsts; DROP VIEW tokens;
@@ -110,7 +110,7 @@ final class World {
         CREATE VIEW contacts AS SELECT name, team, email AS reach FROM users;
         CREATE VIEW firsts AS SELECT id FROM users WHERE id <= 5 AND id %% 2;
         """
-            .formatted(mask.formatted("email"));
+            .formatted("CASE WHEN email IS NOT NULL THEN '***' END");
   }
 
   static Server serve(Harness harness, String folder, long secrets, boolean analyzed) {
