@@ -12,6 +12,7 @@ import dev.porthole.tools.call.Progress;
 import dev.porthole.tools.call.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Base64;
@@ -34,21 +35,45 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
       throw new ConfigException(
           "usage: porthole call TOOL [name=value ...]. The tools are " + names + ".");
     }
+    Path picture = save == null ? null : newFile(save);
     Optional<Tool> tool = service.toolbox().find(words.getFirst());
     Answer answer =
         tool.isPresent()
             ? call(tool.get(), arguments(words.subList(1, words.size())))
             : Answer.of(Failure.notFound(service.toolbox().unknown(words.getFirst())));
     answer.texts().forEach(text -> terminal.out().print(text.endsWith("\n") ? text : text + "\n"));
+    terminal.out().flush();
     if (answer.png() != null) {
       terminal
           .err()
           .println(
-              save == null
+              picture == null
                   ? "To keep the picture, add --save FILE.png."
-                  : save(answer.png(), paths.resolve(save)));
+                  : save(answer.png(), picture));
+    } else if (picture != null && !answer.isError()) {
+      terminal
+          .err()
+          .println(
+              "Nothing was saved: --save is for chart_query's picture. For rows, use"
+                  + " export_query.");
     }
     return answer.isError() ? 1 : 0;
+  }
+
+  /** Checked first, so that a slow query is not run for nothing. */
+  private Path newFile(String name) {
+    Path file = paths.resolve(name);
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new ConfigException(
+          "--save never overwrites, and " + file + " exists. Choose a new name.");
+    }
+    if (!Files.isDirectory(file.resolveSibling("."))) {
+      throw new ConfigException(
+          "--save: the folder "
+              + file.getParent()
+              + " does not exist. Create it, or correct the path.");
+    }
+    return file;
   }
 
   private Answer call(Tool tool, Map<String, String> arguments) {
@@ -81,7 +106,9 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
       return "Saved the picture as " + file + ".";
     } catch (IOException e) {
       throw Failure.unavailable(
-          "the picture cannot be saved as " + file + ". Choose a new name in an existing folder.");
+          "the picture cannot be saved as "
+              + file
+              + ". Check the folder's permissions and free space.");
     }
   }
 }
