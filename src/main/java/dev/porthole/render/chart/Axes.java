@@ -19,8 +19,6 @@ import org.jfree.chart.axis.DateTickUnit;
 import org.jfree.chart.axis.DateTickUnitType;
 import org.jfree.chart.axis.NumberAxis;
 import org.jfree.chart.axis.NumberTickUnit;
-import org.jfree.chart.axis.NumberTickUnitSource;
-import org.jfree.chart.axis.TickUnit;
 import org.jfree.chart.axis.TickUnits;
 import org.jfree.chart.axis.ValueAxis;
 import org.jfree.chart.ui.RectangleInsets;
@@ -35,47 +33,6 @@ final class Axes {
   private static final double GAP = 12;
   private static final TimeZone UTC = TimeZone.getTimeZone("UTC");
   private static final Pattern OFFSET = Pattern.compile(":.*[+-]\\d\\d");
-
-  /** Steps of 1, 2 and 5 times a power of ten, labelled without the noise of binary fractions. */
-  private static final class Steps extends NumberTickUnitSource {
-    private final boolean grouped;
-
-    Steps(boolean whole, boolean grouped) {
-      super(whole);
-      this.grouped = grouped;
-    }
-
-    @Override
-    public TickUnit getCeilingTickUnit(double size) {
-      return labelled(super.getCeilingTickUnit(size).getSize());
-    }
-
-    @Override
-    public TickUnit getCeilingTickUnit(TickUnit unit) {
-      return getCeilingTickUnit(unit.getSize());
-    }
-
-    @Override
-    public TickUnit getLargerTickUnit(TickUnit unit) {
-      return getCeilingTickUnit(unit.getSize() * 1.5);
-    }
-
-    private TickUnit labelled(double step) {
-      return new NumberTickUnit(step) {
-        @Override
-        public String valueToString(double value) {
-          double tick = Math.rint(value / step) * step;
-          if (step >= 1e6 && step < 1e12 && tick != 0) {
-            return step < 1e9
-                ? Style.number(tick / 1e6, 15) + "M"
-                : Style.number(tick / 1e9, 15) + "bn";
-          }
-          String label = Style.number(tick, 15);
-          return grouped ? label : label.replace(",", "");
-        }
-      };
-    }
-  }
 
   private Axes() {}
 
@@ -122,7 +79,9 @@ final class Axes {
         switch (chart.scale) {
           case NUMBERS -> range;
           case DATES ->
-              last - first < 1000 ? new Range(first - 1000 - room, last + 1000 + room) : range;
+              last - first < 1000
+                  ? Range.expand(new Range(first - 1000 - room, last + 1000 + room), MARGIN, MARGIN)
+                  : range;
           case LABELS -> new Range(-0.5, last + 0.5);
         });
     styled(axis).setTickLabelInsets(new RectangleInsets(4, 12, 2, 12));

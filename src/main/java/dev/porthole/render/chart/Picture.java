@@ -94,8 +94,9 @@ public record Picture(String png, List<String> notes) {
     boolean legend = chart.series.size() > panels.size();
     JFreeChart picture = new JFreeChart(heading, Style.TITLE, plot, legend);
     picture.setBackgroundPaint(Color.WHITE);
-    // The library keeps no room for the half of the last x label that juts out.
-    picture.setPadding(new RectangleInsets(12, 10, 6, plot instanceof XYPlot ? 54 : 20));
+    // The library keeps no room for the halves of the first and last x labels that jut out.
+    boolean juts = plot instanceof XYPlot;
+    picture.setPadding(new RectangleInsets(12, juts ? 36 : 10, 6, juts ? 72 : 20));
     // Smoothing a cloud of dots only makes the file several times larger.
     picture.setAntiAlias(
         chart.kind != ChartKind.SCATTER || chart.points.size() * chart.series.size() < CLOUD);

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
@@ -18,6 +17,7 @@ final class WorkbookWriter implements RowWriter {
   private static final int MOST_ROWS = 1_048_575;
   private static final int LONGEST_CELL = 32_767;
   private static final int MOST_DIGITS = 15;
+  private static final int MOST_DECIMALS = 300;
   private static final long LARGEST_INTEGER = 999_999_999_999_999L;
   private static final int HELD_CHARACTERS = 200_000;
   private static final int NARROWEST = 9;
@@ -32,7 +32,7 @@ final class WorkbookWriter implements RowWriter {
   private final Worksheet sheet;
   private final List<String> columns;
   private final WholeText whole = new WholeText();
-  private final Matcher escaped = ESCAPED.matcher("");
+
   private final int[] widths;
   private int row;
   private int held;
@@ -95,6 +95,7 @@ final class WorkbookWriter implements RowWriter {
     }
   }
 
+  /** Whether a decimal, which may also be NaN or infinite, survives as a spreadsheet's number. */
   private static boolean fits(String digits) {
     if (!Character.isDigit(digits.charAt(digits.length() - 1))) {
       return false;
@@ -102,7 +103,7 @@ final class WorkbookWriter implements RowWriter {
     BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
     return number.precision() <= MOST_DIGITS
         && number.precision() - number.scale() <= MOST_DIGITS
-        && number.scale() < Double.MAX_EXPONENT / 4;
+        && number.scale() <= MOST_DECIMALS;
   }
 
   /** Inline, since shared strings stay in memory to the end. Only a run keeps its edge spaces. */
@@ -120,13 +121,24 @@ final class WorkbookWriter implements RowWriter {
               + "."
               + ALTERNATIVE);
     }
-    String safe =
-        escaped.reset(text).replaceAll(match -> "_x%04X_".formatted((int) match.group().charAt(0)));
-    if (safe.equals(safe.strip()) && safe.indexOf('\n') < 0 && safe.indexOf('\t') < 0) {
-      sheet.inlineString(row, column, safe);
+    if (isPlain(text)) {
+      sheet.inlineString(row, column, text);
     } else {
+      String safe =
+          ESCAPED
+              .matcher(text)
+              .replaceAll(match -> "_x%04X_".formatted((int) match.group().charAt(0)));
       sheet.inlineString(row, column, RichText.builder().run(safe).end().build());
     }
+  }
+
+  private static boolean isPlain(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) < ' ' || text.charAt(at) >= 0xfffe) {
+        return false;
+      }
+    }
+    return !text.startsWith(" ") && !text.endsWith(" ") && !text.contains("_x");
   }
 
   @Override

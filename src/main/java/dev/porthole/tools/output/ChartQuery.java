@@ -101,7 +101,13 @@ public final class ChartQuery implements Tool {
     for (int size = 0;
         rows.size() < most && size < limits.budget().characters();
         size += rows.getLast().toString().length()) {
-      rows.add(result.rows().get(rows.size()).stream().map(Cells::plain).toList());
+      rows.add(
+          result.rows().get(rows.size()).stream()
+              .map(
+                  value ->
+                      value instanceof Value.Text text ? text.cut(limits.cellCharacters()) : value)
+              .map(Cells::plain)
+              .toList());
     }
     return Map.of(
         "columns",
