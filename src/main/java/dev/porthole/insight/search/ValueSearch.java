@@ -59,7 +59,7 @@ public final class ValueSearch {
   public Findings run(List<Table> tables, List<RowCount> counts) {
     IntStream.range(0, tables.size())
         .boxed()
-        .sorted(Comparator.comparing(at -> size(counts.get(at))))
+        .sorted(Comparator.comparingLong(at -> size(counts.get(at))))
         .forEach(at -> waiting.addAll(scans(tables.get(at), size(counts.get(at)))));
     CompletableFuture<List<Scan.Result>> second =
         waiting.size() < CORES

@@ -62,6 +62,7 @@ public final class Charting {
     Scale scale = scale(rows.stream().map(List::getFirst).toList());
     List<Point> points = place(limited(rows, more, scale), scale);
     requireDrawable(points);
+    noteMerged(points);
     noteGaps(points);
     noteRepeats(points);
     return new Chart(kind, columns, scale, points, caption, List.copyOf(notes));
@@ -161,14 +162,6 @@ public final class Charting {
                   : " of " + Cells.count(rows.size()) + " rows are drawn");
       notes.add(caption + ". Aggregate, or choose rows with ORDER BY and LIMIT.");
     }
-    if (kind == ChartKind.PIE && rows.size() > MOST_SERIES) {
-      notes.add(
-          "The "
-              + Cells.count(rows.size() - MOST_SERIES + 1)
-              + " smallest of "
-              + Cells.count(rows.size(), "row")
-              + " share one slice. A bar chart shows more.");
-    }
     return rows.subList(0, drawn);
   }
 
@@ -214,6 +207,18 @@ public final class Charting {
     }
   }
 
+  private void noteMerged(List<Point> points) {
+    long slices = points.stream().filter(point -> !Double.isNaN(point.height(0))).count();
+    if (kind == ChartKind.PIE && slices > MOST_SERIES) {
+      notes.add(
+          "The "
+              + Cells.count(slices - MOST_SERIES + 1)
+              + " smallest of "
+              + Cells.count(slices, "row")
+              + " share one slice. A bar chart shows more.");
+    }
+  }
+
   private void noteGaps(List<Point> points) {
     StringJoiner gaps =
         new StringJoiner(", ", "NULL and infinite values are not drawn: ", ".").setEmptyValue("");
@@ -233,6 +238,7 @@ public final class Charting {
     Set<Value> seen = new HashSet<>();
     points.stream()
         .map(point -> point.row().getFirst())
+        .filter(x -> !(x instanceof Value.Text text && text.isCut()))
         .filter(x -> kind != ChartKind.SCATTER && !seen.add(x))
         .findFirst()
         .ifPresent(
