@@ -38,6 +38,8 @@ final class Edit {
       List<String> notes,
       Recorder.Outcome outcome) {}
 
+  private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
+
   private final GuardedConnection connection;
   private final Catalog catalog;
   private final Write write;
@@ -111,6 +113,7 @@ final class Edit {
   /** Compiles once to open the virtual tables, and then again with only the user's SQL speaking. */
   private List<Access> judge() {
     List<Access> accesses = new ArrayList<>();
+    connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, holdsOnlyNames());
     connection.enforce(new WriteRules(catalog, schemaChange, true));
     compile().close();
     connection.enforce(new WriteRules(catalog, schemaChange, false));
@@ -151,10 +154,10 @@ final class Edit {
    */
   private Prepared prepare() {
     try {
-      return connection.prepare(statement.text(), false);
+      return connection.prepare(statement.text(), holdsOnlyNames());
     } catch (SqliteException e) {
       Optional<String> missing = WriteMistake.missingColumn(e);
-      if (missing.isEmpty() || (schemaChange && !statement.verb().equals("drop"))) {
+      if (missing.isEmpty() || schemaChange) {
         throw e;
       }
       Prepared prepared = connection.prepare(withBackticks(), true);
@@ -167,6 +170,15 @@ final class Edit {
       }
       return prepared;
     }
+  }
+
+  /**
+   * DROP and RENAME hold no expression of their own, but have SQLite read the whole schema again.
+   */
+  private boolean holdsOnlyNames() {
+    return statement.verb().equals("drop")
+        || (statement.verb().equals("alter")
+            && statement.tokens().stream().noneMatch(token -> token.is("add")));
   }
 
   private String withBackticks() {

@@ -2,23 +2,27 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.schema.Table;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadRules;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One call's hold on a database for writing. Closing it without a commit rolls everything back. */
 final class Transaction implements AutoCloseable {
-  private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
+
   private static final String UNSAVED = " Nothing was saved.";
   private static final String NO_COLLATION = "no such collation sequence: ";
 
   private final GuardedConnection connection;
   private final String label;
   private final Deadline deadline;
+  private @Nullable Catalog catalog;
   private boolean committing;
 
   Transaction(Library library, String uri, int flags, String label, Deadline deadline) {
@@ -35,7 +39,7 @@ final class Transaction implements AutoCloseable {
     }
     // An index that was kept in a stand-in's order would be corrupt to its owner.
     connection.bare().hooks().onCollationNeeded(_ -> {});
-    connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, false);
+
     connection.enforce(new ReadRules());
   }
 
@@ -47,7 +51,13 @@ final class Transaction implements AutoCloseable {
   Catalog begin(boolean foreignKeys) {
     connection.runTrusted("PRAGMA foreign_keys = " + foreignKeys);
     connection.runTrusted("BEGIN IMMEDIATE");
-    return Catalog.read(connection);
+    catalog = Catalog.read(connection);
+    return catalog;
+  }
+
+  /** The tables that existed when it began, for near names. */
+  List<Table> tables() {
+    return catalog == null ? List.of() : catalog.tables(connection);
   }
 
   /** Past {@link Deadline#commit}, only SQLite's own word on the commit decides the answer. */

@@ -66,8 +66,7 @@ public final class Writes {
   private static Edit.Done edit(
       Transaction transaction, Write write, Statement statement, boolean save, Deadline deadline) {
     GuardedConnection connection = transaction.connection();
-    WriteMistake mistake =
-        new WriteMistake(statement, () -> Catalog.read(connection).tables(connection));
+    WriteMistake mistake = new WriteMistake(statement, transaction::tables);
     return transaction.explaining(
         () -> {
           Edit.Done done =
