@@ -1,18 +1,164 @@
 package dev.porthole.sqlite.plan;
 
+import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.Value;
 import dev.porthole.database.schema.Plan;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
 import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.ffi.Prepared;
+import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** Explains one query. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Explains one query without running it. Structure and statistics come from the guard and the
+ * catalog, and whatever depends on the rows comes from the session.
+ */
 public final class Planner {
-  public Planner(ReadGuard guard, Catalog catalog, Session session) {}
+  private static final String EXPLAIN = "EXPLAIN QUERY PLAN ";
+  private static final Duration SEARCH_TIME = Duration.ofSeconds(1);
+  private static final int VERY_FEW_VALUES = 5;
+  private static final int MOST_SLOW = 10;
+
+  private final ReadGuard guard;
+  private final GuardedConnection connection;
+  private final Catalog catalog;
+  private final Session session;
+
+  public Planner(ReadGuard guard, Catalog catalog, Session session) {
+    this.guard = guard;
+    this.connection = guard.connection();
+    this.catalog = catalog;
+    this.session = session;
+  }
 
   public Plan explain(Query query) {
-    throw Failure.blocked("this build cannot explain.");
+    Statement statement = withoutExplain(query.reading(Dialect.SQLITE));
+    Supplier<List<Table>> tables = () -> catalog.tables(connection);
+    // Compiled as it was sent, so that a mistake's position is true.
+    Scope scope = new Scope(connection, catalog, statement, guard.accesses(query, tables));
+    Query explain = withValues(query.withSql(EXPLAIN + statement.text()));
+    Rows rows = guard.query(explain, tables);
+    List<String> notes = new ArrayList<>(rows.notes());
+    List<Line> plan = Line.tree(rows.all());
+    Sizes sizes = new Sizes(connection, catalog, session, scope);
+    List<Plan.Step> steps = new ArrayList<>();
+    addSteps(plan, 0, scope, sizes, steps);
+    List<String> slow = new Effort(plan, scope, sizes, 0).slow().stream().limit(MOST_SLOW).toList();
+    List<Plan.Advice> advice = List.of();
+    try (Trial trial = new Trial(connection, catalog, explain)) {
+      trial.copy(catalog, scope, sizes);
+      Deadline time = new Deadline(SEARCH_TIME);
+      advice = advice(trial, new Advisor(trial, scope, sizes, time).search(), sizes);
+      if (time.isOver()) {
+        notes.add("The search for indexes ran out of time; explain a part of the query for more.");
+      } else if (!advice.isEmpty() && slow.isEmpty()) {
+        notes.add("Nothing here looks slow today; an index matters only as the tables grow.");
+      } else if (advice.isEmpty() && !slow.isEmpty()) {
+        notes.add(
+            "No index that was tried helps much."
+                + (searchesInsideText(scope)
+                    ? " None can find a LIKE pattern that starts with %; an FTS5 table can."
+                    : ""));
+      }
+    } catch (SqliteException e) {
+      if (e.code() != SqliteException.ERROR) {
+        throw e;
+      }
+      notes.add("No index could be tried: the schema cannot be copied here (" + e.reason() + ").");
+    }
+    return new Plan(steps, slow, advice, notes);
+  }
+
+  private static Statement withoutExplain(Statement statement) {
+    if (statement.verb().equals("pragma")) {
+      throw Failure.invalidArgument("sql is a PRAGMA, which has no plan. Send a SELECT.");
+    }
+    List<Token> tokens = statement.tokens();
+    int start = !statement.isExplain() ? 0 : tokens.get(1).is("query") ? 3 : 1;
+    return new Statement(
+        Dialect.SQLITE,
+        statement.source(),
+        tokens.subList(Math.min(start, tokens.size() - 1), tokens.size()));
+  }
+
+  /** A plan seldom depends on the values, so they may be left out. */
+  private Query withValues(Query query) {
+    if (!query.positional().isEmpty() || !query.named().isEmpty()) {
+      return query;
+    }
+    try (Prepared statement = connection.prepare(query.sql(), true)) {
+      return new Query(
+          query.sql(), Collections.nCopies(statement.parameterCount(), Value.Null.NULL), Map.of());
+    }
+  }
+
+  private static void addSteps(
+      List<Line> lines, int depth, Scope scope, Sizes sizes, List<Plan.Step> steps) {
+    for (Line line : lines) {
+      steps.add(
+          new Plan.Step(
+              depth, line.detail(), scope.tableOf(line).flatMap(sizes::count).orElse(null)));
+      addSteps(line.children(), depth + 1, scope, sizes, steps);
+    }
+  }
+
+  /** The indexes are made afresh, in the order and under the names in which they are offered. */
+  private static List<Plan.Advice> advice(Trial trial, List<Candidate> candidates, Sizes sizes) {
+    long sortsBefore = Line.flatten(trial.plan(List.of())).filter(Line::sorts).count();
+    List<Line> plan = trial.plan(candidates);
+    boolean sparesSort = Line.flatten(plan).filter(Line::sorts).count() < sortsBefore;
+    List<Plan.Advice> advice = new ArrayList<>();
+    for (Candidate candidate : candidates) {
+      for (Line use : trial.uses(candidate, plan).stream().limit(1).toList()) {
+        advice.add(
+            new Plan.Advice(
+                candidate.statement(trial.nameOf(candidate)),
+                use.detail()
+                    + (sparesSort && advice.isEmpty() ? ", and a sort is spared" : "")
+                    + "."
+                    + caveat(candidate, use, sizes)));
+      }
+    }
+    return advice;
+  }
+
+  /** The planner takes a new index to be selective, which the rows may belie. */
+  private static String caveat(Candidate candidate, Line use, Sizes sizes) {
+    return sizes
+        .fewValues(candidate.table(), use.equalities())
+        .filter(
+            count ->
+                count <= VERY_FEW_VALUES && candidate.terms().size() == use.equalities().size())
+        .map(
+            count ->
+                " A sample holds only "
+                    + count
+                    + " different value(s), so it helps most with a rare one.")
+        .orElse("");
+  }
+
+  private static boolean searchesInsideText(Scope scope) {
+    return scope.texts().stream()
+        .anyMatch(
+            tokens ->
+                IntStream.range(1, tokens.size())
+                    .anyMatch(
+                        i ->
+                            tokens.get(i - 1).is("like") && tokens.get(i).text().startsWith("'%")));
   }
 }
