@@ -68,6 +68,11 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
               case CODEX -> toml();
             });
     terminal.err().println("Add this to " + client.place + ".");
+    settings.databases().stream()
+        .flatMap(database -> database.target().file().stream())
+        .filter(Files::notExists)
+        .forEach(
+            file -> terminal.err().println("Check the path: " + file + " does not exist yet."));
     if (options.portable(surroundings.paths()).contains("--config")) {
       terminal
           .err()

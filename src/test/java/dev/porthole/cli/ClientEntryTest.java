@@ -73,6 +73,14 @@ class ClientEntryTest {
   }
 
   @Test
+  void aPathThatLeadsNowhereIsPointedOut() {
+    harness.database("here.db", "");
+    assertThat(harness.run("config", "vscode", "--db", "here.db", "--db", "typo.db").err())
+        .contains(".vscode/mcp.json", "typo.db does not exist")
+        .doesNotContain("here.db");
+  }
+
+  @Test
   void codexGetsToml() {
     TomlParseResult toml = Toml.parse(harness.run("config", "codex", "--db", "größe's.db").out());
     assertThat(toml.errors()).isEmpty();
