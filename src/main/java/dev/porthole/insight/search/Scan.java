@@ -66,10 +66,7 @@ record Scan(Table table, List<Column> columns) {
     String problem = "";
     try {
       complete =
-          !time.isOver()
-              && session
-                  .within(time.remaining(), () -> read(session, query, tallies, time))
-                  .orElse(false);
+          session.within(time.remaining(), () -> read(session, query, tallies, time)).orElse(false);
     } catch (Failure failure) {
       if (failure.kind() == Failure.Kind.CANCELLED) {
         throw failure;

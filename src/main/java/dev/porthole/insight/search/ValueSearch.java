@@ -4,6 +4,7 @@ import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.Session;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -14,14 +15,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Looks for a text in the values of many tables: on two connections, and small tables first. */
 public final class ValueSearch {
@@ -57,31 +57,31 @@ public final class ValueSearch {
 
   /** Searches every column of these tables that is not masked. */
   public Findings run(List<Table> tables, List<RowCount> counts) {
-    IntStream.range(0, tables.size())
-        .boxed()
-        .sorted(Comparator.comparingLong(at -> size(counts.get(at))))
-        .forEach(at -> waiting.addAll(scans(tables.get(at), size(counts.get(at)))));
+    List<Scan> scans =
+        IntStream.range(0, tables.size())
+            .boxed()
+            .sorted(Comparator.comparingLong(at -> size(counts.get(at))))
+            .flatMap(at -> scans(tables.get(at), size(counts.get(at))).stream())
+            .toList();
+    waiting.addAll(scans);
+    return findings(tables, scans, scans.size() < CORES ? work() : workInPair());
+  }
+
+  private List<Scan.Result> workInPair() {
     CompletableFuture<List<Scan.Result>> second =
-        waiting.size() < CORES
-            ? CompletableFuture.completedFuture(List.of())
-            : CompletableFuture.supplyAsync(this::work, task -> THREADS.newThread(task).start());
-    List<Scan.Result> results = new ArrayList<>();
+        CompletableFuture.supplyAsync(this::work, task -> THREADS.newThread(task).start());
     try {
-      results.addAll(work());
-    } finally {
-      // No connection may outlive the call, even one that has failed.
-      waiting.clear();
-      second.exceptionally(_ -> List.of()).join();
-    }
-    try {
-      results.addAll(second.join());
+      return Stream.concat(work().stream(), second.join().stream()).toList();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
       throw e.getCause() instanceof Failure failure ? failure : e;
+    } finally {
+      // No connection may outlive the call, even one that has failed.
+      waiting.clear();
+      second.exceptionally(_ -> List.of()).join();
     }
-    return findings(tables, results);
   }
 
   private static long size(RowCount count) {
@@ -100,17 +100,25 @@ public final class ValueSearch {
   private List<Scan.Result> work() {
     // A read may start again, and must then redo the scans that it had taken.
     List<Scan> taken = new ArrayList<>();
-    return database.read(
-        deadline,
-        session -> {
-          List<Scan.Result> results = new ArrayList<>();
-          while (results.size() < taken.size() || takeInto(taken)) {
-            Scan scan = taken.get(results.size());
-            Query query = sieve.query(scan.table(), scan.columns());
-            results.add(scan.run(session, query, () -> new Tally(needle, longest), time));
-          }
-          return results;
-        });
+    try {
+      return database.read(deadline, session -> work(session, taken));
+    } catch (Failure failure) {
+      if (failure.kind() == Failure.Kind.TIMED_OUT) {
+        // The names are still worth an answer, and these scans count as not reached.
+        return List.of();
+      }
+      throw failure;
+    }
+  }
+
+  private List<Scan.Result> work(Session session, List<Scan> taken) {
+    List<Scan.Result> results = new ArrayList<>();
+    while (!time.isOver() && (results.size() < taken.size() || takeInto(taken))) {
+      Scan scan = taken.get(results.size());
+      Query query = sieve.query(scan.table(), scan.columns());
+      results.add(scan.run(session, query, () -> new Tally(needle, longest), time));
+    }
+    return results;
   }
 
   private boolean takeInto(List<Scan> taken) {
@@ -118,20 +126,25 @@ public final class ValueSearch {
     return scan != null && taken.add(scan);
   }
 
-  private static Findings findings(List<Table> tables, List<Scan.Result> results) {
-    Set<String> unfinished = new TreeSet<>();
+  private static Findings findings(
+      List<Table> tables, List<Scan> scans, List<Scan.Result> results) {
+    Map<String, Integer> unfinished = new TreeMap<>();
+    scans.forEach(scan -> unfinished.merge(scan.table().name(), 1, Integer::sum));
     Map<String, String> unreadable = new TreeMap<>();
     for (Scan.Result result : results) {
-      if (!result.problem().isEmpty()) {
-        unreadable.put(result.scan().table().name(), result.problem());
-      } else if (!result.complete()) {
-        unfinished.add(result.scan().table().name());
+      String table = result.scan().table().name();
+      if (result.complete()) {
+        unfinished.merge(table, -1, Integer::sum);
+      } else if (!result.problem().isEmpty()) {
+        unreadable.put(table, result.problem());
       }
     }
     tables.stream()
         .filter(table -> !table.problem().isEmpty())
         .forEach(table -> unreadable.put(table.name(), table.problem()));
-    unfinished.removeAll(unreadable.keySet());
+    unfinished
+        .entrySet()
+        .removeIf(left -> left.getValue() == 0 || unreadable.containsKey(left.getKey()));
     List<Findings.Place> places =
         results.stream()
             .flatMap(result -> result.places().stream())
@@ -141,6 +154,6 @@ public final class ValueSearch {
                     .thenComparing(Findings.Place::table)
                     .thenComparing(Findings.Place::column))
             .toList();
-    return new Findings(places, List.copyOf(unfinished), unreadable);
+    return new Findings(places, List.copyOf(unfinished.keySet()), unreadable);
   }
 }
