@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
@@ -21,9 +20,9 @@ import java.util.regex.Pattern;
 final class Sieve {
   private static final Pattern POSTGRES_NUMBER =
       Pattern.compile("smallint|integer|bigint|real|double precision|numeric(\\(.*\\))?");
-  private static final Set<String> POSTGRES_WORDLESS = Set.of("bytea", "bytea[]", "boolean");
 
   private final Dialect dialect;
+  private final Needle needle;
   private final Optional<String> number;
   private final List<Value> values = new ArrayList<>();
   private final Optional<String> fixedPart;
@@ -31,6 +30,7 @@ final class Sieve {
 
   Sieve(Dialect dialect, Needle needle) {
     this.dialect = dialect;
+    this.needle = needle;
     number = needle.number();
     fixedPart = needle.fixedPart().map(this::bind);
     pattern = needle.ascii().map(text -> bind("%" + text.replaceAll("[!%_]", "!$0") + "%"));
@@ -43,10 +43,18 @@ final class Sieve {
 
   /** Whether a column can hold a match. In SQLite any column can hold anything. */
   boolean suits(Column column) {
-    return dialect == Dialect.SQLITE
-        || (holdsOnlyNumbers(column)
-            ? number.isPresent()
-            : !POSTGRES_WORDLESS.contains(column.type()));
+    if (dialect == Dialect.SQLITE) {
+      return true;
+    }
+    // Spelling out a time or a UUID costs more than comparing it, and no word is in one.
+    String ascii = needle.ascii().orElse("");
+    return switch (column.type().replaceFirst("\\(\\d+\\)", "")) {
+      case "bytea", "bytea[]", "boolean" -> false;
+      case "uuid" -> ascii.matches("[\\da-f-]+");
+      case "date", "timestamp without time zone", "timestamp with time zone" ->
+          ascii.matches("[\\d :.+-]+|-?infinity");
+      default -> !holdsOnlyNumbers(column) || number.isPresent();
+    };
   }
 
   /** Rows with a candidate in some column, and NULL in each column that has none. */

@@ -42,6 +42,16 @@ class SearchOnPostgresTest {
   }
 
   @Test
+  void partOfATimeOrAUuidIsFound() {
+    Server server =
+        serve(
+            "CREATE TABLE t(d date, s timestamp(3), u uuid); INSERT INTO t VALUES ('2025-03-04',"
+                + " '2025-03-04 05:06', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11')");
+    assertThat(server.ok("search", "text", "2025-03")).contains("t.d, 1 row", "t.s, 1 row");
+    assertThat(server.ok("search", "text", "A0EEBC99-9")).contains("t.u, 1 row");
+  }
+
+  @Test
   void theTextIsLiteralAndANumberWhole() {
     Server server =
         serve(
