@@ -43,7 +43,7 @@ public final class PostgresServer {
 
   /** Starts the server if need be. Without PostgreSQL, skips the calling test or fails it. */
   public static synchronized PostgresServer shared() {
-    if (PROGRAMS.isEmpty() && System.getenv("PORTHOLE_REQUIRE_POSTGRES") != null) {
+    if (PROGRAMS.isEmpty() && isRequired()) {
       throw new AssertionError("PORTHOLE_REQUIRE_POSTGRES is set, but no initdb was found.");
     }
     assumeTrue(PROGRAMS.isPresent(), MISSING);
@@ -55,6 +55,11 @@ public final class PostgresServer {
       }
     }
     return shared;
+  }
+
+  /** Whether a test that would be skipped must fail instead. */
+  public static boolean isRequired() {
+    return System.getenv("PORTHOLE_REQUIRE_POSTGRES") != null;
   }
 
   private static Optional<Path> findPrograms() {

@@ -113,17 +113,4 @@ record CatalogEntry(
       default -> Table.Kind.TABLE;
     };
   }
-
-  /** Without those on a column that the role may not use. */
-  List<Constraint> visibleConstraints() {
-    return constraints.stream().filter(constraint -> shows(constraint.columns())).toList();
-  }
-
-  boolean shows(List<String> names) {
-    return names.stream()
-        .allMatch(
-            wanted ->
-                wanted.isEmpty()
-                    || columns.stream().anyMatch(column -> column.name().equals(wanted)));
-  }
 }

@@ -54,7 +54,7 @@ final class Definitions {
     List<String> items =
         Stream.concat(
                 entry.columns().stream().map(Definitions::column),
-                entry.visibleConstraints().stream().map(CatalogEntry.Constraint::definition))
+                entry.constraints().stream().map(CatalogEntry.Constraint::definition))
             .toList();
     StringBuilder text = new StringBuilder(head).append(" (\n");
     for (int i = 0; i < items.size(); i++) {

@@ -21,7 +21,7 @@ final class TableReader {
     List<ForeignKey> foreignKeys = new ArrayList<>();
     List<Index> indexes = new ArrayList<>();
     List<String> traits = new ArrayList<>();
-    for (CatalogEntry.Constraint constraint : entry.visibleConstraints()) {
+    for (CatalogEntry.Constraint constraint : entry.constraints()) {
       String definition = constraint.definition();
       switch (constraint.kind()) {
         case "p" -> primaryKey = constraint.columns();
@@ -46,10 +46,8 @@ final class TableReader {
         default -> traits.add(definition);
       }
     }
-    entry.indexes().stream()
-        .filter(index -> entry.shows(index.columns()))
-        .map(TableReader::index)
-        .forEach(indexes::add);
+    entry.indexes().stream().map(TableReader::index).forEach(indexes::add);
+
     if (!entry.storage().isEmpty()) {
       traits.add(
           entry.storage()

@@ -80,6 +80,9 @@ public final class Screen {
   /** The one statement of a change, if it stays within the data and its schema. */
   public static Statement writing(Write write) {
     Statement statement = plain(write.statement(Dialect.POSTGRES));
+    if (statement.tokens().stream().map(Identifiers::of).anyMatch("pg_settings"::equals)) {
+      throw Failure.blocked("a write cannot use pg_settings: updating it is SET by another name.");
+    }
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE) {
       List<String> words = statement.tokens().stream().skip(1).map(Token::keyword).toList();
       String object =

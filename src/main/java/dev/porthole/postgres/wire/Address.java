@@ -159,6 +159,9 @@ public final class Address {
         throw malformed("can name a socket's folder only as its one host.");
       }
       String host = hosts[i].isEmpty() || hosts[i].startsWith("/") ? "localhost" : hosts[i];
+      if (!host.matches("[\\p{L}\\w.:%-]+")) {
+        throw malformed("has a host that is neither a name, an address nor a folder." + ESCAPING);
+      }
       pairs.add((host.contains(":") ? "[" + host + "]" : host) + ":" + port);
     }
     return pairs;

@@ -47,6 +47,8 @@ public final class Wire implements AutoCloseable {
     // A host that never answers must leave time for the next.
     properties.putIfAbsent(
         "connectTimeout", Long.toString(Math.max(1, millis / 1000 / address.servers().size())));
+    // As in libpq, that time covers the login too.
+    properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
     properties.setProperty("cancelSignalTimeout", "1");
     properties.setProperty("assumeMinServerVersion", "12");
     properties.setProperty("maxResultBuffer", Integer.toString(MOST_BYTES));
@@ -59,6 +61,7 @@ public final class Wire implements AutoCloseable {
     try {
       connection =
           requireNonNull(new Driver().connect(url, properties)).unwrap(BaseConnection.class);
+      connection.setNetworkTimeout(Runnable::run, 0);
     } catch (SQLException e) {
       throw ServerError.of(e);
     }

@@ -34,6 +34,7 @@ public final class Change {
     Guard.Admitted admitted = guard.admit(statement, write.query());
     // Mistakes are found in the statement as it was written, before anything is added to it.
     guard.compile(admitted);
+    long lost = Losses.of(statement, transaction, () -> guard.open("", admitted, "").close());
     Tally tally = new Tally(transaction, statement);
     Optional<Preview> preview =
         Target.of(statement).flatMap(target -> Preview.of(target, transaction, catalog));
@@ -57,12 +58,15 @@ public final class Change {
         preview.map(shown -> shown.changes(write.longest())).orElse(List.of());
     // Deferred constraints and triggers belong in the preview and in the count.
     transaction.select("SET CONSTRAINTS ALL IMMEDIATE");
-    long total = tally.total(affected);
+    long total = tally.total(affected) + lost;
     write.approve(total);
 
     notes.addAll(tally.notes());
     if (statement.kind() == Statement.Kind.ROW_CHANGE && total > 0) {
       describe(changes, affected, total);
+    }
+    if (lost > 0) {
+      notes.add("total_rows counts the rows of each table that is dropped or loses a column.");
     }
     if (!write.dryRun()) {
       transaction.commit();

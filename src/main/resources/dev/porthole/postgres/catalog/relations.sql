@@ -81,6 +81,8 @@ SELECT json_build_object(
     -- A key to a partitioned table has a copy for each partition.
     WHERE k.conrelid = c.oid AND (k.conparentid = 0 OR c.relispartition)
       AND (k.contype IN ('p', 'u', 'f') OR (c.free AND k.contype IN ('c', 'x')))
+      AND NOT EXISTS (SELECT FROM unnest(k.conkey) number
+        WHERE NOT has_column_privilege(c.oid, number, 'SELECT, INSERT, UPDATE'))
     ORDER BY k.contype <> 'p', k.conname),
   'indexes', ARRAY(
     SELECT json_build_object(
@@ -94,6 +96,8 @@ SELECT json_build_object(
     FROM pg_index i JOIN pg_class x ON x.oid = i.indexrelid
     WHERE c.free AND i.indrelid = c.oid AND i.indisvalid
       AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conindid = i.indexrelid AND contype <> 'f')
+      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = i.indexrelid
+        AND refobjid = c.oid AND NOT has_column_privilege(c.oid, refobjsubid::int2, 'SELECT, INSERT, UPDATE'))
     ORDER BY x.relname),
   'triggers', ARRAY(
     SELECT json_build_object('name', tgname, 'ddl', pg_get_triggerdef(oid, true))

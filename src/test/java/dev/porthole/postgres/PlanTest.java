@@ -1,0 +1,120 @@
+package dev.porthole.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Plan;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PlanTest {
+  private static final String ORDERS =
+      """
+      CREATE TABLE orders(id int PRIMARY KEY, customer int, "placedAt" date, mail text, extra json);
+      INSERT INTO orders SELECT i, i % 2000, date '2020-01-01' + i % 3000, 'M' || i, '{}' FROM generate_series(1, 20000) i;
+      ANALYZE orders\
+      """;
+
+  @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
+
+  private Plan explain(String sql, Value... values) {
+    try (Database database = Postgres.open(postgres.url("app"), Map.of(), false)) {
+      return explain(database, new Query(sql, values));
+    }
+  }
+
+  private static Plan explain(Database database, Query query) {
+    return database.read(new Deadline(Duration.ofMinutes(1)), session -> session.explain(query));
+  }
+
+  private void installHypoPg() {
+    assumeTrue(
+        postgres
+                .direct("SELECT count(*) FROM pg_available_extensions WHERE name = 'hypopg'")
+                .equals("1")
+            || PostgresServer.isRequired(),
+        "Index advice is not tested: HypoPG is not installed.");
+    postgres.asSuperuser(
+        "CREATE SCHEMA extras; GRANT USAGE ON SCHEMA extras TO app; CREATE EXTENSION hypopg SCHEMA"
+            + " extras");
+  }
+
+  @Test
+  void withoutHypoPgTheScanIsNamedAndNoIndexIsGuessed() {
+    postgres.direct(ORDERS);
+    Plan plan = explain("SELECT count(*) FROM orders WHERE customer = $1", new Value.Int(5));
+    assertThat(plan.steps()).extracting(Plan.Step::depth).containsExactly(0, 1);
+    assertThat(plan.steps().getLast().detail())
+        .startsWith("Seq Scan on orders")
+        .endsWith("Filter: (customer = 5)");
+    assertThat(plan.slow()).singleElement().asString().startsWith("orders is scanned");
+    assertThat(plan.indexes()).isEmpty();
+    assertThat(plan.notes()).singleElement().asString().contains("HypoPG");
+    assertThat(explain("SELECT * FROM orders WHERE id = 5").slow()).isEmpty();
+  }
+
+  @Test
+  void anExplainAnalyzeIsNotRun() {
+    assertThat(explain("EXPLAIN (ANALYZE) SELECT pg_sleep(600)").steps())
+        .singleElement()
+        .extracting(Plan.Step::detail)
+        .asString()
+        .startsWith("Result");
+  }
+
+  @Test
+  void anAdvisedIndexIsUsedOnceItIsBuilt() {
+    installHypoPg();
+    postgres.direct(ORDERS);
+    Map.of(
+            "SELECT * FROM orders WHERE customer = 5 AND extra IS NOT NULL", "(customer)",
+            "SELECT * FROM orders ORDER BY \"placedAt\" DESC LIMIT 3", "(\"placedAt\" DESC)",
+            "SELECT * FROM orders WHERE lower(mail) = 'm7'", "(lower(mail))",
+            "SELECT * FROM orders a JOIN orders b ON b.customer = a.id WHERE a.id < 3",
+                "(customer)")
+        .forEach(
+            (sql, key) -> {
+              assertThat(explain(sql).indexes())
+                  .as(sql)
+                  .extracting(Plan.Advice::createIndex)
+                  .containsExactly("CREATE INDEX ON orders " + key);
+              postgres.direct("CREATE INDEX built ON orders " + key);
+              assertThat(explain(sql).steps().toString()).contains("built");
+              postgres.direct("DROP INDEX built");
+            });
+    assertThat(explain("SELECT * FROM orders WHERE customer >= 0").indexes()).isEmpty();
+  }
+
+  @Test
+  void aTriedIndexDoesNotReachTheNextCall() {
+    installHypoPg();
+    try (Database database = Postgres.open(postgres.database(ORDERS), Map.of(), false)) {
+      Query query = new Query("SELECT * FROM orders WHERE customer = 5");
+      Plan first = explain(database, query);
+      assertThat(first.indexes()).hasSize(1);
+      assertThat(explain(database, query).steps())
+          .extracting(Plan.Step::detail)
+          .containsExactly(first.steps().getFirst().detail());
+    }
+  }
+
+  @Test
+  void aPartitionedTableIsAdvisedAsAWhole() {
+    installHypoPg();
+    postgres.direct(
+        """
+        CREATE TABLE events(id int, kind int) PARTITION BY RANGE (id);
+        CREATE TABLE early PARTITION OF events FOR VALUES FROM (0) TO (10000); CREATE TABLE late PARTITION OF events DEFAULT;
+        INSERT INTO events SELECT i, i FROM generate_series(1, 20000) i; ANALYZE events\
+        """);
+    assertThat(explain("SELECT * FROM events WHERE kind = 5").indexes())
+        .extracting(Plan.Advice::createIndex)
+        .containsExactly("CREATE INDEX ON events (kind)");
+  }
+}

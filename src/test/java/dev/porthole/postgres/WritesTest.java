@@ -1,0 +1,171 @@
+package dev.porthole.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.Harness;
+import dev.porthole.Server;
+import dev.porthole.tools.Runner;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+
+class WritesTest {
+  private static final String TABLE =
+      "CREATE TABLE t(id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 10), (2, 20);";
+
+  @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
+  @RegisterExtension final Harness harness = new Harness();
+
+  private Server serve(String script) {
+    return harness.serve(
+        "--db", postgres.database(script), "--allow-schema-changes", "--timeout", 60);
+  }
+
+  private static JsonNode preview(Server server, String sql) {
+    return server.json("execute", "sql", sql, "dry_run", true);
+  }
+
+  @Test
+  void triggersAndWithQueriesAreCountedEachTimeAfresh() {
+    Server server =
+        serve(
+            TABLE
+                + """
+                CREATE TABLE log(a text);
+                CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO log VALUES (''x''); RETURN NULL; END';
+                CREATE CONSTRAINT TRIGGER noted AFTER UPDATE ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note()\
+                """);
+    for (int i = 0; i < 2; i++) {
+      assertThat(preview(server, "UPDATE t SET n = 0").toString())
+          .contains("\"affected_rows\":2,\"total_rows\":4");
+    }
+    assertThat(
+            preview(
+                    server,
+                    "WITH gone AS (DELETE FROM t RETURNING n) INSERT INTO log SELECT sum(n) FROM"
+                        + " gone")
+                .get("total_rows")
+                .asInt())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void aDeferredConstraintFailsThePreviewToo() {
+    Server server = serve(TABLE + "CREATE TABLE child(parent int REFERENCES t INITIALLY DEFERRED)");
+    assertThat(server.error("execute", "sql", "INSERT INTO child VALUES (9)", "dry_run", true))
+        .startsWith("SQL error:")
+        .contains("(parent)=(9)");
+  }
+
+  @Test
+  void everyFormOfTargetShowsItsEarlierRow() {
+    Server server = serve(TABLE);
+    for (String sql :
+        List.of(
+            "UPDATE ONLY public.t AS \"x y\" SET n = 11 WHERE id = 1 -- end",
+            "WITH update AS (SELECT 1 AS id) UPDATE t * x SET (n) = ROW (x.id + 10) FROM update u"
+                + " WHERE u.id = x.id RETURNING u.id;",
+            "INSERT INTO t AS x VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET n = x.n +"
+                + " excluded.n")) {
+      assertThat(preview(server, sql).get("changes"))
+          .as(sql)
+          .hasToString(
+              "[{\"table\":\"t\",\"op\":\"update\",\"before\":{\"id\":1,\"n\":10},\"after\":{\"id\":1,\"n\":11}}]");
+    }
+  }
+
+  @Test
+  void anEarlierRowThatIsNotCertainIsLeftOutWithANote() {
+    JsonNode answer = preview(serve(TABLE), "UPDATE t SET n = 0, id = id - 1");
+    assertThat(answer.get("changes").findValues("before")).hasSize(2).allMatch(JsonNode::isNull);
+    assertThat(answer.get("notes").toString()).contains("before is null");
+  }
+
+  @Test
+  void aRowThatAnotherSessionChangedMeanwhileShowsNoStaleValues() throws SQLException {
+    Server server = serve(TABLE);
+    try (Connection other = postgres.connect()) {
+      other.setAutoCommit(false);
+      other.createStatement().execute("UPDATE t SET n = 50 WHERE id = 1");
+      Runner.Running running =
+          server.start("execute", "sql", "UPDATE t SET n = n + 1 WHERE id = 1");
+      postgres.await("1", "SELECT count(*) FROM pg_locks WHERE NOT granted");
+      other.commit();
+      assertThat(running.answer().join().text())
+          .contains("\"before\":null,\"after\":{\"id\":1,\"n\":51}");
+    }
+  }
+
+  @Test
+  void listingRowsNeverChangesWhichRowsAreWritten() {
+    Server server =
+        serve(
+            TABLE
+                + """
+                ALTER TABLE t ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+                CREATE POLICY sees ON t FOR SELECT USING (id = 1); CREATE POLICY sets ON t FOR UPDATE USING (true)\
+                """);
+    assertThat(server.ok("execute", "sql", "UPDATE t SET n = 0"))
+        .contains("\"affected_rows\":2", "cannot be listed");
+  }
+
+  @Test
+  void aDropCountsWhatCascadeReaches() {
+    Server server =
+        serve(
+            "CREATE SCHEMA s; CREATE TABLE s.a AS SELECT generate_series(1, 7) n; CREATE TABLE s.b"
+                + " AS SELECT 1 n");
+    assertThat(preview(server, "DROP SCHEMA s CASCADE").get("total_rows").asInt()).isEqualTo(8);
+    assertThat(preview(server, "ALTER TABLE s.a ALTER n DROP NOT NULL").get("total_rows").asInt())
+        .isZero();
+  }
+
+  @Test
+  void aWriteStaysWithinTheDataAndItsSchema() {
+    Server server = serve(TABLE + "CREATE SEQUENCE s");
+    for (String sql :
+        List.of(
+            "ALTER ROLE app PASSWORD 'x'",
+            "CREATE EXTENSION hstore",
+            "DROP OWNED BY app",
+            "TRUNCATE t",
+            "CREATE OR REPLACE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 1'",
+            "CREATE TEMP TABLE u()",
+            "CREATE SCHEMA z GRANT ALL ON t TO PUBLIC",
+            "UPDATE t SET n = setval('s', 5)",
+            "CREATE VIEW v AS SELECT pg_cancel_backend(0)",
+            "UPDATE pg_settings SET setting = 'a' WHERE name = 'search_path'")) {
+      assertThat(server.error("execute", "sql", sql)).as(sql).startsWith("Blocked:");
+    }
+    assertThat(server.ok("execute", "sql", "UPDATE t SET n = nextval('s')"))
+        .contains("\"saved\":true");
+  }
+
+  @Test
+  void jsonArraysFillArrayAndJsonColumns() {
+    Server server =
+        serve(
+            "CREATE TYPE mood AS ENUM ('a', 'b'); CREATE TABLE t(moods mood[], grid numeric[], doc"
+                + " jsonb, day date)");
+    server.ok(
+        "insert_record",
+        "table_name",
+        "t",
+        "data",
+        Map.of(
+            "moods",
+            List.of("b"),
+            "grid",
+            List.of(List.of(new BigDecimal("0.10")), List.of(2)),
+            "doc",
+            List.of(1),
+            "day",
+            "2025-01-31"));
+    assertThat(postgres.direct("TABLE t")).isEqualTo("{b}|{{0.10},{2}}|[1]|2025-01-31");
+  }
+}
