@@ -28,7 +28,8 @@ enum Scale {
 
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()
-          .appendPattern("uuuu-MM[-dd['T'HH[:mm[:ss")
+          .appendValue(ChronoField.YEAR, 4)
+          .appendPattern("-MM[-dd['T'HH[:mm[:ss")
           .optionalStart()
           .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
           .appendPattern("]]][XXXXX][X]]]")
@@ -76,7 +77,7 @@ enum Scale {
     try {
       return (double)
           OffsetDateTime.parse(text.strip().replace(' ', 'T'), ISO).toInstant().toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
+    } catch (DateTimeParseException e) {
       return Double.NaN;
     }
   }
