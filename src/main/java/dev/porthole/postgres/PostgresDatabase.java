@@ -6,6 +6,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.postgres.catalog.Catalog;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Address;
@@ -19,6 +20,7 @@ import java.util.function.Function;
 final class PostgresDatabase implements Database {
   private final Pool pool;
   private final boolean allowPrivilegedRole;
+  private final Catalog.Latest latest = new Catalog.Latest();
 
   PostgresDatabase(Address address, boolean allowPrivilegedRole) {
     this.pool = new Pool(address);
@@ -34,7 +36,7 @@ final class PostgresDatabase implements Database {
   public <T> T read(Deadline deadline, Function<Session, T> work) {
     try (Transaction transaction = Transaction.reading(pool, deadline)) {
       checkRole(transaction);
-      return work.apply(new PostgresSession(transaction, this));
+      return work.apply(new PostgresSession(transaction, this, latest));
     }
   }
 

@@ -28,10 +28,10 @@ final class PostgresSession implements Session {
   private final Sizes sizes;
   private final Guard guard;
 
-  PostgresSession(Transaction transaction, Object database) {
+  PostgresSession(Transaction transaction, Object database, Catalog.Latest latest) {
     this.transaction = transaction;
     this.database = database;
-    catalog = new Catalog(transaction);
+    catalog = new Catalog(transaction, latest);
     sizes = new Sizes(transaction);
     guard = new Guard(transaction, catalog::tables);
   }

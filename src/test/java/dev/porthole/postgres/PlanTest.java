@@ -60,6 +60,19 @@ class PlanTest {
   }
 
   @Test
+  void aScanThatRunsForEachOuterRowIsCalledSo() {
+    postgres.direct(ORDERS);
+    assertThat(
+            explain("SELECT (SELECT max(mail) FROM orders b WHERE b.customer = a.id) FROM orders a")
+                .slow())
+        .anyMatch(sentence -> sentence.contains("scanned again"));
+    assertThat(explain("SELECT 1 FROM orders a, orders b WHERE a.mail < b.mail").slow())
+        .anyMatch(sentence -> sentence.contains("gone through again"));
+    assertThat(explain("SELECT id IN (SELECT customer FROM orders) FROM orders").slow())
+        .noneMatch(sentence -> sentence.contains("again"));
+  }
+
+  @Test
   void anExplainAnalyzeIsNotRun() {
     assertThat(explain("EXPLAIN (ANALYZE) SELECT pg_sleep(600)").steps())
         .singleElement()

@@ -22,18 +22,38 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Catalog {
   private static final String RELATIONS = Scripts.read(Catalog.class, "relations.sql");
 
+  /** A database's last list of tables, which holds until anything on its server is committed. */
+  public static final class Latest {
+    private volatile Map<String, List<Table>> bySnapshot = Map.of();
+  }
+
   private final Transaction transaction;
+  private final Latest latest;
   private final Map<String, Optional<Table>> named = new HashMap<>();
   private @Nullable List<Table> all;
 
-  public Catalog(Transaction transaction) {
+  public Catalog(Transaction transaction, Latest latest) {
     this.transaction = transaction;
+    this.latest = latest;
+  }
+
+  /** With nothing remembered. */
+  public Catalog(Transaction transaction) {
+    this(transaction, new Latest());
   }
 
   /** See {@link Session#tables}. */
   public List<Table> tables() {
+    String snapshot = transaction.opening().snapshot();
     if (all == null) {
-      all = entries("").stream().map(new TableReader()::read).toList();
+      all = latest.bySnapshot.get(snapshot);
+    }
+    if (all == null) {
+      List<CatalogEntry> entries = entries("");
+      all = entries.stream().map(new TableReader()::read).toList();
+      if (entries.stream().noneMatch(CatalogEntry::locked)) {
+        latest.bySnapshot = Map.of(snapshot, all);
+      }
     }
     return all;
   }

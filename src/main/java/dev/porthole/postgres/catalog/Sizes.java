@@ -34,7 +34,7 @@ public final class Sizes {
   private static final long PROBED_PAGES = 200;
   private static final int PROBED_ROWS = 10_000;
 
-  /** What the catalog says. A view has no pages, and a table that was never analysed no rows. */
+  /** What the catalog says. It knows no rows of a view, or of a table never analysed. */
   private record Stored(long pages, OptionalLong rows) {}
 
   private final Transaction transaction;
@@ -82,8 +82,11 @@ public final class Sizes {
     if (!table.problem().isEmpty()) {
       return RowCount.UNREADABLE;
     }
+    if (stored.pages() == 0 && stored.rows().isPresent()) {
+      return RowCount.exactly(0);
+    }
     Optional<RowCount> estimate =
-        isStored(table) && stored.rows().isPresent()
+        stored.rows().isPresent()
             ? Optional.of(new RowCount(stored.rows().getAsLong(), RowCount.Accuracy.ESTIMATE))
             : Optional.empty();
     Supplier<RowCount> exact =

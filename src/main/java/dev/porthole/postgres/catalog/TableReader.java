@@ -46,7 +46,10 @@ final class TableReader {
         default -> traits.add(definition);
       }
     }
-    entry.indexes().stream().map(TableReader::index).forEach(indexes::add);
+    entry.indexes().stream()
+        .filter(index -> !index.ddl().isEmpty())
+        .map(TableReader::index)
+        .forEach(indexes::add);
 
     if (!entry.storage().isEmpty()) {
       traits.add(

@@ -33,7 +33,8 @@ public final class Functions {
           |system|bernoulli|system_rows|system_time|current_query|currval|lastval|st_\\w+\
           |pg_(total_relation|relation|table|indexes|database|tablespace)_size\
           |pg_partition_(tree|ancestors)|pg_sequence_last_value|pg_(database_)?collation_actual_version\
-          |pg_stat_get_\\w+|pg_stat_statements(_info)?|pgstat(tuple|tuple_approx|index)|pg_lock_status\
+          |pg_stat_get_\\w+|pg_stat_statements(_info)?|pgstat(tuple(_approx)?|(gin|hash)?index)\
+          |pg_relpages|pg_freespace|pg_buffercache_pages|pg_lock_status|ssl_(is_used|version|cipher)\
           |pg_(safe_snapshot_)?blocking_pids|pg_is_in_recovery|pg_is_wal_replay_paused|pg_jit_available\
           |pg_current_wal_(insert_|flush_)?lsn|pg_last_wal_(receive|replay)_lsn|pg_last_xact_replay_timestamp\
           |pg_xact_(status|commit_timestamp)|txid_status|pg_last_committed_xact|pg_control_\\w+\
@@ -109,7 +110,7 @@ public final class Functions {
   private static Failure refusal(String name) {
     return Failure.blocked(
         name
-            + "() is not allowed: it can change state that a rollback does not restore, run other"
+            + "() is not allowed: it may change state that a rollback does not restore, run other"
             + " SQL, or reach beyond the data. Leave it out.");
   }
 }

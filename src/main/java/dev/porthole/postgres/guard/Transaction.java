@@ -80,10 +80,11 @@ public final class Transaction implements AutoCloseable {
         wire = pool.take(deadline);
         return new Transaction(pool, wire, deadline, reading);
       } catch (ServerError e) {
-        if (wire == null
-            || !e.is("08", "57P")
-            || deadline.isOver()
-            || lost == Pool.MOST_CONNECTIONS) {
+        // Running out of time while connecting says more about the server than about the call.
+        if (wire != null || deadline.failure().kind() == Failure.Kind.CANCELLED) {
+          deadline.check();
+        }
+        if (wire == null || !e.is("08", "57P") || lost == Pool.MOST_CONNECTIONS) {
           throw Faults.ofConnecting(e, pool.address());
         }
       }

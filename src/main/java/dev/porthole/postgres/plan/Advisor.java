@@ -60,6 +60,8 @@ final class Advisor {
     try {
       if (transaction.within(slice, () -> choose(schema, candidates, root.cost())).isEmpty()) {
         notes.add("There was no time to try every index.");
+      } else if (advice.isEmpty()) {
+        notes.add("No index that was tried helps much.");
       }
     } catch (Failure e) {
       transaction.deadline().check();

@@ -17,19 +17,22 @@ record Node(JsonNode json, @Nullable Node parent) {
     return parent == null ? 0 : parent.depth() + 1;
   }
 
-  /** Whether it runs once for each row of something else. */
-  boolean isRepeated() {
+  /** Whether its parent asks for its rows afresh for each row of its own. */
+  boolean isLoopedOver() {
     String role = text("Parent Relationship");
-    if (parent == null
-        || type().equals("Materialize")
-        || type().equals("Hash")
-        || role.equals("InitPlan")) {
-      return false;
-    }
-    boolean hashed = parent.text("Filter").contains("hashed " + text("Subplan Name"));
-    return (role.equals("SubPlan") && !hashed)
-        || (role.equals("Inner") && parent.type().equals("Nested Loop"))
-        || parent.isRepeated();
+    return parent != null
+        && ((role.equals("Inner") && parent.type().equals("Nested Loop"))
+            || (role.equals("SubPlan")
+                && !parent.json.toString().contains("hashed " + text("Subplan Name"))));
+  }
+
+  /** Whether it runs more than once, because nothing above it keeps its rows. */
+  boolean isRepeated() {
+    boolean kept =
+        type().equals("Materialize")
+            || type().equals("Hash")
+            || text("Parent Relationship").equals("InitPlan");
+    return !kept && (isLoopedOver() || (parent != null && parent.isRepeated()));
   }
 
   String type() {

@@ -8,6 +8,7 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
 import dev.porthole.postgres.guard.Guard;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
@@ -62,9 +63,10 @@ public final class Planner {
             .filter(
                 node ->
                     node.readsTable()
-                        && size(node, scans).map(RowCount::rows).orElse(0L) >= MANY_ROWS)
+                        && size(scans.table(node.text("Alias"))).map(RowCount::rows).orElse(0L)
+                            >= MANY_ROWS)
             .toList();
-    List<Plan.Step> steps = steps(admitted, root, scans);
+    List<Plan.Step> steps = steps(admitted, root);
     List<String> slow = slow(root, large, scans);
     if (slow.isEmpty()) {
       return new Plan(steps, slow, List.of(), List.of());
@@ -111,7 +113,7 @@ public final class Planner {
   }
 
   /** The text form has one costed line for each node, in the same order, and details below it. */
-  private List<Plan.Step> steps(Guard.Admitted admitted, Node root, Scans scans) {
+  private List<Plan.Step> steps(Guard.Admitted admitted, Node root) {
     Iterator<Node> nodes = root.tree().iterator();
     List<Plan.Step> steps = new ArrayList<>();
     String heading = "";
@@ -125,7 +127,10 @@ public final class Planner {
             new Plan.Step(
                 node.depth(),
                 heading + title + " (cost " + costs.group(1) + ", gives ~" + costs.group(2) + ")",
-                size(node, scans).orElse(null)));
+                size(node.readsTable()
+                        ? session.table(node.text("Schema") + "." + node.text("Relation Name"))
+                        : Optional.empty())
+                    .orElse(null)));
         heading = "";
       } else if (line.matches("(SubPlan|InitPlan|CTE) .*")) {
         heading = line + ": ";
@@ -137,10 +142,8 @@ public final class Planner {
     return steps;
   }
 
-  private Optional<RowCount> size(Node node, Scans scans) {
-    return node.readsTable()
-        ? scans.table(node.text("Alias")).map(table -> session.count(List.of(table)).getFirst())
-        : Optional.empty();
+  private Optional<RowCount> size(Optional<Table> table) {
+    return table.map(found -> session.count(List.of(found)).getFirst());
   }
 
   private static List<String> slow(Node root, List<Node> large, Scans scans) {
@@ -169,6 +172,20 @@ public final class Planner {
                         "About %,d rows are sorted by %s.",
                         sort.rows(),
                         sort.expressions("Sort Key").collect(joining(", ")))));
+    root.tree()
+        .filter(
+            node ->
+                node.type().equals("Materialize")
+                    && node.rows() >= MANY_ROWS
+                    && node.isLoopedOver())
+        .forEach(
+            kept ->
+                slow.add(
+                    String.format(
+                        Locale.ROOT,
+                        "About %,d rows are gone through again for each outer row. Join on an"
+                            + " equality, and prefer NOT EXISTS to NOT IN.",
+                        kept.rows())));
     return List.copyOf(slow);
   }
 }

@@ -89,7 +89,8 @@ SELECT json_build_object(
       'name', x.relname,
       'unique', i.indisunique,
       'partial', i.indpred IS NOT NULL,
-      'ddl', pg_get_indexdef(i.indexrelid, 0, true),
+      -- NULL for one that was dropped a moment ago.
+      'ddl', coalesce(pg_get_indexdef(i.indexrelid, 0, true), ''),
       'columns', ARRAY(SELECT coalesce(attname, '') FROM unnest(i.indkey) WITH ORDINALITY u(number, place)
         LEFT JOIN pg_attribute ON attrelid = i.indrelid AND attnum = number
         WHERE place <= i.indnkeyatts ORDER BY place))
@@ -100,7 +101,7 @@ SELECT json_build_object(
         AND refobjid = c.oid AND NOT has_column_privilege(c.oid, refobjsubid::int2, 'SELECT, INSERT, UPDATE'))
     ORDER BY x.relname),
   'triggers', ARRAY(
-    SELECT json_build_object('name', tgname, 'ddl', pg_get_triggerdef(oid, true))
+    SELECT json_build_object('name', tgname, 'ddl', coalesce(pg_get_triggerdef(oid, true), ''))
     FROM pg_trigger WHERE c.free AND tgrelid = c.oid AND NOT tgisinternal ORDER BY tgname)
 )::text
 FROM chosen c
