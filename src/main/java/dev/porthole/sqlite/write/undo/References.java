@@ -40,6 +40,7 @@ final class References {
   record Loose(Set<Orphan> orphans, Map<Link, Long> adopted) {}
 
   private final GuardedConnection connection;
+  private final Catalog catalog;
   private final Deadline deadline;
   private final Map<String, Change.Part> parts = new HashMap<>();
   private final List<Link> links = new ArrayList<>();
@@ -47,6 +48,7 @@ final class References {
   References(
       GuardedConnection connection, Catalog catalog, List<Change.Part> changed, Deadline deadline) {
     this.connection = connection;
+    this.catalog = catalog;
     this.deadline = deadline;
     changed.forEach(part -> parts.put(part.layout().name(), part));
     // A name's start, up to any quote that the statement would double, is enough to pass most by.
@@ -61,7 +63,10 @@ final class References {
           && starts.stream().anyMatch(sql::contains)) {
         catalog.table(connection, entry.name()).stream()
             .flatMap(table -> table.foreignKeys().stream())
-            .filter(key -> key.targets().size() == key.columns().size())
+            .filter(
+                key ->
+                    key.targets().size() == key.columns().size()
+                        || catalog.relation(key.table()).isEmpty())
             .forEach(key -> links.add(new Link(entry.name(), key)));
       }
     }
@@ -92,7 +97,9 @@ final class References {
             .filter(value -> !valueAt(row.after(), positions).equals(Optional.of(value)))
             .ifPresent(values::add);
       }
-      if (!values.isEmpty()) {
+      if (catalog.relation(link.key().table()).isEmpty()) {
+        values.forEach(value -> orphans.add(new Orphan(link, value)));
+      } else if (!values.isEmpty()) {
         addOrphans(link, values, orphans);
       }
     }

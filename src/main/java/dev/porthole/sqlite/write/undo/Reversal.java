@@ -10,6 +10,7 @@ import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -39,22 +40,31 @@ public final class Reversal {
     connection.bare().configure(ENABLE_TRIGGERS, false);
     connection.runTrusted("PRAGMA ignore_check_constraints = ON");
     change.parts.forEach(this::requireUntouched);
-    References references = new References(connection, catalog, change.parts, deadline);
-    references
-        .adopted()
-        .forEach(
-            (link, digest) -> {
-              if (!digest.equals(change.loose.adopted().get(link))) {
-                throw inTheWay(
-                    "rows of "
-                        + link.child()
-                        + " now refer to a row of "
-                        + link.key().table()
-                        + " that this change made");
-              }
-            });
+    requireSameReferences();
     Counters now = counters();
     List<Tally> tallies = change.parts.stream().map(this::restore).toList();
+    for (String table : counters().values().keySet()) {
+      // A counter that has moved on stays, so that no id that was given out later is given again.
+      (now.of(table).equals(change.countersAfter.of(table)) ? change.countersBefore : now)
+          .restore(connection, table);
+    }
+    return tallies;
+  }
+
+  /** The change's own rows are as it left them, so any difference here is a later change's. */
+  private void requireSameReferences() {
+    References references = new References(connection, catalog, change.parts, deadline);
+    for (Map.Entry<References.Link, Long> children : references.adopted().entrySet()) {
+      References.Link link = children.getKey();
+      if (!children.getValue().equals(change.loose.adopted().get(link))) {
+        throw inTheWay(
+            "rows of "
+                + link.child()
+                + " now refer to a row of "
+                + link.key().table()
+                + " that this change made");
+      }
+    }
     for (References.Orphan orphan : references.orphans()) {
       if (!change.loose.orphans().contains(orphan)) {
         throw inTheWay(
@@ -65,12 +75,6 @@ public final class Reversal {
                 + " that has since gone");
       }
     }
-    for (String table : counters().values().keySet()) {
-      // A counter that has moved on stays, so that no id that was given out later is given again.
-      (now.of(table).equals(change.countersAfter.of(table)) ? change.countersBefore : now)
-          .restore(connection, table);
-    }
-    return tallies;
   }
 
   private Counters counters() {

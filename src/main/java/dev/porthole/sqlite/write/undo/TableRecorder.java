@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,13 +78,16 @@ final class TableRecorder implements AutoCloseable {
         }
       }
       case INSERTED -> {
-        countReplaced(key);
+        countReplaced(key::equals);
         keep(key, false);
         tally.add(Operation.INSERT, Optional.empty(), key);
       }
       case UPDATED -> {
-        threatened.remove(key);
-        countReplaced(newKey);
+        boolean moved = !key.equals(newKey);
+        if (moved) {
+          threatened.remove(key);
+        }
+        countReplaced(other -> moved && other.equals(newKey));
         keep(newKey, false);
         tally.add(Operation.UPDATE, original(key), newKey);
       }
@@ -122,10 +126,11 @@ final class TableRecorder implements AutoCloseable {
     }
   }
 
-  private void countReplaced(Row written) {
+  /** A threatened row was replaced if it is gone, or if another row has just taken its key. */
+  private void countReplaced(Predicate<Row> isTaken) {
     for (Iterator<Row> keys = threatened.iterator(); keys.hasNext(); ) {
       Row key = keys.next();
-      if (key.equals(written) || !rows.exists(key)) {
+      if (isTaken.test(key) || !rows.exists(key)) {
         keys.remove();
         replaced++;
         tally.add(Operation.DELETE, original(key), key);
