@@ -66,6 +66,18 @@ class TypesTest {
   }
 
   @Test
+  void textThatIsNotUtf8IsRefusedWithAWayToItsBytes() {
+    String name = postgres.name() + "_ascii";
+    postgres.asSuperuser(
+        "CREATE DATABASE " + name + " OWNER app ENCODING 'SQL_ASCII' TEMPLATE template0");
+    Server server = harness.serve("--db", PostgresServer.shared().url("app", name));
+    assertThat(server.refusal("SELECT chr(255)"))
+        .startsWith("SQL error:")
+        .contains("convert_to(column, 'SQL_ASCII')");
+    assertThat(server.rows("SELECT convert_to(chr(255), 'SQL_ASCII')")).contains("\"hex\":\"ff\"");
+  }
+
+  @Test
   void aBoundValueActsAsItsLiteralWould() {
     assertThat(
             serve()

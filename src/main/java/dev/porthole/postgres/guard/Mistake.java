@@ -72,6 +72,10 @@ public final class Mistake {
     if (!foreign.isEmpty()) {
       return foreign;
     }
+    if (error.is("22021")) {
+      return " convert_to(column, 'SQL_ASCII') gives the stored bytes of text that is not valid"
+                 + " UTF-8.";
+    }
     if (error.is("42P18", "42P08")) {
       return " Cast the placeholder, as in $1::text.";
     }

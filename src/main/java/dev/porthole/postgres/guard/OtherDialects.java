@@ -87,7 +87,7 @@ final class OtherDialects {
       case "blob" -> "bytea";
       case "double" -> "double precision";
       case "string" -> "text";
-      case "collate" -> "lower(x) or ILIKE to ignore case";
+      case "collate", "nocase" -> "lower(x) or ILIKE to ignore case";
       default -> "";
     };
   }
