@@ -83,6 +83,13 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry these annotations, and javac warns unless it can read them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty.ee11</groupId>
       <artifactId>jetty-ee11-servlet</artifactId>
       <version>12.1.15</version>
