@@ -7,6 +7,7 @@ import dev.porthole.Server;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -51,8 +52,8 @@ class TypesTest {
   @Test
   void theTimeZoneIsTheDatabasesAndNeverThisMachines() {
     String sql = "SELECT timestamptz '2025-03-31 23:30Z'";
-    java.util.TimeZone usual = java.util.TimeZone.getDefault();
-    java.util.TimeZone.setDefault(java.util.TimeZone.getTimeZone("Asia/Tokyo"));
+    TimeZone usual = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
     try {
       assertThat(serve().rows(sql)).contains("2025-03-31 23:30:00+00");
       postgres.direct("ALTER DATABASE " + postgres.name() + " SET timezone = 'America/New_York'");
@@ -61,7 +62,7 @@ class TypesTest {
       harness.variables().put("PGTZ", "Europe/Paris");
       assertThat(serve().rows(sql)).contains("2025-04-01 01:30:00+02");
     } finally {
-      java.util.TimeZone.setDefault(usual);
+      TimeZone.setDefault(usual);
     }
   }
 

@@ -128,7 +128,7 @@ public final class Sizes {
     String select = "(SELECT " + list + " FROM ";
     RowCount count = count(List.of(table)).getFirst();
     boolean fits =
-        count.accuracy() == RowCount.Accuracy.ESTIMATE && count.rows() > rows
+        (count.accuracy() == RowCount.Accuracy.ESTIMATE && count.rows() > rows)
             ? upTo(table, rows + 1L) <= rows
             : count.rows() <= rows;
     if (fits) {

@@ -48,7 +48,7 @@ public final class Functions {
   private static final String LOOK_UP =
       """
       SELECT p.proname, bool_or(p.provolatile = 'v' AND l.lanname IN ('c', 'internal')
-        AND p.prorettype NOT IN ('pg_catalog.trigger'::pg_catalog.regtype))
+        AND p.prorettype <> 'pg_catalog.trigger'::pg_catalog.regtype)
       FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang
       WHERE p.proname = ANY ($1::pg_catalog.name[]) GROUP BY 1\
       """;

@@ -1,5 +1,6 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Address;
@@ -25,8 +26,10 @@ public record Opening(
     String timeZone) {
   private static final String SQL = Scripts.read(Opening.class, "opening.sql");
 
-  static Bound query(Address address) {
-    return Bound.of(SQL, address.timeZone());
+  static Bound query(Address address, Deadline call) {
+    long idleMillis = call.remaining().plusSeconds(5).toMillis();
+    return Bound.of(
+        SQL, address.timeZone(), Long.toString(Math.min(idleMillis, Integer.MAX_VALUE)));
   }
 
   static Opening of(List<Value> row) {

@@ -70,7 +70,7 @@ public final class Screen {
   }
 
   /** Whether a WITH query that changes rows starts at this token. */
-  public static boolean changesRows(List<Token> tokens, int at) {
+  private static boolean changesRows(List<Token> tokens, int at) {
     return at > 2
         && CHANGES.contains(tokens.get(at).keyword())
         && tokens.get(at - 1).is("(")

@@ -25,6 +25,11 @@ public final class Transaction implements AutoCloseable {
   /** A lock wait ends this much before the call, so that the answer can name the lock. */
   private static final long LOCK_MARGIN_MILLIS = 100;
 
+  /** On a busy server, even a rollback can take longer than a limit below this. */
+  private static final long TIGHT_MILLIS = 250;
+
+  private static final Bound REWIND = Bound.of("ROLLBACK TO clean");
+
   private final Pool pool;
   private final Wire wire;
   private final Deadline call;
@@ -39,6 +44,7 @@ public final class Transaction implements AutoCloseable {
   private Deadline current;
   private int openCursors;
   private boolean failed;
+  private boolean tight;
 
   private Transaction(Pool pool, Wire wire, Deadline call, boolean reading) {
     this.pool = pool;
@@ -47,7 +53,7 @@ public final class Transaction implements AutoCloseable {
     this.current = call;
     this.reading = reading;
     alarm = call.onStop(wire::stop);
-    Bound facts = Opening.query(pool.address());
+    Bound facts = Opening.query(pool.address(), call);
     List<Bound> begin =
         reading
             ? List.of(
@@ -153,14 +159,18 @@ public final class Transaction implements AutoCloseable {
   private Batch send(Bound statement, int rows, Function<ServerError, String> mistake) {
     List<Bound> statements = new ArrayList<>();
     if (reading && (failed || openCursors == 0)) {
+      if (tight && !failed) {
+        rewindAlone();
+      }
       // Undoes the last statement's error, its locks, and whatever its functions set.
-      statements.add(Bound.of("ROLLBACK TO clean"));
+      statements.add(REWIND);
     } else if (failed) {
       // A write that failed is over. What follows only looks up names for its message.
       statements.addAll(List.of(Bound.of("ROLLBACK"), Bound.of("BEGIN READ ONLY")));
     }
     failed = false;
     long millis = Math.min(Integer.MAX_VALUE, current.remaining().toMillis() + 1);
+    tight = millis < TIGHT_MILLIS;
     long lockMillis = current.equals(call) ? Math.max(millis - LOCK_MARGIN_MILLIS, millis / 2) : 0;
     statements.add(
         Bound.of("SET LOCAL statement_timeout = " + stricter(millis, opening.statementMillis())));
@@ -168,6 +178,15 @@ public final class Transaction implements AutoCloseable {
         Bound.of("SET LOCAL lock_timeout = " + stricter(lockMillis, opening.lockMillis())));
     statements.add(statement);
     return explained(() -> wire.send(statements, rows), mistake);
+  }
+
+  /** The last statement's limit holds until this is done, and must not fail the next one. */
+  private void rewindAlone() {
+    try {
+      wire.send(List.of(REWIND), 0);
+    } catch (ServerError e) {
+      // The error has lifted the limit just as well, and a lost connection shows next.
+    }
   }
 
   /** To PostgreSQL, 0 is no limit. */

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Asks the planner about a query, without running it. */
@@ -107,7 +108,7 @@ public final class Planner {
             .asText();
     try {
       return new Node(JsonMapper.shared().readTree(json).path(0).path("Plan"), null);
-    } catch (tools.jackson.core.exc.StreamConstraintsException e) {
+    } catch (StreamConstraintsException e) {
       throw Failure.tooLarge("the plan is nested too deeply. Explain a part of the query.");
     }
   }

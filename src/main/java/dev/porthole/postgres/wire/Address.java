@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.database.Failure;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
+import java.io.File;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -173,7 +174,7 @@ public final class Address {
     String host = given.getOrDefault(Parameter.HOST, "");
     return host.isEmpty()
         ? Stream.of("/var/run/postgresql" + name, "/tmp" + name)
-            .filter(path -> new java.io.File(path).exists())
+            .filter(path -> new File(path).exists())
             .findFirst()
         : Optional.of(host + name).filter(path -> path.startsWith("/"));
   }

@@ -3,6 +3,7 @@ package dev.porthole.postgres.wire;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Value;
+import java.sql.SQLWarning;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ public final class Batch {
       }
 
       @Override
-      public void handleWarning(java.sql.SQLWarning warning) {
+      public void handleWarning(SQLWarning warning) {
         // Notices are switched off, and keeping stray ones would take memory without bound.
       }
     };

@@ -5,8 +5,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -19,11 +17,13 @@ public final class Pool implements AutoCloseable {
   public static final int MOST_CONNECTIONS = 16;
   private static final Duration IDLE = Duration.ofSeconds(30);
   private static final Duration PAUSE = Duration.ofMillis(25);
+  private static final int PAUSES_PER_ATTEMPT = 20;
+  private static final String TOO_MANY_CONNECTIONS = "53300";
 
   private final Address address;
   private final Semaphore free = new Semaphore(MOST_CONNECTIONS, true);
   private final LinkedHashMap<Wire, Deadline.Alarm> idle = new LinkedHashMap<>();
-  private final Set<Wire> lent = ConcurrentHashMap.newKeySet();
+
   private boolean closed;
 
   public Pool(Address address) {
@@ -42,9 +42,7 @@ public final class Pool implements AutoCloseable {
         deadline.check();
       }
       try {
-        Wire wire = idleOrNew(deadline);
-        lent.add(wire);
-        return wire;
+        return idleOrNew(deadline);
       } catch (RuntimeException | Error | InterruptedException e) {
         free.release();
         throw e;
@@ -57,29 +55,30 @@ public final class Pool implements AutoCloseable {
   }
 
   private Wire idleOrNew(Deadline deadline) throws InterruptedException {
-    for (boolean full = false; ; full = true) {
-      Map.Entry<Wire, Deadline.Alarm> latest;
+    for (int pauses = 0; ; pauses++) {
       synchronized (this) {
-        latest = idle.pollLastEntry();
-      }
-      if (latest != null) {
-        latest.getValue().close();
-        return latest.getKey();
+        if (idle.pollLastEntry() instanceof Map.Entry<Wire, Deadline.Alarm> latest) {
+          latest.getValue().close();
+          return latest.getKey();
+        }
       }
       deadline.check();
-      // At the role's or the server's limit, wait for a connection that another call holds.
-      if (!full || lent.isEmpty()) {
+      if (pauses % PAUSES_PER_ATTEMPT == 0) {
         try {
           return new Wire(address, deadline.remaining());
         } catch (ServerError e) {
-          if (!e.is("53300")
-              || (full && lent.isEmpty() && free.availablePermits() == MOST_CONNECTIONS - 1)) {
+          // At the role's or the server's limit, another call's connection is worth waiting for.
+          if (!e.is(TOO_MANY_CONNECTIONS) || isAlone() || deadline.remaining().toSeconds() < 1) {
             throw e;
           }
         }
       }
       Thread.sleep(PAUSE);
     }
+  }
+
+  private synchronized boolean isAlone() {
+    return free.availablePermits() == MOST_CONNECTIONS - 1 && idle.isEmpty();
   }
 
   public void give(Wire wire) {
@@ -94,7 +93,7 @@ public final class Pool implements AutoCloseable {
     if (!kept) {
       wire.close();
     }
-    lent.remove(wire);
+
     free.release();
   }
 

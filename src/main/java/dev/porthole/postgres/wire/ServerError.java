@@ -2,7 +2,9 @@ package dev.porthole.postgres.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -46,8 +48,8 @@ public final class ServerError extends RuntimeException {
 
   private static String reasonOf(SQLException error) {
     return switch (error.getCause()) {
-      case java.net.UnknownHostException _ -> "unknown host";
-      case java.io.EOFException _ -> "the server closed the connection";
+      case UnknownHostException _ -> "unknown host";
+      case EOFException _ -> "the server closed the connection";
       case IOException cause when cause.getMessage() != null -> cause.getMessage();
       case null, default -> Objects.toString(error.getMessage(), "").replaceFirst("\\.$", "");
     };

@@ -14,7 +14,6 @@ import java.util.Optional;
 
 /** One write in its transaction: run, counted, judged, and only then saved. */
 public final class Change {
-  private static final String NO_UNDO = "A change to PostgreSQL cannot be undone.";
 
   private final Transaction transaction;
   private final Write write;
@@ -71,7 +70,7 @@ public final class Change {
     if (!write.dryRun()) {
       transaction.commit();
     }
-    notes.add(write.dryRun() ? "Once saved, a change to PostgreSQL cannot be undone." : NO_UNDO);
+    notes.add("Once saved, a change to PostgreSQL cannot be undone.");
     int width = columns.size();
     Written.Returned returned =
         width == 0

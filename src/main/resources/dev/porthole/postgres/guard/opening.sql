@@ -1,5 +1,5 @@
 -- What a call must know about the server and the role, and the settings that it runs under.
--- $1 is the time zone that the URL or PGTZ gave, or empty.
+-- $1 is the time zone that the URL or PGTZ gave, or empty. $2 is a time that no call outlasts.
 SELECT
   pg_catalog.current_setting('server_version'),
   pg_catalog.concat_ws(' ', pg_catalog.pg_postmaster_start_time(), pg_catalog.txid_current_snapshot()),
@@ -41,6 +41,9 @@ SELECT
       LIMIT 1
     ),
     pg_catalog.current_setting('log_timezone')), true),
+  -- A laptop that falls asleep during a call must not leave its locks behind.
+  pg_catalog.set_config('idle_in_transaction_session_timeout',
+    coalesce(nullif(pg_catalog.current_setting('idle_in_transaction_session_timeout'), '0'), $2), true),
   -- The lexer counts on this.
   pg_catalog.set_config('standard_conforming_strings', 'on', true),
   pg_catalog.set_config('bytea_output', 'hex', true),

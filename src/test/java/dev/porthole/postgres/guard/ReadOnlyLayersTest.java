@@ -16,6 +16,7 @@ import dev.porthole.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -157,6 +158,20 @@ class ReadOnlyLayersTest {
       }
       assertFails(
           Failure.Kind.SQL_ERROR, "", () -> transaction.select("SET TRANSACTION READ WRITE"));
+    }
+  }
+
+  @Test
+  void aTightSliceNeverFailsTheStatementAfterIt() {
+    try (Pool pool = pool();
+        Transaction transaction = Transaction.reading(pool, patient())) {
+      for (int micros = 0; micros < 3_000; micros += 20) {
+        Optional<Value> _ =
+            transaction.within(
+                Duration.ofNanos(micros * 1000L),
+                () -> transaction.value("SELECT count(*) FROM t"));
+        assertThat(transaction.value("SELECT 1")).isEqualTo(new Value.Int(1));
+      }
     }
   }
 
