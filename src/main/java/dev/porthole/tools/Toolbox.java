@@ -62,9 +62,9 @@ public final class Toolbox {
     tools.add(new ProfileTable());
     tools.add(new Search());
     tools.add(new ExplainQuery());
-    tools.add(new ChartQuery());
+    tools.add(new ChartQuery(pager));
     tools.addAll(WriteTools.all());
-    tools.add(new ExportQuery());
+    tools.add(new ExportQuery(pager));
     tools.addAll(FamiliarQuery.all(pager));
     return tools;
   }

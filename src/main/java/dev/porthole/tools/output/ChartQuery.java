@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
@@ -19,6 +20,7 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Limits;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
+import dev.porthole.tools.read.Pager;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -30,7 +32,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** A query's rows as a picture, with a line of text that gives their range and extremes. */
-public final class ChartQuery implements Tool {
+public record ChartQuery(Pager pager) implements Tool {
   private static final int LONGEST_TEXT = 80;
   private static final int VIEW_ROWS = 200;
 
@@ -82,16 +84,26 @@ public final class ChartQuery implements Tool {
         Map.of("dev.porthole/table", table(result, call.limits())));
   }
 
-  private static Result read(Call call, Session session, ChartKind kind) {
-    try (Rows rows = session.query(call.arguments().query())) {
+  private Result read(Call call, Session session, ChartKind kind) {
+    Query query = call.arguments().query();
+    List<List<Value>> taken = new ArrayList<>();
+    Result result;
+    try (Rows rows = session.query(query)) {
       Charting charting = new Charting(kind, rows.columns());
-      List<List<Value>> taken = new ArrayList<>();
       boolean more = rows.next();
       for (; more && taken.size() < charting.mostRows(); more = rows.next()) {
         taken.add(rows.row(LONGEST_TEXT));
       }
-      return new Result(rows.columns(), taken, more, charting.chart(taken, more), rows.notes());
+      result =
+          new Result(
+              rows.columns(),
+              taken,
+              more,
+              charting.chart(taken, more),
+              new ArrayList<>(rows.notes()));
     }
+    result.notes().addAll(pager.hazards(call, session, query, taken));
+    return result;
   }
 
   /** The first rows, as text, for the view to list under the picture. */

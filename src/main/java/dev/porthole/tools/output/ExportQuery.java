@@ -3,8 +3,10 @@ package dev.porthole.tools.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
 import dev.porthole.render.Format;
 import dev.porthole.render.file.FileFormat;
@@ -14,16 +16,22 @@ import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
+import dev.porthole.tools.read.Pager;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.core.exc.JacksonIOException;
 
 /** Every row of a query, streamed to a new file and past the conversation. */
-public final class ExportQuery implements Tool {
+public record ExportQuery(Pager pager) implements Tool {
+  /** How much of the result is kept, to judge its hazards by. */
+  private static final int PAGE_ROWS = 50;
+
+  private static final int PAGE_TEXT = 300;
+
   private static final Definition DEFINITION =
       Definition.of(
           "export_query",
@@ -71,25 +79,33 @@ public final class ExportQuery implements Tool {
     }
   }
 
-  private static Written write(
+  private Written write(
       Call call, Session session, FileFormat format, Draft draft, RowProgress progress) {
-    try (Rows rows = session.query(call.arguments().query());
+    Query query = call.arguments().query();
+    List<List<Value>> firstPage = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    long count = 0;
+    int columns;
+    try (Rows rows = session.query(query);
         OutputStream out = draft.restart()) {
+      columns = rows.columns().size();
       RowWriter writer = format.start(out, rows.columns(), call.arguments().flag("raw"));
-      long count = 0;
       while (rows.next()) {
         call.deadline().check();
         writer.write(rows.row(Integer.MAX_VALUE));
+        if (count < PAGE_ROWS) {
+          firstPage.add(rows.row(PAGE_TEXT));
+        }
         progress.reached(++count);
       }
       writer.finish();
-      return new Written(
-          count,
-          rows.columns().size(),
-          Stream.concat(rows.notes().stream(), writer.notes().stream()).toList());
+      notes.addAll(rows.notes());
+      notes.addAll(writer.notes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    notes.addAll(pager.hazards(call, session, query, firstPage));
+    return new Written(count, columns, notes);
   }
 
   private static Failure unwritable(ExportTarget target, Throwable cause) {

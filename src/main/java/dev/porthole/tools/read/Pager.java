@@ -1,6 +1,8 @@
 package dev.porthole.tools.read;
 
 import dev.porthole.database.Query;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
 import dev.porthole.insight.hints.Hints;
 import dev.porthole.render.Format;
 import dev.porthole.render.Page;
@@ -8,6 +10,7 @@ import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Limits;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** Runs a reading query and gives one page of it, for every tool that does so. */
@@ -28,13 +31,7 @@ public final class Pager {
                       rows,
                       limits.cellCharacters(),
                       limits.budget().characters());
-              // With databases attached, a bare table name may not be the one in this database's
-              // catalog.
-              boolean hinted =
-                  call.switches().hints() && call.arguments().texts("attach").isEmpty();
-              return hinted
-                  ? read.noting(hints.notes(session, query, read.rows(), call.deadline()))
-                  : read;
+              return read.noting(hazards(call, session, query, read.rows()));
             });
     call.trace().rows(page.rows().size());
     return Answer.of(limits.budget().fit(page, format));
@@ -50,5 +47,12 @@ public final class Pager {
         usualRows,
         arguments.integer("limit", 1),
         arguments.integer("offset", 0).orElse(0));
+  }
+
+  /** The notes on hazards that a query ran into, given its first rows, unless they are off. */
+  public List<String> hazards(Call call, Session session, Query query, List<List<Value>> rows) {
+    // With databases attached, a bare table name may not be the one in this database's catalog.
+    boolean hinted = call.switches().hints() && call.arguments().texts("attach").isEmpty();
+    return hinted ? hints.notes(session, query, rows, call.deadline()) : List.of();
   }
 }
