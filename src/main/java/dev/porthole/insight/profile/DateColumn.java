@@ -1,0 +1,139 @@
+package dev.porthole.insight.profile;
+
+import dev.porthole.database.schema.Column;
+import dev.porthole.insight.stored.Declared;
+import dev.porthole.insight.stored.Notation;
+import dev.porthole.insight.stored.Numeral;
+import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.Dialect;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A column's values as dates, by notation. */
+final class DateColumn {
+  /** A few numbers could be anything, unless the column's name or type says that they are times. */
+  private static final int FEWEST_UNNAMED = 5;
+
+  private final Map<Notation, List<Tally.Entry>> notations = new EnumMap<>(Notation.class);
+  private final List<Tally.Entry> others = new ArrayList<>();
+
+  private DateColumn() {}
+
+  /** Empty unless most of the values are dates. */
+  static Optional<DateColumn> of(Column column, List<Tally.Entry> entries) {
+    DateColumn dates = new DateColumn();
+    for (Tally.Entry entry : entries) {
+      Optional<Notation> notation = Notation.of(entry.value());
+      if (notation.isPresent()) {
+        dates.notations.computeIfAbsent(notation.get(), _ -> new ArrayList<>()).add(entry);
+      } else if (!entry.text().equals("0") && !(entry.isText() && entry.text().isBlank())) {
+        dates.others.add(entry);
+        if (dates.notations.isEmpty() && dates.others.size() > 200) {
+          return Optional.empty();
+        }
+      }
+    }
+    long dated = dates.notations.values().stream().mapToLong(Tally::rows).sum();
+    boolean evident =
+        !dates.notations.keySet().stream().allMatch(Notation::isNumeric)
+            || Declared.asTime(column)
+            || (!Declared.asCode(column)
+                && dates.others.isEmpty()
+                && entries.size() >= FEWEST_UNNAMED);
+    return evident && dated > Tally.rows(dates.others) ? Optional.of(dates) : Optional.empty();
+  }
+
+  /** The values of the commonest notation that sorts, which alone have a meaningful range. */
+  List<Tally.Entry> sortable() {
+    return notations.entrySet().stream()
+        .filter(notation -> notation.getKey().sorts())
+        .map(Map.Entry::getValue)
+        .max(Comparator.comparingLong(Tally::rows))
+        .orElse(List.of());
+  }
+
+  List<Finding> findings(String name, Dialect dialect, Reading reading) {
+    List<Finding> findings = new ArrayList<>();
+    Map<String, List<Tally.Entry>> formats = formats();
+    Notation first = notations.keySet().iterator().next();
+    if (formats.size() > 1) {
+      findings.add(
+          Finding.hazard(
+              room ->
+                  "Mixed date formats: "
+                      + Words.some(
+                          formats.entrySet().stream()
+                              .sorted(
+                                  Comparator.comparingLong(
+                                      format -> -Tally.rows(format.getValue())))
+                              .map(
+                                  format ->
+                                      format.getKey()
+                                          + " ("
+                                          + reading.amount(Tally.rows(format.getValue()))
+                                          + (room > 1
+                                              ? ", " + Finding.examples(format.getValue(), 1, room)
+                                              : "")
+                                          + ")")
+                              .toList(),
+                          2 + room)));
+    } else if (first.isEpoch()) {
+      var range =
+          sortable().stream()
+              .mapToDouble(entry -> Numeral.meant(entry.value()).orElseThrow())
+              .summaryStatistics();
+      findings.add(
+          Finding.hazard(
+              _ ->
+                  first.label(List.of())
+                      + ", "
+                      + first.day(range.getMin())
+                      + " to "
+                      + first.day(range.getMax())
+                      + ": use "
+                      + first.conversion(name, dialect)));
+    } else if (first != Notation.ISO) {
+      findings.add(
+          Finding.hazard(
+              _ ->
+                  "Dates written with "
+                      + formats.keySet().iterator().next()
+                      + (first.sorts()
+                          ? ": they do not compare with YYYY-MM-DD"
+                          : ": they do not sort or compare by time")));
+    }
+    if (!others.isEmpty()) {
+      findings.add(
+          Finding.hazard(
+              room ->
+                  "No date in "
+                      + reading.rowsOf(Tally.rows(others))
+                      + ", such as "
+                      + Finding.examples(others, 2, room)));
+    }
+    return findings;
+  }
+
+  /** ISO dates with a T and with a space do not compare within one day, so they count as two. */
+  private Map<String, List<Tally.Entry>> formats() {
+    Map<String, List<Tally.Entry>> formats = new LinkedHashMap<>();
+    notations.forEach(
+        (notation, entries) -> {
+          String label = notation.label(entries.stream().map(Tally.Entry::value).toList());
+          for (Tally.Entry entry : entries) {
+            boolean timed = notation == Notation.ISO && entry.text().length() > 11;
+            String format =
+                !timed
+                    ? label
+                    : entry.text().charAt(10) == 'T' ? "YYYY-MM-DDThh:mm" : "YYYY-MM-DD hh:mm";
+            formats.computeIfAbsent(format, _ -> new ArrayList<>()).add(entry);
+          }
+        });
+    return formats;
+  }
+}

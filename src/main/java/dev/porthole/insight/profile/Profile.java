@@ -1,0 +1,78 @@
+package dev.porthole.insight.profile;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Session;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.RowCount;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.stored.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** What a table's data is really like, ready to be written at any length. */
+public final class Profile {
+  /** The most examples of one thing that a profile gives. */
+  public static final int MOST_EXAMPLES = 6;
+
+  private static final Duration FOR_JOINS = Duration.ofSeconds(2);
+
+  private final Reading reading;
+  private final List<ColumnProfile> columns = new ArrayList<>();
+  private final boolean spread;
+  private final boolean joinsUnfinished;
+
+  /** Reads the table, or a sample of it, and checks its joins. */
+  public Profile(Session session, Table table, RowCount count, List<Column> chosen, Deadline call) {
+    List<String> names = chosen.stream().map(Column::name).toList();
+    reading = Reading.of(session, table, count, names, call);
+    spread =
+        count.accuracy() == RowCount.Accuracy.EXACT
+            || count.accuracy() == RowCount.Accuracy.ESTIMATE;
+    for (int i = 0; i < chosen.size() && reading.rows() > 0; i++) {
+      call.check();
+      columns.add(
+          new ColumnProfile(chosen.get(i), reading.tallies().get(i), reading, session.dialect()));
+    }
+    Joins joins =
+        new Joins(
+            session,
+            table,
+            reading,
+            new Deadline(Collections.min(List.of(FOR_JOINS, call.remaining().dividedBy(2)))));
+    columns.forEach(column -> joins.of(column, names).forEach(column::add));
+    joinsUnfinished = joins.isUnfinished();
+  }
+
+  /** How many columns there are to write; none for an empty table. */
+  public int width() {
+    return columns.size();
+  }
+
+  /** What the figures rest on, then the first so many columns, each with so many examples. */
+  public String text(int width, int examples) {
+    StringBuilder text = new StringBuilder(basis());
+    columns.stream()
+        .limit(width)
+        .forEach(column -> text.append('\n').append(column.text(examples)));
+    if (width < columns.size()) {
+      text.append("\nNo room for ")
+          .append(Words.count(columns.size() - width, "more column"))
+          .append(", from ")
+          .append(Words.visible(columns.get(width).column().name()))
+          .append(" on. Name them in columns.");
+    }
+    return text + (joinsUnfinished ? "\nSome joins were too slow to check." : "");
+  }
+
+  private String basis() {
+    if (reading.whole()) {
+      return reading.rows() == 0 ? "Nothing to profile." : "Every row was read.";
+    }
+    return "Figures are from a sample of "
+        + Words.count(reading.rows(), "row")
+        + (spread ? " spread over the whole table" : ", perhaps only the first")
+        + "; rare values may be missing.";
+  }
+}

@@ -1,0 +1,82 @@
+package dev.porthole.insight.stored;
+
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Index;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a column's name and type say about its values. */
+public final class Declared {
+  private static final Pattern WORD_BREAK =
+      Pattern.compile("[^\\p{L}\\d]+|(?<=\\p{Ll})(?=\\p{Lu})");
+  private static final Pattern TIME =
+      Pattern.compile(
+          "at|on|ts|dt|ms|day|when|since|until|mod|last|seen|due|start|end|born|dob|.*(time|date|stamp|epoch|millis|expir|login).*|.{3,}ed");
+  private static final Pattern CODE =
+      Pattern.compile(
+          "no|nr|num|key|ref|sku|ssn|ean|upc|pin|tel|fax|year|.*(id|code|zip|postal|phone|mobile|isbn|number|account|version|extension|hash|sum)");
+
+  private Declared() {}
+
+  /** A name's words in lower case, whether it is written in snake case or camel case. */
+  public static List<String> words(String name) {
+    return WORD_BREAK
+        .splitAsStream(name)
+        .filter(word -> !word.isEmpty())
+        .map(word -> word.toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  public static boolean asTime(Column column) {
+    return Names.fold(column.type()).matches(".*(date|time).*")
+        || words(column.name()).stream().anyMatch(TIME.asMatchPredicate());
+  }
+
+  /** Whether digits in it would name something, and not measure it. */
+  public static boolean asCode(Column column) {
+    List<String> words = words(column.name());
+    return !words.isEmpty()
+        && CODE.matcher(words.getLast()).matches()
+        && !words.getLast().equals("paid");
+  }
+
+  /** Whether it can hold any text at all. In SQLite, a type is only a preference. */
+  public static boolean takesText(Column column, Dialect dialect) {
+    return dialect == Dialect.SQLITE
+        || Names.fold(column.type()).matches("(text|citext|(var|bp)?char)[^\\[]*");
+  }
+
+  /** Whether no two rows agree on all of these columns, NULLs apart. */
+  public static boolean unique(Table table, Collection<String> columns) {
+    return keys(table).stream().anyMatch(columns::containsAll);
+  }
+
+  /** The primary key, then the other unique sets of plain columns. */
+  public static List<List<String>> keys(Table table) {
+    return Stream.concat(
+            Stream.of(table.primaryKey()),
+            table.indexes().stream()
+                // Index.columns stops at an expression, and so would claim too much.
+                .filter(
+                    index ->
+                        index.unique()
+                            && !index.partial()
+                            && index.columns().size() == index.definition().split(",", -1).length)
+                .map(Index::columns))
+        .filter(key -> !key.isEmpty())
+        .toList();
+  }
+
+  /** Whether rows can be looked up by this column. */
+  public static boolean indexed(Table table, String column) {
+    return Stream.concat(
+            Stream.of(table.primaryKey()), table.indexes().stream().map(Index::columns))
+        .anyMatch(columns -> !columns.isEmpty() && columns.getFirst().equals(column));
+  }
+}

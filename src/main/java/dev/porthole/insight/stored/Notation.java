@@ -1,0 +1,140 @@
+package dev.porthole.insight.stored;
+
+import dev.porthole.database.Value;
+import dev.porthole.sql.Dialect;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A way of storing a date. */
+public enum Notation {
+  ISO("YYYY-MM-DD", "\\d{4}-\\d\\d(-\\d\\d([ T]\\d.*| )?)?"),
+  UNPADDED("YYYY-M-D", "\\d{4}-\\d\\d?-\\d\\d?([ T].*)?"),
+  YEAR_FIRST("YYYY/MM/DD", "\\d{4}[/.]\\d\\d?[/.]\\d\\d?([ T].*)?"),
+  SLASHED("MM/DD/YYYY or DD/MM/YYYY", "[0-3]?\\d/[0-3]?\\d/(\\d\\d|\\d{4})([ T,].*)?"),
+  DOTTED("DD.MM.YYYY", "[0-3]?\\d\\. ?[01]?\\d\\. ?[12]\\d{3}([ T,].*)?"),
+  DASHED("DD-MM-YYYY or MM-DD-YYYY", "[0-3]?\\d-[0-3]?\\d-[12]\\d{3}([ T,].*)?"),
+  NAMED(
+      "month names",
+      "(?i)([a-z]{3,9},? )?(\\d\\d?(st|nd|rd|th|\\.)?["
+          + " -/]?)?(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\\.?(["
+          + " -/]+\\d\\d?(st|nd|rd|th)?)?[ -/]+(\\d\\d|\\d{4})([ :,].*)?"),
+  COMPACT("YYYYMMDD", "(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])(T\\d{4}.*)?"),
+  JULIAN("Julian days", 0),
+  SECONDS("Unix seconds", 1),
+  MILLISECONDS("Unix milliseconds", 1_000),
+  MICROSECONDS("Unix microseconds", 1_000_000),
+  NANOSECONDS("Unix nanoseconds", 1_000_000_000);
+
+  private static final List<Notation> ALL = List.of(values());
+  private static final int SHORTEST = 6;
+  private static final int LONGEST = 50;
+
+  /** A number is taken for a time from 1990 to 2050; a wider window would catch more by chance. */
+  private static final double EARLIEST = 631_152_000;
+
+  private static final double LATEST = 2_524_608_000.0;
+  private static final double JULIAN_1900 = 2_415_020;
+  private static final double JULIAN_2100 = 2_488_070;
+
+  private final String label;
+  private final Pattern pattern;
+  private final long perSecond;
+
+  Notation(String label, String pattern) {
+    this.label = label;
+    this.pattern = Pattern.compile(pattern);
+    this.perSecond = 0;
+  }
+
+  Notation(String label, long perSecond) {
+    this.label = label;
+    this.pattern = Pattern.compile("(?!)");
+    this.perSecond = perSecond;
+  }
+
+  /** How a value is written, if it could be a date. */
+  public static Optional<Notation> of(Value value) {
+    if (value instanceof Value.Text text) {
+      if (text.length() < SHORTEST || text.length() > LONGEST || !hasDigit(text.value())) {
+        return Optional.empty();
+      }
+      for (Notation notation : ALL.subList(0, JULIAN.ordinal())) {
+        if (notation.pattern.matcher(text.value()).matches()) {
+          return Optional.of(notation);
+        }
+      }
+      if (!Numeral.isPlain(text.value())) {
+        return Optional.empty();
+      }
+    }
+    double number = Numeral.meant(value).orElse(0);
+    if (number < JULIAN_1900) {
+      return Optional.empty();
+    }
+    for (Notation notation : ALL) {
+      if (number >= EARLIEST * notation.perSecond && number < LATEST * notation.perSecond) {
+        return Optional.of(notation);
+      }
+    }
+    return value instanceof Value.Real && number < JULIAN_2100
+        ? Optional.of(JULIAN)
+        : Optional.of(COMPACT).filter(compact -> compact.pattern.matcher(value.asText()).matches());
+  }
+
+  private static boolean hasDigit(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= '0' && text.charAt(i) <= '9') {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public boolean isEpoch() {
+    return perSecond > 0;
+  }
+
+  /** Whether any other number could look like this by chance. */
+  public boolean isNumeric() {
+    return isEpoch() || this == JULIAN || this == COMPACT;
+  }
+
+  /** Whether values in this notation alone sort in order of time. */
+  public boolean sorts() {
+    return isNumeric() || this == ISO || this == YEAR_FIRST;
+  }
+
+  /** The notation's name. Values tell whether the day or the month comes first, if any can. */
+  public String label(Collection<Value> values) {
+    if (!label.contains(" or ")) {
+      return label;
+    }
+    String separator = this == SLASHED ? "/" : "-";
+    boolean dayFirst = passesTwelve(values, 0, separator);
+    return dayFirst == passesTwelve(values, 1, separator)
+        ? dayFirst ? label.replace(" or ", " and ") : label
+        : String.join(separator, dayFirst ? "DD" : "MM", dayFirst ? "MM" : "DD", "YYYY");
+  }
+
+  private static boolean passesTwelve(Collection<Value> values, int part, String separator) {
+    return values.stream()
+        .anyMatch(value -> Integer.parseInt(value.asText().split(separator, -1)[part]) > 12);
+  }
+
+  /** The day of a number in this epoch notation. */
+  public String day(double number) {
+    return LocalDate.ofEpochDay((long) (number / (double) perSecond / 86_400)).toString();
+  }
+
+  /** SQL that gives a time from an expression in this epoch notation. */
+  public String conversion(String expression, Dialect dialect) {
+    String seconds = perSecond == 1 ? expression : expression + " / " + perSecond;
+    return switch (dialect) {
+      case SQLITE -> "datetime(" + seconds + ", 'unixepoch')";
+      case POSTGRES -> "to_timestamp(" + seconds + ")";
+    };
+  }
+}

@@ -1,0 +1,75 @@
+package dev.porthole.insight.stored;
+
+import dev.porthole.database.Value;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Numbers as people write them, and as an engine reads the same text. */
+public final class Numeral {
+  private static final int LONGEST = 40;
+  private static final Pattern PLAIN =
+      Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*");
+  private static final String UNIT = "(?:\\p{Sc}|[A-Z]{1,2}\\$|USD|EUR|GBP|CHF|JPY|CAD|AUD)";
+  private static final Pattern DRESSED =
+      Pattern.compile(
+          "\\h*([-(]?)\\h*"
+              + UNIT
+              + "?\\h*(-?)(\\d+(?:[,.'\\h]\\d{2,3})*?)(?:[.,](\\d{1,2}|\\d{4,}))?\\h*(?:"
+              + UNIT
+              + "|%)?\\)?\\h*");
+
+  private Numeral() {}
+
+  public static boolean isNumber(Value value) {
+    return value instanceof Value.Int
+        || value instanceof Value.Real
+        || value instanceof Value.Decimal;
+  }
+
+  /** Whether an engine reads the whole of this text as a number. */
+  public static boolean isPlain(String text) {
+    return text.length() <= LONGEST && PLAIN.matcher(text).matches();
+  }
+
+  /** The number that a reader sees, through a currency sign and separators. */
+  public static OptionalDouble meant(Value value) {
+    return switch (value) {
+      case Value.Int number -> OptionalDouble.of((double) number.value());
+      case Value.Real number -> OptionalDouble.of(number.value());
+      case Value.Decimal number -> OptionalDouble.of(Double.parseDouble(number.digits()));
+      case Value.Text text when isPlain(text.value()) -> OptionalDouble.of(read(text.value()));
+      case Value.Text text when text.length() <= LONGEST -> dressed(text.value());
+      case Value.Text _, Value.Null _, Value.Blob _, Value.Bool _ -> OptionalDouble.empty();
+    };
+  }
+
+  /** What SQLite's arithmetic makes of text: the number that it starts with, or 0. */
+  public static double read(String text) {
+    Matcher start = PLAIN.matcher(text);
+    return start.lookingAt() ? Double.parseDouble(start.group()) : 0;
+  }
+
+  /** The same in words. */
+  public static String reading(String text) {
+    return Words.of(new Value.Real(read(text))).replaceFirst("\\.0$", "");
+  }
+
+  /** Digits that name something, such as a postal code, which no one would add up. */
+  public static boolean isCode(String text) {
+    return text.length() > 1
+        && (text.charAt(0) == '+' || (text.charAt(0) == '0' && Character.isDigit(text.charAt(1))));
+  }
+
+  private static OptionalDouble dressed(String text) {
+    Matcher parts = DRESSED.matcher(text);
+    if (!parts.matches()) {
+      return OptionalDouble.empty();
+    }
+    String sign = (parts.group(1) + parts.group(2)).isEmpty() ? "" : "-";
+    String fraction = Objects.requireNonNullElse(parts.group(4), "0");
+    return OptionalDouble.of(
+        Double.parseDouble(sign + parts.group(3).replaceAll("\\D", "") + "." + fraction));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.porthole.insight.stored;
+
+import dev.porthole.database.Value;
+import dev.porthole.sql.Names;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Stored values and counts as evidence: short, on one line, and spelt as a query would. */
+public final class Words {
+  private static final int LONGEST = 60;
+
+  private Words() {}
+
+  public static String of(Value value) {
+    return of(value, LONGEST);
+  }
+
+  /** Text is quoted, so that spaces show and stored words cannot pose as part of the answer. */
+  public static String of(Value value, int longest) {
+    return switch (value) {
+      case Value.Null _ -> "NULL";
+      case Value.Text text -> {
+        Value.Text start = text.cut(longest);
+        yield Names.literal(visible(start.value())) + (start.isCut() ? "…" : "");
+      }
+      case Value.Real real when Math.abs(real.value()) >= 1e7 && Math.abs(real.value()) < 1e21 ->
+          BigDecimal.valueOf(real.value()).toPlainString();
+      case Value.Blob blob -> "a BLOB of " + count(blob.size(), "byte");
+      case Value.Decimal number when number.digits().length() > longest ->
+          number.digits().substring(0, longest) + "…";
+      case Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ -> value.asText();
+    };
+  }
+
+  /** Text with an escape for each character that would break the line or not show. */
+  public static String visible(String text) {
+    StringBuilder shown = new StringBuilder();
+    for (char letter : text.toCharArray()) {
+      switch (letter) {
+        case '\n' -> shown.append("\\n");
+        case '\r' -> shown.append("\\r");
+        case '\t' -> shown.append("\\t");
+        default -> {
+          if (Character.isISOControl(letter) || (letter != ' ' && Spelling.isSpace(letter))) {
+            shown.append("\\u").append(HexFormat.of().toHexDigits(letter));
+          } else {
+            shown.append(letter);
+          }
+        }
+      }
+    }
+    return shown.toString();
+  }
+
+  public static String count(long number) {
+    return Long.toString(number).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",");
+  }
+
+  public static String count(long number, String noun) {
+    return count(number) + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** A percentage that is never rounded to none or to all. */
+  public static String share(long part, long whole) {
+    long tenths = Math.round(1000.0 * part / whole);
+    if (part > 0 && tenths == 0) {
+      return "<0.1%";
+    }
+    tenths = part < whole ? Math.min(tenths, 999) : tenths;
+    return (tenths < 100 || (tenths > 990 && part < whole)
+            ? Double.toString(tenths / 10.0)
+            : Long.toString(Math.round(tenths / 10.0)))
+        + "%";
+  }
+
+  /** The first few items, and how many were left out. */
+  public static String some(List<String> items, int most) {
+    return items.size() <= most
+        ? String.join(", ", items)
+        : String.join(", ", items.subList(0, most))
+            + " and "
+            + count(items.size() - most)
+            + " more";
+  }
+}
