@@ -1,15 +1,190 @@
 package dev.porthole.insight.hints;
 
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.evidence.Memory;
+import dev.porthole.insight.evidence.Probes;
+import dev.porthole.insight.evidence.Witnesses;
+import dev.porthole.insight.shape.Markers;
+import dev.porthole.insight.shape.Shape;
+import dev.porthole.insight.shape.Site;
+import dev.porthole.insight.shape.Term;
+import dev.porthole.sql.Token;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Finds the hazards in the data that a query runs into. One serves all of a process's calls. */
 public final class Hints {
+  private static final int MOST_NOTES = 3;
+  private static final int MOST_TRIES = 3;
+  private static final int LONGEST_SQL = 50_000;
+  private static final Duration BUDGET = Duration.ofMillis(100);
+
+  /**
+   * Parsing takes about a millisecond, so it is stopped late: a pause of the JVM must not cost a
+   * note.
+   */
+  private static final int OVERRUN = 3;
+
+  /** The first calls also load the parser and run uncompiled code. */
+  private static final int COLD_CALLS = 3;
+
+  private static final int COLD_OVERRUN = 30;
+
+  private record Question(Query query, int rows) {}
+
+  /** Notes that were cut short by the budget are worked on again, from what was learnt. */
+  private record Answer(List<String> notes, int triesLeft) {}
+
+  private final Duration budget;
+  private final Memory<Answer> answers = new Memory<>(200);
+  private final Probes.Learnt learnt = new Probes.Learnt();
+  private final AtomicInteger coldCalls = new AtomicInteger(COLD_CALLS);
+
+  public Hints() {
+    this(BUDGET);
+  }
+
+  Hints(Duration budget) {
+    this.budget = budget;
+  }
+
   /** The notes for a query that has run and gave this first page. Never fails. */
   public List<String> notes(Session session, Query query, List<List<Value>> rows, Deadline call) {
-    return List.of();
+    if (query.sql().length() > LONGEST_SQL
+        || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
+      return List.of();
+    }
+    try {
+      List<Token> tokens = query.single(session.dialect()).tokens();
+      if (!mayMislead(session, tokens)) {
+        return List.of();
+      }
+      Question question = new Question(query, rows.hashCode());
+      Answer answer = answers.recall(session, question).orElse(new Answer(List.of(), MOST_TRIES));
+      if (answer.triesLeft() > 0) {
+        answer = examine(session, query, tokens, rows, call, answer.triesLeft() - 1);
+        answers.keep(session, question, answer);
+      }
+      return answer.notes();
+    } catch (Failure e) {
+      return List.of();
+    } catch (RuntimeException | StackOverflowError e) {
+      LoggerFactory.getLogger(Hints.class).debug("A query could not be examined.", e);
+      return List.of();
+    }
+  }
+
+  /** A plain listing or count of a table needs no parser. */
+  private static boolean mayMislead(Session session, List<Token> tokens) {
+    if (!Set.of("select", "with").contains(tokens.getFirst().keyword())
+        || tokens.stream().noneMatch(token -> token.is("from"))) {
+      return false;
+    }
+    for (int i = 1; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      boolean plain =
+          switch (token.kind()) {
+            case WORD, QUOTED_NAME ->
+                !Set.of("where", "join", "by", "case", "distinct").contains(token.keyword())
+                    && session
+                        .table(token.name())
+                        .filter(table -> table.kind() == Table.Kind.VIEW)
+                        .isEmpty();
+            case SYMBOL ->
+                ",.)".contains(token.text())
+                    || (token.is("(") && tokens.get(i - 1).is("count"))
+                    || (token.is("*")
+                        && Stream.of("select", "(", ".").anyMatch(tokens.get(i - 1)::is));
+            case STRING, PARAMETER, COMMENT -> true;
+          };
+      if (!plain) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Answer examine(
+      Session session,
+      Query query,
+      List<Token> tokens,
+      List<List<Value>> rows,
+      Deadline call,
+      int triesLeft) {
+    boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+    Duration most = call.remaining().dividedBy(2);
+    Deadline usual = new Deadline(budget);
+    Deadline atLatest =
+        new Deadline(
+            Collections.min(List.of(budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN), most)));
+    Optional<Shape> shape =
+        session
+            .within(atLatest.remaining(), () -> Shape.of(session, query, tokens, atLatest))
+            .flatMap(Function.identity());
+    if (shape.isEmpty()) {
+      return new Answer(List.of(), atLatest.isOver() ? triesLeft : 0);
+    }
+    Markers markers = shape.get().markers();
+    Duration forProbes =
+        cold
+            ? budget.multipliedBy(2)
+            : Collections.max(List.of(usual.remaining(), budget.multipliedBy(3).dividedBy(4)));
+    Probes probes =
+        new Probes(
+            session, markers, learnt, Collections.min(List.of(forProbes, atLatest.remaining())));
+    Inquiry inquiry = new Inquiry(session.dialect(), markers, new Witnesses(probes, markers), rows);
+    List<String> notes = notes(inquiry, shape.get().sites(), atLatest);
+    return new Answer(
+        notes,
+        (probes.isStarved() || atLatest.isOver()) && notes.size() < MOST_NOTES ? triesLeft : 0);
+  }
+
+  /**
+   * What empties a result comes first. Such a condition is then set aside, as it would hide the
+   * rest.
+   */
+  private static List<String> notes(Inquiry inquiry, List<Site> sites, Deadline time) {
+    List<Function<Site, Optional<Inquiry.Note>>> rules =
+        List.of(
+            new NullsInList(inquiry)::note,
+            new Dates(inquiry)::note,
+            new Variants(inquiry)::note,
+            new NearMatches(inquiry)::note,
+            site -> FanOut.note(inquiry, site),
+            new Numbers(inquiry)::note);
+    Map<String, String> notes = new LinkedHashMap<>();
+    List<Term> faulty = new ArrayList<>();
+    for (var rule : rules) {
+      for (int i = 0; i < sites.size() && notes.size() < MOST_NOTES && !time.isOver(); i++) {
+        Site site = sites.get(i);
+        if (!faulty.contains(site.term()) || !inquiry.isBlank()) {
+          rule.apply(
+                  inquiry.isBlank()
+                      ? site.without(guard -> guard.contains(faulty::contains))
+                      : site)
+              .ifPresent(
+                  note -> {
+                    notes.putIfAbsent(note.topic(), note.text());
+                    faulty.add(site.term());
+                  });
+        }
+      }
+    }
+    return List.copyOf(notes.values());
   }
 }

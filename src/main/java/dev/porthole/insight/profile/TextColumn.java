@@ -117,7 +117,9 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
                           + Finding.examples(padded, 1, room)));
     }
     String remedy =
-        Spelling.remedy(name, sets.stream().flatMap(List::stream).map(Tally.Entry::text).toList());
+        Spelling.trimUnites(sets.stream().flatMap(List::stream).map(Tally.Entry::text).toList())
+            ? "Use lower(trim(" + name + "))"
+            : "lower(trim()) may not unite them all";
     return Optional.of(
         Finding.hazard(
             room ->

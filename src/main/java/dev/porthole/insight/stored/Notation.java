@@ -93,6 +93,36 @@ public enum Notation {
     return false;
   }
 
+  /** The epoch notation that gives seconds when divided by this. */
+  public static Optional<Notation> dividedBy(Value divisor) {
+    return ALL.stream()
+        .filter(
+            unit -> unit.isEpoch() && Numeral.meant(divisor).orElse(0) == (double) unit.perSecond)
+        .findFirst();
+  }
+
+  /** SQL for the ends of an epoch notation's range, to follow BETWEEN. */
+  public String range() {
+    return (long) EARLIEST * perSecond + " AND " + (long) LATEST * perSecond;
+  }
+
+  /** A LIKE pattern for any other notation, which few of the rest fit. */
+  public String likePattern() {
+    return switch (this) {
+      case ISO -> "____-__-__%";
+      case YEAR_FIRST -> "____/%";
+      case SLASHED -> "%/%/%";
+      case DOTTED -> "%.%.%";
+      case DASHED -> "__-__-%";
+      case COMPACT -> "________";
+      case UNPADDED, NAMED, JULIAN, SECONDS, MILLISECONDS, MICROSECONDS, NANOSECONDS -> "";
+    };
+  }
+
+  public boolean describes(Value value) {
+    return of(value).filter(this::equals).isPresent();
+  }
+
   public boolean isEpoch() {
     return perSecond > 0;
   }
@@ -127,6 +157,14 @@ public enum Notation {
   /** The day of a number in this epoch notation. */
   public String day(double number) {
     return LocalDate.ofEpochDay((long) (number / (double) perSecond / 86_400)).toString();
+  }
+
+  /** SQL that turns an expression in this epoch notation into another one. */
+  public String inUnitOf(Notation other, String expression) {
+    return expression
+        + (perSecond > other.perSecond
+            ? " / " + perSecond / other.perSecond
+            : " * " + other.perSecond / perSecond);
   }
 
   /** SQL that gives a time from an expression in this epoch notation. */

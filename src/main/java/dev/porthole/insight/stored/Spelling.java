@@ -11,7 +11,8 @@ public final class Spelling {
   /** The white space that turns up around typed, pasted and imported values. */
   public static final String PADDING = " \t\r\n\u00a0\u200b\ufeff";
 
-  private static final Pattern NOT_A_LETTER = Pattern.compile("[\\p{M}\\p{Z}\\s_.,'’-]");
+  public static final Pattern BETWEEN_WORDS = Pattern.compile("[ _.,'’-]+");
+  private static final Pattern ACCENT = Pattern.compile("\\p{M}");
 
   private Spelling() {}
 
@@ -31,11 +32,14 @@ public final class Spelling {
     return plain.toString().toLowerCase(Locale.ROOT);
   }
 
-  /** The same for texts that differ only in case, spacing, accents or punctuation. */
+  /** The same for texts that differ only in case, spacing or accents. */
+  public static String unaccented(String text) {
+    return ACCENT.matcher(Normalizer.normalize(plain(text), Normalizer.Form.NFD)).replaceAll("");
+  }
+
+  /** The same whatever stands between their words, too. */
   public static String bare(String text) {
-    return NOT_A_LETTER
-        .matcher(Normalizer.normalize(plain(text), Normalizer.Form.NFD))
-        .replaceAll("");
+    return BETWEEN_WORDS.matcher(unaccented(text)).replaceAll("");
   }
 
   public static boolean isPadded(String text) {
@@ -51,16 +55,10 @@ public final class Spelling {
         };
   }
 
-  /** What to compare instead of an expression, so that all these spellings become one. */
-  public static String remedy(String expression, Collection<String> spellings) {
-    long left =
-        spellings.stream()
-            .map(text -> Names.fold(text).replaceAll("^ +| +$", ""))
-            .distinct()
-            .count();
-    return left == spellings.stream().map(Spelling::plain).distinct().count()
-        ? "Use lower(trim(" + expression + "))"
-        : "List each spelling, as lower(trim()) may not unite them";
+  /** Whether lower(trim()) makes all of these plain, though it knows only ASCII and spaces. */
+  public static boolean trimUnites(Collection<String> spellings) {
+    return spellings.stream()
+        .allMatch(text -> Names.fold(text).replaceAll("^ +| +$", "").equals(plain(text)));
   }
 
   static boolean isSpace(char letter) {

@@ -1,0 +1,130 @@
+package dev.porthole.insight.evidence;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.shape.Markers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Runs the small queries behind one call's notes, until their time is spent. */
+public final class Probes {
+  /** What probes have shown so far. One serves many calls. */
+  public static final class Learnt {
+    private final Memory<Optional<List<List<Value>>>> answers = new Memory<>(500);
+    private final Memory<String> samples = new Memory<>(50);
+  }
+
+  /** How much of the time that is left a probe may take. */
+  public enum Effort {
+    /** It ends soon if an index narrows the rows, and is not expected to otherwise. */
+    BRIEF(0.2),
+    /** Something cheaper can stand in for it. */
+    USUAL(0.5),
+    /** It is the last resort. */
+    FULL(0.9);
+
+    private final double share;
+
+    Effort(double share) {
+      this.share = share;
+    }
+  }
+
+  private static final int SAMPLE_ROWS = 10_000;
+  private static final int LONGEST_TEXT = 200;
+  private static final int LONGEST_KEPT_SQL = 20_000;
+  private static final long SHORTEST_NANOS = 1_000_000;
+
+  private final Session session;
+  private final Markers markers;
+  private final Learnt learnt;
+  private long nanosLeft;
+  private boolean starved;
+
+  public Probes(Session session, Markers markers, Learnt learnt, Duration budget) {
+    this.session = session;
+    this.markers = markers;
+    this.learnt = learnt;
+    this.nanosLeft = budget.toNanos();
+  }
+
+  /** Whether a probe ran out of time that might not on another call. */
+  public boolean isStarved() {
+    return starved;
+  }
+
+  /** The rows of a query that holds markers; empty if it fails or is too slow. */
+  public Optional<List<List<Value>>> ask(String text, Effort effort) {
+    String sql = markers.restore(text);
+    return answer(sql, effort, () -> sql);
+  }
+
+  /** The same, with samples in the place of these tables. */
+  Optional<List<List<Value>>> askOfSamples(String text, Collection<Table> tables) {
+    Map<String, String> samples = new HashMap<>();
+    return answer(
+        "Of samples: " + markers.restore(text),
+        Effort.FULL,
+        () -> {
+          tables.forEach(table -> samples.put(table.name(), sample(table)));
+          return markers.restore(text, samples);
+        });
+  }
+
+  private String sample(Table table) {
+    String sample =
+        learnt
+            .samples
+            .recall(session, table.name())
+            .orElseGet(() -> session.sample(table, table.columnNames(), SAMPLE_ROWS));
+    learnt.samples.keep(session, table.name(), sample);
+    return sample;
+  }
+
+  private Optional<List<List<Value>>> answer(String question, Effort effort, Supplier<String> sql) {
+    var known = learnt.answers.recall(session, question);
+    if (known.isPresent() || nanosLeft < SHORTEST_NANOS) {
+      starved |= known.isEmpty();
+      return known.flatMap(Function.identity());
+    }
+    long start = System.nanoTime();
+    Optional<List<List<Value>>> rows = Optional.empty();
+    boolean settled;
+    try {
+      rows =
+          session.within(
+              Duration.ofNanos((long) ((double) nanosLeft * effort.share)), () -> read(sql.get()));
+      settled = rows.isPresent() || effort == Effort.BRIEF;
+    } catch (Failure e) {
+      // A piece of a query need not be valid on its own, nor for every row.
+      settled = e.kind() == Failure.Kind.SQL_ERROR || e.kind() == Failure.Kind.BLOCKED;
+    }
+    nanosLeft -= System.nanoTime() - start;
+    starved |= !settled;
+    if (settled && question.length() <= LONGEST_KEPT_SQL) {
+      learnt.answers.keep(session, question, rows);
+    }
+    return rows;
+  }
+
+  private List<List<Value>> read(String sql) {
+    try (Rows rows = session.query(new Query(sql))) {
+      List<List<Value>> all = new ArrayList<>();
+      while (rows.next()) {
+        all.add(rows.row(LONGEST_TEXT));
+      }
+      return all;
+    }
+  }
+}

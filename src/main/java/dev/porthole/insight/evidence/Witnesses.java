@@ -1,0 +1,265 @@
+package dev.porthole.insight.evidence;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.shape.Markers;
+import dev.porthole.insight.shape.Relation;
+import dev.porthole.insight.shape.Site;
+import dev.porthole.insight.shape.Term;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Finds values of a term among the rows that a query works on. The engine runs the query's own
+ * joins and filters, so odd values in rows that the query leaves out are not found. Where that is
+ * too slow, a sample of the term's own table stands in.
+ */
+public final class Witnesses {
+  /** How the values found are grouped. */
+  public enum By {
+    VALUE("v"),
+    /** The ends of each length's range show most of the forms that a column's values take. */
+    LENGTH("length(CAST(v AS text))");
+
+    private final String key;
+
+    By(String key) {
+      this.key = key;
+    }
+  }
+
+  private static final int LARGE_TABLE = 100_000;
+  private static final int MOST_COUNTED = 10_000;
+  private static final int MOST_GROUPS = 100;
+  private static final int MOST_CATEGORIES = 100;
+
+  private final Probes probes;
+  private final Markers markers;
+  private final Set<String> slow = new HashSet<>();
+  private final Map<String, Boolean> large = new HashMap<>();
+
+  public Witnesses(Probes probes, Markers markers) {
+    this.probes = probes;
+    this.markers = markers;
+  }
+
+  /**
+   * The values of the site's term that meet a condition.
+   *
+   * @param condition SQL, given SQL for the term
+   */
+  public Seen find(Site site, UnaryOperator<String> condition, By by) {
+    if (!isOpen(site)
+        || site.term().origin().filter(origin -> lacks(origin, condition)).isPresent()) {
+      return Seen.NOTHING;
+    }
+    UnaryOperator<String> select = rows -> grouped(site, rows, condition, by);
+    return exactly(site, select.apply(site.rows()))
+        .map(rows -> Seen.of(rows, MOST_COUNTED))
+        .or(
+            () ->
+                own(site)
+                    .flatMap(
+                        relation ->
+                            probes.askOfSamples(
+                                select.apply(site.rowsOf(relation)), tablesOf(site)))
+                    .map(rows -> Seen.of(rows, 0)))
+        .orElse(Seen.NOTHING);
+  }
+
+  /** The same among all rows of the term's relation, whatever the query asks of them. */
+  public Seen findAnywhere(Site site, UnaryOperator<String> condition) {
+    return own(site)
+        .filter(_ -> isOpen(site))
+        .flatMap(
+            relation ->
+                alone(
+                    relation,
+                    grouped(site, "FROM " + relation.item() + " WHERE 1 = 1", condition, By.VALUE),
+                    false))
+        .map(rows -> Seen.of(rows, 0))
+        .orElse(Seen.NOTHING);
+  }
+
+  /**
+   * One of these texts, if a large table holds it among the site's rows. A sample could miss it.
+   */
+  public Seen lookUp(Site site, Collection<String> texts, Probes.Effort effort) {
+    if (texts.isEmpty()
+        || !isOpen(site)
+        || site.term().origin().filter(origin -> isLarge(origin.table())).isEmpty()) {
+      return Seen.NOTHING;
+    }
+    String term = "(" + site.term().sql() + ")";
+    String listed = texts.stream().map(markers::literal).collect(joining(", "));
+    return probes
+        .ask(
+            "SELECT "
+                + term
+                + ", "
+                + term
+                + ", 1 "
+                + site.rows()
+                + " AND "
+                + term
+                + " IN ("
+                + listed
+                + ") LIMIT 1",
+            effort)
+        .map(rows -> Seen.of(rows, 0))
+        .orElse(Seen.NOTHING);
+  }
+
+  /** A query on a block's own joins, unless those have proved too slow. */
+  public Optional<List<List<Value>>> exactly(Site site, String select) {
+    boolean heavy = site.block().relations().stream().anyMatch(this::isLarge);
+    boolean scans = heavy && site.guards().isEmpty() && site.block().relations().size() == 1;
+    if (scans || slow.contains(site.from())) {
+      return Optional.empty();
+    }
+    var rows = probes.ask(select, heavy ? Probes.Effort.BRIEF : Probes.Effort.USUAL);
+    if (rows.isEmpty() && heavy) {
+      slow.add(site.from());
+    }
+    return rows;
+  }
+
+  /**
+   * A query on one relation, or on samples of its tables.
+   *
+   * @param mayEndEarly whether it is worth a try on large tables too
+   */
+  public Optional<List<List<Value>>> alone(Relation relation, String select, boolean mayEndEarly) {
+    boolean heavy = isLarge(relation);
+    return (heavy && !mayEndEarly
+            ? Optional.<List<List<Value>>>empty()
+            : probes.ask(select, heavy ? Probes.Effort.BRIEF : Probes.Effort.USUAL))
+        .or(
+            () ->
+                probes.askOfSamples(
+                    select,
+                    heavy
+                        ? relation.tables().stream().filter(this::isLarge).toList()
+                        : relation.tables()));
+  }
+
+  /** A few of a column's first values, which tell what it is for. */
+  public List<Value> peek(Term.Origin origin) {
+    return column(
+        probes.ask(
+            "SELECT v FROM (SELECT "
+                + name(origin)
+                + " AS v FROM "
+                + markers.table(origin.table())
+                + " LIMIT 1000) AS t WHERE v IS NOT NULL LIMIT 20",
+            Probes.Effort.USUAL));
+  }
+
+  /** A column's distinct values, or none where they are many. */
+  public List<Value> categories(Term.Origin origin) {
+    String select =
+        "SELECT DISTINCT "
+            + name(origin)
+            + " FROM "
+            + markers.table(origin.table())
+            + " AS t LIMIT "
+            + (MOST_CATEGORIES + 1);
+    List<Value> values =
+        column(
+            isLarge(origin.table())
+                ? probes.askOfSamples(select, List.of(origin.table()))
+                : probes.ask(select, Probes.Effort.USUAL));
+    return values.size() > MOST_CATEGORIES ? List.of() : values;
+  }
+
+  /** The value of a term that depends on no row. */
+  public Optional<Value> evaluate(Term term) {
+    if (term instanceof Term.Constant constant) {
+      return Optional.of(constant.value());
+    }
+    return term.contains(part -> part instanceof Term.Field || part instanceof Term.Subquery)
+            || term.spansRows()
+        ? Optional.empty()
+        : column(probes.ask("SELECT " + term.sql(), Probes.Effort.USUAL)).stream().findFirst();
+  }
+
+  /** Most columns are clean, and knowing so spares every later query the cost of its joins. */
+  private boolean lacks(Term.Origin origin, UnaryOperator<String> condition) {
+    return !isLarge(origin.table())
+        && probes
+            .ask(
+                "SELECT 1 FROM "
+                    + markers.table(origin.table())
+                    + " WHERE "
+                    + condition.apply(name(origin))
+                    + " LIMIT 1",
+                Probes.Effort.USUAL)
+            .filter(List::isEmpty)
+            .isPresent();
+  }
+
+  /** A masked column's stand-ins say nothing about what is stored. */
+  private static boolean isOpen(Site site) {
+    return !site.term().fields().isEmpty()
+        && site.block().computes(site.term())
+        && site.term().sources().stream().noneMatch(origin -> origin.column().masked());
+  }
+
+  private static String grouped(Site site, String rows, UnaryOperator<String> condition, By by) {
+    String term = "(" + site.term().sql() + ")";
+    return "SELECT min(v), max(v), count(*) FROM (SELECT "
+        + term
+        + " AS v "
+        + rows
+        + " AND ("
+        + condition.apply(term)
+        + ") LIMIT "
+        + MOST_COUNTED
+        + ") AS t GROUP BY "
+        + by.key
+        + " ORDER BY 3 DESC, 1 LIMIT "
+        + MOST_GROUPS;
+  }
+
+  private static Optional<Relation> own(Site site) {
+    List<Relation> relations =
+        site.term().fields().stream().map(Term.Field::relation).distinct().toList();
+    return relations.size() == 1 ? Optional.of(relations.getFirst()) : Optional.empty();
+  }
+
+  private static List<Table> tablesOf(Site site) {
+    return site.term().sources().stream().map(Term.Origin::table).toList();
+  }
+
+  private boolean isLarge(Relation relation) {
+    return relation.tables().stream().anyMatch(this::isLarge);
+  }
+
+  private boolean isLarge(Table table) {
+    return large.computeIfAbsent(
+        table.name(),
+        _ ->
+            probes
+                .ask(
+                    "SELECT 1 FROM " + markers.table(table) + " LIMIT 1 OFFSET " + LARGE_TABLE,
+                    Probes.Effort.USUAL)
+                .filter(List::isEmpty)
+                .isEmpty());
+  }
+
+  private String name(Term.Origin origin) {
+    return markers.identifier(origin.column().name());
+  }
+
+  private static List<Value> column(Optional<List<List<Value>>> rows) {
+    return rows.orElse(List.of()).stream().map(List::getFirst).toList();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.porthole.insight.hints;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.insight.evidence.Seen;
+import dev.porthole.insight.shape.Term;
+import dev.porthole.insight.stored.Notation;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The note on dates that were found in another notation than a query assumes, with the fix. */
+record OddDates(Inquiry inquiry, Term subject, Seen seen) {
+  /** Nothing if none were found. */
+  Optional<Inquiry.Note> note(String effect, Notation wanted) {
+    if (seen.isEmpty()) {
+      return Optional.empty();
+    }
+    Notation found = Notation.of(seen.values().getFirst()).orElseThrow();
+    String label = found.label(seen.where(found::describes).values());
+    String kind =
+        found.isEpoch() || found == Notation.JULIAN ? label : "dates written with " + label;
+    return Optional.of(
+        inquiry.note(
+            "date",
+            subject,
+            inquiry.holds(subject)
+                + kind
+                + ", "
+                + seen.suchAs()
+                + ", "
+                + effect
+                + ". "
+                + fix(found, label, wanted)));
+  }
+
+  private String fix(Notation found, String label, Notation wanted) {
+    String term = inquiry.written(subject);
+    if (found.isEpoch()) {
+      return "For those, use "
+          + (wanted.isEpoch()
+              ? found.inUnitOf(wanted, term)
+              : found.conversion(term, inquiry.dialect()));
+    }
+    if (found == Notation.ISO || found == Notation.JULIAN) {
+      return "Convert both sides to YYYY-MM-DD hh:mm:ss first";
+    }
+    String digits = label.replace(".", "\\.").replaceAll("[DMY]", "\\\\d") + "( .*)?";
+    boolean fixedWidth =
+        !label.contains(" ")
+            && seen.values().stream().allMatch(value -> value.asText().matches(digits));
+    return fixedWidth && found != Notation.UNPADDED && found != Notation.COMPACT
+        ? "Use " + rearranged(term, label)
+        : "Convert those to YYYY-MM-DD first";
+  }
+
+  private static String rearranged(String term, String label) {
+    String parts =
+        Stream.of("YYYY", "MM", "DD")
+            .map(
+                part ->
+                    "substr(" + term + "," + (label.indexOf(part) + 1) + "," + part.length() + ")")
+            .collect(joining("||'-'||"));
+    return "CASE WHEN "
+        + term
+        + " LIKE '"
+        + label.replaceAll("[DMY]", "_")
+        + "%' THEN "
+        + parts
+        + " ELSE "
+        + term
+        + " END";
+  }
+}

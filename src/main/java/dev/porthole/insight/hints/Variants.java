@@ -1,0 +1,243 @@
+package dev.porthole.insight.hints;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.database.Value;
+import dev.porthole.insight.evidence.Probes;
+import dev.porthole.insight.evidence.Seen;
+import dev.porthole.insight.evidence.Witnesses;
+import dev.porthole.insight.shape.Markers;
+import dev.porthole.insight.shape.Site;
+import dev.porthole.insight.shape.Term;
+import dev.porthole.insight.stored.Declared;
+import dev.porthole.insight.stored.Notation;
+import dev.porthole.insight.stored.Spelling;
+import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.Dialect;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Spellings that differ only in case or spacing, which a comparison skips and a grouping splits.
+ */
+record Variants(Inquiry inquiry) {
+  private static final int MOST_PATTERNS = 20;
+  private static final int LONGEST_TEXT = 200;
+  private static final String[] TIDYING = {
+    "lower", "upper", "trim", "ltrim", "rtrim", "btrim", "cast text", "collate"
+  };
+
+  Optional<Inquiry.Note> note(Site site) {
+    if (site.term().is("group", "distinct")) {
+      return split(site.parts().getFirst());
+    }
+    return Comparison.in(site.term()).stream()
+        .flatMap(comparison -> skipped(site, comparison).stream())
+        .findFirst();
+  }
+
+  private Optional<Inquiry.Note> skipped(Site site, Comparison comparison) {
+    List<String> texts =
+        comparison.texts().stream()
+            .filter(
+                text ->
+                    !text.isBlank()
+                        && text.length() <= LONGEST_TEXT
+                        && Notation.of(new Value.Text(text)).isEmpty())
+            .filter(text -> !comparison.isPattern() || !text.contains("%"))
+            .toList();
+    Term stored = comparison.subject().inside(TIDYING);
+    if (texts.isEmpty()
+        || comparison.isRange()
+        || comparison.operator().equals("rlike")
+        || !inquiry.takesText(stored)
+        || !isStoredText(stored)) {
+      return Optional.empty();
+    }
+    Set<String> wanted = texts.stream().map(Spelling::plain).collect(toSet());
+    boolean tidied = !(comparison.subject().equals(stored));
+    Site rows =
+        site.at(stored)
+            .guardedBy(
+                List.of(
+                    Site.unless(
+                        new Term.Call(
+                            comparison.matching("(" + comparison.subject().sql() + ")"),
+                            "=",
+                            List.of(comparison.subject())))));
+    Predicate<Value> isVariant =
+        value ->
+            wanted.contains(Spelling.plain(value.asText()))
+                && (tidied || !inquiry.markers().mentions(value.asText()));
+    Seen seen =
+        inquiry
+            .witnesses()
+            .find(
+                tidied ? rows : site.at(stored),
+                term ->
+                    (tidied ? "" : "NOT (" + comparison.matching(term) + ") AND ")
+                        + alike(term, wanted),
+                Witnesses.By.VALUE)
+            .where(isVariant);
+    if (seen.isEmpty()
+        && !tidied
+        && !comparison.isNegated()
+        && (inquiry.isBlank() || isIndexed(stored))) {
+      seen =
+          inquiry
+              .witnesses()
+              .lookUp(
+                  rows,
+                  guesses(texts),
+                  inquiry.isBlank() ? Probes.Effort.FULL : Probes.Effort.BRIEF)
+              .where(isVariant);
+    }
+    if (seen.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> found = seen.values().stream().map(Value::asText).toList();
+    List<String> missed = found.stream().map(Spelling::plain).distinct().toList();
+    String plain =
+        Words.some(missed.stream().map(text -> Words.of(new Value.Text(text))).toList(), 3);
+    return Optional.of(
+        inquiry.note(
+            "spelling",
+            stored,
+            inquiry.holds(stored)
+                + seen.each()
+                + ", which "
+                + inquiry.written(site.term())
+                + (comparison.isNegated() ? " lets through. " : " skips. ")
+                + (Spelling.trimUnites(found)
+                    ? "Compare lower(trim(" + inquiry.written(stored) + ")) with " + plain
+                    : "List every spelling, since lower(trim()) may not unite them")));
+  }
+
+  /** Part of a value, such as an initial, may well be meant in one case. */
+  private static boolean isStoredText(Term term) {
+    return !term.is(
+        "substr", "substring", "left", "right", "typeof", "strftime", "date", "to_char");
+  }
+
+  private static boolean isIndexed(Term term) {
+    return term.origin()
+        .filter(origin -> Declared.indexed(origin.table(), origin.column().name()))
+        .isPresent();
+  }
+
+  /**
+   * SQL for the likely variants. An engine's lower() may know ASCII alone, so the rest is left
+   * open.
+   */
+  private String alike(String term, Set<String> wanted) {
+    Markers markers = inquiry.markers();
+    String plain =
+        "lower(trim(" + inquiry.text(term) + ", " + markers.literal(Spelling.PADDING) + "))";
+    List<String> sorted = wanted.stream().sorted().toList();
+    if (sorted.size() > MOST_PATTERNS) {
+      return plain + " IN (" + sorted.stream().map(markers::literal).collect(joining(", ")) + ")";
+    }
+    // LIKE is several times faster in SQLite, where it ignores case already.
+    String searched =
+        inquiry.dialect() == Dialect.SQLITE ? term + " LIKE " : inquiry.text(term) + " ILIKE ";
+    return sorted.stream()
+        .map(text -> text.replaceAll("[^ -~]|\\\\", "_").replace(' ', '%'))
+        .map(
+            pattern ->
+                searched
+                    + markers.literal("%" + pattern + "%")
+                    + " AND "
+                    + plain
+                    + " LIKE "
+                    + markers.literal(pattern))
+        .collect(joining(" OR ", "(", ")"));
+  }
+
+  /** The usual ways to spell a text, which an index can look up. */
+  private static Set<String> guesses(List<String> texts) {
+    Set<String> guesses = new LinkedHashSet<>();
+    for (String text : texts.subList(0, Math.min(texts.size(), MOST_PATTERNS))) {
+      String lower = text.strip().toLowerCase(Locale.ROOT);
+      Matcher initials = Pattern.compile("(?U)\\b\\w").matcher(lower);
+      Function<MatchResult, String> capital = letter -> letter.group().toUpperCase(Locale.ROOT);
+      guesses.addAll(
+          List.of(
+              text.strip(),
+              text + " ",
+              " " + text,
+              lower,
+              lower.toUpperCase(Locale.ROOT),
+              initials.replaceFirst(capital),
+              initials.replaceAll(capital)));
+    }
+    texts.forEach(guesses::remove);
+    return guesses;
+  }
+
+  /** A split that the rows themselves show needs no note. */
+  private Optional<Inquiry.Note> split(Site site) {
+    Term key = site.term();
+    Optional<Term.Origin> origin =
+        key.origin()
+            .filter(
+                found ->
+                    inquiry.takesText(key)
+                        && !found.column().masked()
+                        && !Declared.unique(found.table(), List.of(found.column().name())));
+    if (origin.isEmpty()
+        || inquiry.witnesses().peek(origin.get()).stream()
+            .noneMatch(Value.Text.class::isInstance)) {
+      return Optional.empty();
+    }
+    Set<String> shown =
+        inquiry.rows().stream().flatMap(List::stream).map(Value::asText).collect(toSet());
+    for (List<String> spellings : sets(inquiry.witnesses().categories(origin.get()))) {
+      if (spellings.stream().filter(shown::contains).count() < 2) {
+        String listed = spellings.stream().map(inquiry.markers()::literal).collect(joining(", "));
+        Seen seen =
+            inquiry
+                .witnesses()
+                .find(site, term -> term + " IN (" + listed + ")", Witnesses.By.VALUE);
+        // A stray or two seldom changes which group leads.
+        if (!seen.isEmpty()
+            && seen.groups().stream().skip(1).mapToLong(Seen.Group::rows).sum() * 10
+                > seen.groups().getFirst().rows()) {
+          return Optional.of(
+              inquiry.note(
+                  "spelling",
+                  key,
+                  inquiry.holds(key)
+                      + seen.each()
+                      + ", which count as different values here. Use lower(trim("
+                      + inquiry.written(key)
+                      + "))"));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<List<String>> sets(List<Value> values) {
+    return values.stream()
+        .filter(Value.Text.class::isInstance)
+        .map(Value::asText)
+        .filter(text -> !text.isBlank())
+        .collect(Collectors.groupingBy(Spelling::plain, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .filter(set -> set.size() > 1)
+        .limit(3)
+        .toList();
+  }
+}

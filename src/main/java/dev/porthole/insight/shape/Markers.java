@@ -1,0 +1,178 @@
+package dev.porthole.insight.shape;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands plain words in for pieces of a query, and puts the pieces back. The parser thus never
+ * meets a dialect's own quoting, and a table can be exchanged for its sample wherever it occurs.
+ */
+public final class Markers {
+  private static final String PREFIX = "porthole_";
+  private static final Pattern MARKER =
+      Pattern.compile("'?porthole_(\\d+)_'?|\\bRLIKE\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
+  private static final int LONGEST_SQL = 200_000;
+
+  private sealed interface Piece {}
+
+  private record Name(Token token) implements Piece {}
+
+  private record Literal(String sql, Value value) implements Piece {}
+
+  private record Stored(Table table) implements Piece {}
+
+  /** Text that may hold further markers. */
+  private record Nested(String text) implements Piece {}
+
+  private final Dialect dialect;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final Set<String> texts = new HashSet<>();
+
+  Markers(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  /** A string literal, as it must be written in text that {@link #restore} will see. */
+  public String literal(String text) {
+    return constant(Names.literal(text), new Value.Text(text));
+  }
+
+  /** The same for a column's name. */
+  public String identifier(String name) {
+    String spelt = dialect.spell(name);
+    return name(new Token(spelt.equals(name) ? Token.Kind.WORD : Token.Kind.QUOTED_NAME, spelt, 0));
+  }
+
+  /** The same for a table. */
+  public String table(Table table) {
+    return mark(new Stored(table));
+  }
+
+  /** Whether the query itself spells out this text. */
+  public boolean mentions(String text) {
+    return texts.contains(text);
+  }
+
+  /** SQL that the engine can run. */
+  public String restore(String text) {
+    return restore(text, Map.of());
+  }
+
+  /** The same with other SQL in the place of some tables, given by name. */
+  public String restore(String text, Map<String, String> tables) {
+    StringBuilder sql = new StringBuilder();
+    expand(text, tables, sql);
+    return sql.toString();
+  }
+
+  private void expand(String text, Map<String, String> tables, StringBuilder sql) {
+    // Each CTE is written out wherever it is used, and a chain of them can double at every link.
+    if (sql.length() > LONGEST_SQL) {
+      throw Failure.tooLarge("the query is too large to examine.");
+    }
+    int done = 0;
+    for (Matcher marker = MARKER.matcher(text); marker.find(); done = marker.end()) {
+      sql.append(text, done, marker.start());
+      switch (piece(marker)) {
+        case null ->
+            sql.append(marker.group().replace("RLIKE", "GLOB").replaceAll("[|' ]|porthole", ""));
+        case Name name -> sql.append(name.token().text());
+        case Literal literal -> sql.append(literal.sql());
+        case Stored stored ->
+            sql.append(tables.getOrDefault(stored.table().name(), stored.table().sqlName()));
+        case Nested nested -> expand(nested.text(), tables, sql);
+      }
+    }
+    sql.append(text, done, text.length());
+  }
+
+  /** Whether a bare word would be mistaken for one of these. */
+  static boolean clashes(Token word) {
+    return word.keyword().contains(PREFIX) || word.is("rlike");
+  }
+
+  /**
+   * An operator that binds alike, for one that the parser lacks or gets wrong: it does not know
+   * GLOB, and lets a JSON arrow swallow the rest of the condition.
+   */
+  static String disguised(String operator) {
+    return operator.equals("GLOB") ? "RLIKE" : "|| 'porthole" + operator + "' ||";
+  }
+
+  String name(Token token) {
+    return mark(new Name(token));
+  }
+
+  String constant(String sql, Value value) {
+    return "'" + mark(new Literal(sql, value)) + "'";
+  }
+
+  String nest(String text) {
+    return mark(new Nested(text));
+  }
+
+  /** Notes a value as one that the query spells out. */
+  Value mentioned(Value value) {
+    texts.add(value.asText());
+    return value;
+  }
+
+  /** The value behind the marker of a constant. */
+  Optional<Value> value(String marker) {
+    return piece(marker) instanceof Literal literal
+        ? Optional.of(mentioned(literal.value()))
+        : Optional.empty();
+  }
+
+  /** The text of a name in double quotes, which SQLite reads as a string if no column has it. */
+  Optional<String> doubleQuoted(String identifier) {
+    return dialect == Dialect.SQLITE
+            && piece(identifier) instanceof Name name
+            && name.token().text().startsWith("\"")
+        ? Optional.of(name.token().name())
+        : Optional.empty();
+  }
+
+  /** An identifier in the form in which the engine compares it. */
+  String key(String identifier) {
+    return switch (piece(identifier)) {
+      case Name(Token token) when token.kind() == Token.Kind.QUOTED_NAME ->
+          catalogKey(token.name());
+      case Name(Token token) -> Names.fold(token.text());
+      case Literal literal -> catalogKey(literal.value().asText());
+      case null, default -> Names.fold(identifier);
+    };
+  }
+
+  /** The same for a name as the catalog gives it. */
+  String catalogKey(String name) {
+    return dialect == Dialect.SQLITE ? Names.fold(name) : name;
+  }
+
+  private String mark(Piece piece) {
+    pieces.add(piece);
+    return PREFIX + (pieces.size() - 1) + "_";
+  }
+
+  private @Nullable Piece piece(String word) {
+    Matcher marker = MARKER.matcher(word);
+    return marker.matches() ? piece(marker) : null;
+  }
+
+  private @Nullable Piece piece(Matcher marker) {
+    return marker.group(1) == null ? null : pieces.get(Integer.parseInt(marker.group(1)));
+  }
+}

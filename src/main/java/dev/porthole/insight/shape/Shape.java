@@ -1,0 +1,126 @@
+package dev.porthole.insight.shape;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Query;
+import dev.porthole.database.Session;
+import dev.porthole.sql.Token;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import net.sf.jsqlparser.parser.TokenMgrException;
+
+/** Every call and operator that has a part in a query's result, with the rows that it works on. */
+public final class Shape {
+  private static final int MOST_SITES = 2_000;
+
+  private final Markers markers;
+  private final List<Site> sites = new ArrayList<>();
+  private final Set<Block> entered = new HashSet<>();
+  private final Set<Term> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private Shape(Markers markers) {
+    this.markers = markers;
+  }
+
+  /** Empty for a statement that cannot be parsed in the time. */
+  public static Optional<Shape> of(
+      Session session, Query query, List<Token> tokens, Deadline time) {
+    Shape shape = new Shape(new Markers(session.dialect()));
+    Binder binder = new Binder(session, shape.markers, time);
+    try {
+      return binder
+          .parse(tokens, query)
+          .map(
+              select -> {
+                binder.select(select, Scope.outermost()).forEach(shape::result);
+                return shape;
+              });
+    } catch (TokenMgrException e) {
+      return Optional.empty();
+    }
+  }
+
+  public Markers markers() {
+    return markers;
+  }
+
+  /** A key of GROUP BY is there as a call named {@code group}. */
+  public List<Site> sites() {
+    return sites;
+  }
+
+  private void result(Block block) {
+    enter(block);
+    block.outputs().forEach(output -> visit(Site.in(block, output.term())));
+  }
+
+  /** The outputs of a view or a CTE are visited only if something uses them. */
+  private void enter(Block block) {
+    if (!entered.add(block)) {
+      return;
+    }
+    new Site(block, new Term.Call("", "and", block.filters()), List.of(), block.from())
+        .parts()
+        .forEach(this::visit);
+    for (Block.Link link : block.links()) {
+      if (!link.marker().isEmpty()) {
+        // With the condition gone, a test for rows that found no partner would hide them all.
+        visit(
+            new Site(
+                    block,
+                    link.condition(),
+                    block.filters(),
+                    block.from().replace(link.marker(), "1 = 1"))
+                .without(guard -> guard.is("is null")));
+      }
+    }
+    block
+        .groups()
+        .forEach(
+            key ->
+                visit(
+                    Site.in(block, new Term.Call("GROUP BY " + key.sql(), "group", List.of(key)))));
+    block.afterwards().forEach(term -> visit(Site.in(block, term)));
+    block.relations().forEach(relation -> relation.blocks().forEach(this::enter));
+  }
+
+  private void visit(Site site) {
+    if (sites.size() >= MOST_SITES || !visited.add(site.term())) {
+      return;
+    }
+    switch (site.term()) {
+      case Term.Constant _ -> {}
+      case Term.Subquery subquery -> subquery.blocks().forEach(this::result);
+      case Term.Field field -> {
+        List<Term> definitions = field.relation().definitions(field.name());
+        for (int i = 0; i < definitions.size(); i++) {
+          visit(Site.in(field.relation().blocks().get(i), definitions.get(i)));
+        }
+      }
+      case Term.Call call -> {
+        sites.add(site);
+        List<Site> parts = site.parts();
+        // Whoever tests for NULL or a pattern, or has another way to fall back on, expects odd
+        // values.
+        boolean tests = call.is("is null", "is not null", "typeof", "rlike", "not rlike");
+        boolean fallsBack =
+            call.is("coalesce", "ifnull")
+                && call.arguments().stream()
+                        .filter(
+                            part ->
+                                part instanceof Term.Call
+                                    && !part.fields().isEmpty()
+                                    && !part.spansRows())
+                        .count()
+                    > 1;
+        if (!tests && !fallsBack) {
+          parts.forEach(this::visit);
+        }
+      }
+    }
+  }
+}
