@@ -10,29 +10,21 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
-/** Ranges, orders and date functions over dates that are not stored as the query assumes. */
+/** Ranges and orders over dates that are not stored as the query assumes. */
 record Dates(Inquiry inquiry) {
-  private static final String[] FUNCTIONS = {
-    "date", "datetime", "time", "julianday", "unixepoch", "strftime", "to_timestamp"
-  };
   private static final int DAY = "YYYY-MM-DD".length();
 
   Optional<Inquiry.Note> note(Site whole) {
     if (!(whole.term() instanceof Term.Call call) || call.arguments().isEmpty()) {
       return Optional.empty();
     }
-    if (call.is(FUNCTIONS)) {
-      return function(whole, call);
-    }
+
     if (call.is("min", "max", "asc", "desc") && call.arguments().size() == 1) {
-      return mixed(on(whole, call.first()), true);
+      return mixed(DateFunctions.on(whole, call.first()), true);
     }
     if (call.is("substr", "substring", "left")
         && call.arguments().stream()
@@ -40,75 +32,16 @@ record Dates(Inquiry inquiry) {
             .map(Term::sql)
             .collect(joining(","))
             .matches(call.is("left") ? "4|7|10" : "1,(4|7|10)|0,(5|8|11)")) {
-      return mixed(on(whole, call.first()), false);
+      return mixed(DateFunctions.on(whole, call.first()), false);
     }
     return Comparison.in(call).stream()
-        .filter(comparison -> !comparison.subject().is(FUNCTIONS))
+        .filter(comparison -> !DateFunctions.isOne(comparison.subject()))
         .flatMap(
             comparison ->
-                compared(on(whole, comparison.subject().inside("min", "max")), comparison).stream())
+                compared(
+                    DateFunctions.on(whole, comparison.subject().inside("min", "max")), comparison)
+                    .stream())
         .findFirst();
-  }
-
-  /** A date function in another condition would drop the odd rows before they could be seen. */
-  private static Site on(Site site, Term subject) {
-    return site.at(subject)
-        .without(
-            guard ->
-                !guard.contains(term -> term.is("is null", "is not null"))
-                    && guard.contains(term -> term.is(FUNCTIONS) && shareColumn(term, subject)));
-  }
-
-  private static boolean shareColumn(Term one, Term other) {
-    return one.fields().stream().anyMatch(field -> other.contains(field::isSameAs));
-  }
-
-  private Optional<Inquiry.Note> function(Site site, Term.Call call) {
-    int at = call.is("strftime") ? 1 : 0;
-    if (call.arguments().size() <= at
-        || call.is("to_timestamp") == (inquiry.dialect() == Dialect.SQLITE)) {
-      return Optional.empty();
-    }
-    Term subject = call.arguments().get(at).inside("min", "max");
-    List<Term> modifiers = call.arguments().subList(at + 1, call.arguments().size());
-    if (call.is("to_timestamp")
-        ? modifiers.isEmpty()
-        : modifiers.stream()
-            .anyMatch(
-                term ->
-                    term instanceof Term.Constant(String _, Value text)
-                        && Names.same(text.asText(), "unixepoch"))) {
-      return fromEpoch(site, call, subject);
-    }
-    if (call.is("to_timestamp")
-        || subject.is(FUNCTIONS)
-        || modifiers.stream().anyMatch(term -> !term.fields().isEmpty())) {
-      return Optional.empty();
-    }
-    String rest = modifiers.stream().map(term -> ", " + term.sql()).collect(joining());
-    Seen seen =
-        dates(
-            on(site, subject),
-            term -> term + " IS NOT NULL AND julianday(" + term + rest + ") IS NULL");
-    return note(subject, seen, "for which " + call.name() + "() gives NULL");
-  }
-
-  private Optional<Inquiry.Note> fromEpoch(Site site, Term.Call call, Term argument) {
-    Term subject = argument.inside("cast number", "round", "floor");
-    Optional<Notation> assumed = Optional.of(Notation.SECONDS);
-    if (subject instanceof Term.Call division && division.is("/")) {
-      subject = division.first().inside("cast number");
-      assumed =
-          inquiry.witnesses().evaluate(division.arguments().getLast()).flatMap(Notation::dividedBy);
-    }
-    Term stored = subject;
-    return assumed.flatMap(
-        unit ->
-            note(
-                stored,
-                dates(on(site, stored), term -> unlike(term, unit))
-                    .where(value -> !unit.describes(value)),
-                "but " + call.name() + "() here takes " + unit.label(List.of())));
   }
 
   private Optional<Inquiry.Note> compared(Site site, Comparison comparison) {
@@ -120,7 +53,7 @@ record Dates(Inquiry inquiry) {
       return byDate || byYear ? against(site, comparison, Notation.ISO, byYear) : Optional.empty();
     }
     boolean literal = comparison.other() instanceof Term.Constant;
-    if (!comparison.isRange() && !literal && !comparison.other().is(FUNCTIONS)) {
+    if (!comparison.isRange() && !literal && !DateFunctions.isOne(comparison.other())) {
       return Optional.empty();
     }
     Optional<Value> bound = inquiry.witnesses().evaluate(comparison.other());
@@ -173,7 +106,7 @@ record Dates(Inquiry inquiry) {
                         && guard.contains(
                             term ->
                                 term.is("like", "rlike", "substr", "instr")
-                                    && shareColumn(term, site.term())
+                                    && term.sharesColumnWith(site.term())
                                     && inquiry
                                         .markers()
                                         .restore(term.sql())
@@ -182,7 +115,7 @@ record Dates(Inquiry inquiry) {
       return Optional.empty();
     }
     Seen seen =
-        dates(site, term -> unlike(term, assumed))
+        OddDates.among(inquiry, site, term -> OddDates.unlike(inquiry, term, assumed))
             .where(
                 value ->
                     !assumed.describes(value)
@@ -259,15 +192,21 @@ record Dates(Inquiry inquiry) {
       return Optional.empty();
     }
     if (!usual.sorts() && orders) {
-      return note(
-          site.term(),
-          dates(site, term -> unlike(term, Notation.ISO))
-              .where(value -> Notation.of(value).filter(Notation::sorts).isEmpty()),
-          "which do not sort by time");
+      return new OddDates(
+              inquiry,
+              site.term(),
+              OddDates.among(inquiry, site, term -> OddDates.unlike(inquiry, term, Notation.ISO))
+                  .where(value -> Notation.of(value).filter(Notation::sorts).isEmpty()))
+          .note("which do not sort by time", Notation.ISO);
     }
-    Seen others = dates(site, term -> unlike(term, usual)).where(value -> !usual.describes(value));
+    Seen others =
+        OddDates.among(inquiry, site, term -> OddDates.unlike(inquiry, term, usual))
+            .where(value -> !usual.describes(value));
     Seen alike =
-        others.isEmpty() ? others : dates(site, term -> "NOT (" + unlike(term, usual) + ")");
+        others.isEmpty()
+            ? others
+            : OddDates.among(
+                inquiry, site, term -> "NOT (" + OddDates.unlike(inquiry, term, usual) + ")");
     return alike.isEmpty()
         ? Optional.empty()
         : new OddDates(inquiry, site.term(), others)
@@ -278,29 +217,5 @@ record Dates(Inquiry inquiry) {
                         ? ", so they do not sort by time"
                         : ", so their parts do not line up"),
                 usual);
-  }
-
-  private Seen dates(Site site, UnaryOperator<String> condition) {
-    return inquiry
-        .witnesses()
-        .find(site, condition, Witnesses.By.LENGTH)
-        .where(value -> Notation.of(value).isPresent());
-  }
-
-  /** SQL that is true of the values in other notations, and false of most in this one. */
-  private String unlike(String term, Notation notation) {
-    return notation.isEpoch()
-        ? "CAST("
-            + term
-            + " AS numeric) NOT BETWEEN "
-            + notation.range()
-            + " AND CAST("
-            + term
-            + " AS numeric) > 0"
-        : inquiry.text(term) + " NOT LIKE '" + notation.likePattern() + "'";
-  }
-
-  private Optional<Inquiry.Note> note(Term subject, Seen seen, String effect) {
-    return new OddDates(inquiry, subject, seen).note(effect, Notation.ISO);
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.insight.hints;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
@@ -13,6 +15,7 @@ import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Shape;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
+import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +27,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
 /** Finds the hazards in the data that a query runs into. One serves all of a process's calls. */
@@ -32,6 +36,9 @@ public final class Hints {
   private static final int MOST_NOTES = 3;
   private static final int MOST_TRIES = 3;
   private static final int LONGEST_SQL = 50_000;
+  private static final int LONGEST_LISTING = 200;
+  private static final Pattern LISTING =
+      Pattern.compile("w (?:\\*|count \\( \\* \\)|w(?: , w)*)(?: w w)? from w( limit w)?");
   private static final Duration BUDGET = Duration.ofMillis(100);
 
   /**
@@ -70,14 +77,10 @@ public final class Hints {
       return List.of();
     }
     try {
-      List<Token> tokens = query.single(session.dialect()).tokens();
-      if (!mayMislead(session, tokens)) {
-        return List.of();
-      }
       Question question = new Question(query, rows.hashCode());
       Answer answer = answers.recall(session, question).orElse(new Answer(List.of(), MOST_TRIES));
       if (answer.triesLeft() > 0) {
-        answer = examine(session, query, tokens, rows, call, answer.triesLeft() - 1);
+        answer = examine(session, query, rows, call, answer.triesLeft() - 1);
         answers.keep(session, question, answer);
       }
       return answer.notes();
@@ -89,43 +92,37 @@ public final class Hints {
     }
   }
 
-  /** A plain listing or count of a table needs no parser. */
+  /** A plain listing or count of one table needs no parser, which many sessions then never load. */
   private static boolean mayMislead(Session session, List<Token> tokens) {
+    String outline =
+        tokens.stream()
+            .map(
+                token ->
+                    token.canBeName()
+                            && !token.is("from")
+                            && !token.is("limit")
+                            && !token.is("count")
+                        ? "w"
+                        : Names.fold(token.text()))
+            .collect(joining(" "));
     if (!Set.of("select", "with").contains(tokens.getFirst().keyword())
-        || tokens.stream().noneMatch(token -> token.is("from"))) {
+        || !outline.contains(" from ")) {
       return false;
     }
-    for (int i = 1; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      boolean plain =
-          switch (token.kind()) {
-            case WORD, QUOTED_NAME ->
-                !Set.of("where", "join", "by", "case", "distinct").contains(token.keyword())
-                    && session
-                        .table(token.name())
-                        .filter(table -> table.kind() == Table.Kind.VIEW)
-                        .isEmpty();
-            case SYMBOL ->
-                ",.)".contains(token.text())
-                    || (token.is("(") && tokens.get(i - 1).is("count"))
-                    || (token.is("*")
-                        && Stream.of("select", "(", ".").anyMatch(tokens.get(i - 1)::is));
-            case STRING, PARAMETER, COMMENT -> true;
-          };
-      if (!plain) {
-        return true;
-      }
+    Matcher listing = LISTING.matcher(outline);
+    if (tokens.size() > LONGEST_LISTING || !listing.matches()) {
+      return true;
     }
-    return false;
+    Token table = tokens.get(tokens.size() - (listing.group(1) == null ? 1 : 3));
+    return session.table(table.name()).filter(found -> found.kind() != Table.Kind.VIEW).isEmpty();
   }
 
   private Answer examine(
-      Session session,
-      Query query,
-      List<Token> tokens,
-      List<List<Value>> rows,
-      Deadline call,
-      int triesLeft) {
+      Session session, Query query, List<List<Value>> rows, Deadline call, int triesLeft) {
+    List<Token> tokens = query.single(session.dialect()).tokens();
+    if (!mayMislead(session, tokens)) {
+      return new Answer(List.of(), 0);
+    }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     Duration most = call.remaining().dividedBy(2);
     Deadline usual = new Deadline(budget);
@@ -162,6 +159,7 @@ public final class Hints {
     List<Function<Site, Optional<Inquiry.Note>>> rules =
         List.of(
             new NullsInList(inquiry)::note,
+            new DateFunctions(inquiry)::note,
             new Dates(inquiry)::note,
             new Variants(inquiry)::note,
             new NearMatches(inquiry)::note,

@@ -3,13 +3,38 @@ package dev.porthole.insight.hints;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.insight.evidence.Seen;
+import dev.porthole.insight.evidence.Witnesses;
+import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Notation;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The note on dates that were found in another notation than a query assumes, with the fix. */
 record OddDates(Inquiry inquiry, Term subject, Seen seen) {
+  /** The dates at a site that meet a condition. */
+  static Seen among(Inquiry inquiry, Site site, UnaryOperator<String> condition) {
+    return inquiry
+        .witnesses()
+        .find(site, condition, Witnesses.By.LENGTH)
+        .where(value -> Notation.of(value).isPresent());
+  }
+
+  /** SQL that is true of the values in other notations, and false of most in this one. */
+  static String unlike(Inquiry inquiry, String term, Notation notation) {
+    // Text that is no number casts to 0, or to the year that it starts with.
+    return notation.isEpoch()
+        ? "CAST("
+            + term
+            + " AS numeric) NOT BETWEEN "
+            + notation.range()
+            + " AND CAST("
+            + term
+            + " AS numeric) > 0"
+        : inquiry.text(term) + " NOT LIKE '" + notation.likePattern() + "'";
+  }
+
   /** Nothing if none were found. */
   Optional<Inquiry.Note> note(String effect, Notation wanted) {
     if (seen.isEmpty()) {

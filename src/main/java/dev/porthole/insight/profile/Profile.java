@@ -35,14 +35,13 @@ public final class Profile {
       columns.add(
           new ColumnProfile(chosen.get(i), reading.tallies().get(i), reading, session.dialect()));
     }
-    Joins joins =
-        new Joins(
+    Checks checks =
+        new Checks(
             session,
-            table,
-            reading,
             new Deadline(Collections.min(List.of(FOR_JOINS, call.remaining().dividedBy(2)))));
-    columns.forEach(column -> joins.of(column, names).forEach(column::add));
-    joinsUnfinished = joins.isUnfinished();
+    Joins joins = new Joins(session, table, reading, checks);
+    columns.forEach(column -> joins.of(column).forEach(column::add));
+    joinsUnfinished = checks.isUnfinished();
   }
 
   /** How many columns there are to write; none for an empty table. */

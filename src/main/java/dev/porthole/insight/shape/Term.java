@@ -73,6 +73,10 @@ public sealed interface Term {
     return false;
   }
 
+  default boolean sharesColumnWith(Term other) {
+    return fields().stream().anyMatch(field -> other.contains(field::isSameAs));
+  }
+
   default List<Field> fields() {
     if (this instanceof Field field) {
       return List.of(field);

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.AnalyticType;
@@ -46,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 record Terms(Binder binder, Scope scope, Markers markers) {
   Term of(Expression expression) {
     return switch (expression) {
-      case Column column -> column(column);
+      case Column column -> scope.resolve(column, markers);
       case StringValue text ->
           markers
               .value(text.toString())
@@ -116,45 +115,6 @@ record Terms(Binder binder, Scope scope, Markers markers) {
     return outputsFirst && expression instanceof Column column && column.getTable() == null
         ? scope.output(markers.key(column.getColumnName())).orElseGet(() -> of(expression))
         : of(expression);
-  }
-
-  private Term column(Column column) {
-    String name = markers.key(column.getColumnName());
-    String qualifier =
-        column.getTable() == null || column.getTable().getName() == null
-            ? ""
-            : markers.key(column.getTable().getName());
-    if (!qualifier.isEmpty()) {
-      // Every table now has an alias, which takes no schema.
-      column.setTable(new net.sf.jsqlparser.schema.Table(column.getTable().getName()));
-    }
-    String sql = column.toString();
-    Optional<Term.Field> own = scope.own(sql, qualifier, name, markers);
-    if (own.isPresent()) {
-      return own.get();
-    }
-    Optional<Term> output =
-        scope.output(name).filter(_ -> qualifier.isEmpty() && scope.block().isSelected);
-    if (output.isPresent()) {
-      column.setColumnName(markers.nest("(" + output.get().sql() + ")"));
-      return output.get();
-    }
-    return scope
-        .enclosing(sql, qualifier, name, markers)
-        .map(Term.class::cast)
-        .or(() -> scope.unlisted().map(relation -> new Term.Field(sql, relation, name)))
-        .or(
-            () ->
-                markers
-                    .doubleQuoted(column.getColumnName())
-                    .map(
-                        text -> {
-                          String literal = markers.literal(text);
-                          column.setColumnName(markers.nest(literal));
-                          return new Term.Constant(
-                              literal, markers.mentioned(new Value.Text(text)));
-                        }))
-        .orElseGet(() -> new Term.Call(sql, "", List.of()));
   }
 
   private Term subquery(Select select) {

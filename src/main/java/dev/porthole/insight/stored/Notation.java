@@ -33,9 +33,9 @@ public enum Notation {
   private static final int LONGEST = 50;
 
   /** A number is taken for a time from 1990 to 2050; a wider window would catch more by chance. */
-  private static final double EARLIEST = 631_152_000;
+  private static final long EARLIEST = 631_152_000;
 
-  private static final double LATEST = 2_524_608_000.0;
+  private static final long LATEST = 2_524_608_000L;
   private static final double JULIAN_1900 = 2_415_020;
   private static final double JULIAN_2100 = 2_488_070;
 
@@ -61,7 +61,7 @@ public enum Notation {
       if (text.length() < SHORTEST || text.length() > LONGEST || !hasDigit(text.value())) {
         return Optional.empty();
       }
-      for (Notation notation : ALL.subList(0, JULIAN.ordinal())) {
+      for (Notation notation : ALL) {
         if (notation.pattern.matcher(text.value()).matches()) {
           return Optional.of(notation);
         }
@@ -75,7 +75,8 @@ public enum Notation {
       return Optional.empty();
     }
     for (Notation notation : ALL) {
-      if (number >= EARLIEST * notation.perSecond && number < LATEST * notation.perSecond) {
+      if (number >= (double) (EARLIEST * notation.perSecond)
+          && number < (double) (LATEST * notation.perSecond)) {
         return Optional.of(notation);
       }
     }
@@ -103,7 +104,7 @@ public enum Notation {
 
   /** SQL for the ends of an epoch notation's range, to follow BETWEEN. */
   public String range() {
-    return (long) EARLIEST * perSecond + " AND " + (long) LATEST * perSecond;
+    return EARLIEST * perSecond + " AND " + LATEST * perSecond;
   }
 
   /** A LIKE pattern for any other notation, which few of the rest fit. */

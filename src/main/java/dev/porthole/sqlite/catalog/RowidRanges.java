@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Divides a table into stretches of rowids by seeking, without reading the rows between. */
@@ -20,6 +21,12 @@ public final class RowidRanges {
   record Range(long first, long last) {
     double width() {
       return (double) last - (double) first + 1;
+    }
+
+    /** What is left after a share of it. */
+    Range from(double share) {
+      return new Range(
+          Math.clamp((long) ((double) first + share * (width() - 1)), first, last), last);
     }
   }
 
@@ -49,31 +56,35 @@ public final class RowidRanges {
         .findFirst();
   }
 
-  /** Rowids may be timestamps or have gaps, so each stretch's density is measured. */
+  /** Rowids may be timestamps or have gaps, so each stretch gets the median of three densities. */
   long estimate() {
     double rows = 0;
     for (Range range : split(32)) {
-      List<Value> probe =
-          connection
-              .select(
-                  "SELECT count(*), max(id) FROM (SELECT "
-                      + rowid
-                      + " AS id FROM "
-                      + table
-                      + " WHERE "
-                      + rowid
-                      + " BETWEEN ? AND ? ORDER BY 1 LIMIT "
-                      + PROBED_ROWS
-                      + ")",
-                  new Value.Int(range.first()),
-                  new Value.Int(range.last()))
-              .getFirst();
-      rows +=
-          probe.get(0).asLong()
-              * range.width()
-              / new Range(range.first(), probe.get(1).asLong()).width();
+      double[] densities =
+          DoubleStream.of(0, 0.35, 0.7).map(share -> density(range.from(share))).sorted().toArray();
+      rows += densities[1] * range.width();
     }
     return Math.round(rows);
+  }
+
+  /** Rows for each rowid, at the start of a range. */
+  private double density(Range range) {
+    List<Value> probe =
+        connection
+            .select(
+                "SELECT count(*), max(id) FROM (SELECT "
+                    + rowid
+                    + " AS id FROM "
+                    + table
+                    + " WHERE "
+                    + rowid
+                    + " BETWEEN ? AND ? ORDER BY 1 LIMIT "
+                    + PROBED_ROWS
+                    + ")",
+                new Value.Int(range.first()),
+                new Value.Int(range.last()))
+            .getFirst();
+    return (double) probe.get(0).asLong() / new Range(range.first(), probe.get(1).asLong()).width();
   }
 
   boolean exceeds(int rows) {

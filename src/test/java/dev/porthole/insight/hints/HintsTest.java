@@ -110,6 +110,31 @@ class HintsTest {
   }
 
   @Test
+  void protectedColumnsGiveNoEvidenceAndTheRestStillDo() {
+    Examined masked =
+        new Examined(
+            harness.serve(
+                "--db",
+                harness.database(Messy.SCRIPT),
+                "--mask",
+                "visit.state",
+                "--mask",
+                "patient.email=hash",
+                "--hide",
+                "visit.booked"));
+    for (String sql :
+        List.of(
+            DONE,
+            "SELECT count(*) FROM tidy_visits WHERE state = 'Done'",
+            "SELECT count(DISTINCT state) FROM visit",
+            "SELECT id FROM patient WHERE email = 'P17@example.org'")) {
+      assertThat(masked.notes(sql)).as(sql).isEmpty();
+    }
+    assertThat(masked.notes("SELECT sum(fee) FROM visit v JOIN dose d ON d.visit_id = v.id"))
+        .hasSize(2);
+  }
+
+  @Test
   void notesFollowTheDataWhenItChanges() {
     Path file = harness.database(Messy.SCRIPT);
     Examined messy = new Examined(harness.serve("--db", file));

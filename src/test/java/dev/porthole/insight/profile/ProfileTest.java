@@ -193,6 +193,25 @@ class ProfileTest {
   }
 
   @Test
+  void aMaskedColumnShowsOnlyItsNullsAndJoinsNothing() {
+    Server server =
+        serve(
+            Messy.SCRIPT,
+            "--mask",
+            "visit.state",
+            "--mask",
+            "visit.patient_id=hash",
+            "--mask",
+            "drug.drug_id",
+            "--hide",
+            "visit.fee");
+    assertThat(profile(server, "visit"))
+        .contains("23 NULL; masked", "DD/MM/YYYY")
+        .doesNotContain("done", "patient.id", "fee", "***");
+    assertThat(profile(server, "dose", "drug_id")).doesNotContain("orphans");
+  }
+
+  @Test
   void anUnknownColumnGetsNearNames() {
     assertThat(
             serve(Messy.SCRIPT)
