@@ -66,7 +66,7 @@ record Variants(Inquiry inquiry) {
       return Optional.empty();
     }
     Set<String> wanted = texts.stream().map(Spelling::plain).collect(toSet());
-    boolean tidied = !(comparison.subject().equals(stored));
+    boolean tidied = !comparison.subject().equals(stored);
     Site rows =
         site.at(stored)
             .guardedBy(
