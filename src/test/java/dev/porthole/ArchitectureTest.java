@@ -53,9 +53,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void theSdkAndNativeMemoryEachHaveOnePackage() {
+  void theSdkNativeMemoryAndTheDriverEachHaveOnePackage() {
     keep("io.modelcontextprotocol..", tree("mcp"));
     keep("java.lang.foreign..", tree("sqlite.ffi"));
+    keep("org.postgresql..", tree("postgres.wire"));
   }
 
   private static void keep(String imported, String... within) {

@@ -16,6 +16,8 @@ import dev.porthole.render.schema.Detail;
 import dev.porthole.render.schema.Overview;
 import dev.porthole.render.schema.TableSheet;
 import dev.porthole.render.schema.TableText;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -129,7 +131,13 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
 
   /** A slow or damaged table costs only its sample. */
   private static String sample(Call call, Session session, Table table, Budget budget) {
-    Query query = new Query("SELECT * FROM " + table.sqlName() + " LIMIT " + SAMPLE_ROWS);
+    // PostgreSQL refuses * to a role that was granted only some columns.
+    String columns =
+        session.dialect() == Dialect.POSTGRES && !table.columns().isEmpty()
+            ? table.columnNames().stream().map(Names::quote).collect(joining(", "))
+            : "*";
+    Query query =
+        new Query("SELECT " + columns + " FROM " + table.sqlName() + " LIMIT " + SAMPLE_ROWS);
     int longest = Math.min(SAMPLE_CELL, call.limits().cellCharacters());
     Duration slice =
         Collections.min(List.of(SAMPLE_TIME, call.deadline().remaining().dividedBy(2)));
