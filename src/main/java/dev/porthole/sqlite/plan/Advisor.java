@@ -15,10 +15,12 @@ import java.util.Set;
  * takes while the plan improves, and drops those that make little difference.
  */
 final class Advisor {
-  /** Every index slows the owner's writes, so together they must at least halve the effort. */
+  /** Every index slows the owner's writes, so they must halve the effort or remove a slow step. */
   private static final double WORTH_OFFERING = 0.5;
 
+  /** Without any one of them, the effort must grow by this factor. */
   private static final double WORTH_KEEPING = 1.2;
+
   private static final int MOST_TERMS = 5;
 
   private final Trial trial;
@@ -53,7 +55,11 @@ final class Advisor {
         kept = without;
       }
     }
-    return effort(kept) <= before.total() * WORTH_OFFERING ? used(kept) : List.of();
+    Effort after = new Effort(trial.plan(kept), scope, sizes, Effort.MANY_ROWS);
+    return after.total() <= before.total() * WORTH_OFFERING
+            || after.slow().size() < before.slow().size()
+        ? used(kept)
+        : List.of();
   }
 
   /** The guesses that the planner takes, and the existing indexes that a longer one might beat. */

@@ -65,15 +65,16 @@ class PlannerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT * FROM orders WHERE total > 5 AND person = 1 | orders(person, total)
-          SELECT * FROM orders ORDER BY status, total DESC LIMIT 3 | orders(status, total DESC)
-          SELECT status s, sum(total) FROM orders GROUP BY 1 | orders(status, total)
-          SELECT * FROM orders o WHERE json_extract(o."the note", '$.n') = 5 | orders(json_extract("the note", '$.n'))
-          SELECT * FROM orders WHERE placed LIKE '2024%' | orders(placed COLLATE NOCASE)
-          SELECT max(total) FROM orders | orders(total)
-          SELECT * FROM orders WHERE person = 1 OR total = 2 | orders(person) orders(total)
-          SELECT o.* FROM orders o JOIN people p ON p.id = o.person WHERE p.email = 'p1' | orders(person) people(email)
-          SELECT (SELECT max(total) FROM orders WHERE person = people.id) FROM people | orders(person
+              SELECT * FROM orders WHERE total > 5 AND person = 1 | orders(person, total)
+              SELECT * FROM orders ORDER BY status, total DESC LIMIT 3 | orders(status, total DESC)
+              SELECT status s, sum(total) FROM orders GROUP BY 1 | orders(status, total)
+              SELECT * FROM orders o WHERE json_extract(o."the note", '$.n') = 5 | orders(json_extract("the note", '$.n'))
+              SELECT * FROM orders WHERE placed LIKE '2024%' | orders(placed COLLATE NOCASE)
+              SELECT max(total) FROM orders | orders(total)
+              SELECT * FROM orders WHERE person = 1 OR total = 2 | orders(person) orders(total)
+              SELECT o.* FROM orders o JOIN people p ON p.id = o.person WHERE p.email = 'p1' | orders(person) people(email)
+              SELECT (SELECT max(total) FROM orders WHERE person = people.id) FROM people | orders(person
+              SELECT * FROM orders o LEFT JOIN people p ON p.email = o.status | people(email)
           SELECT * FROM paid WHERE buyer = 3 | orders(person
           """)
   void whatIsOfferedIsUsedByTheRealDatabase(String sql, String expected) {
