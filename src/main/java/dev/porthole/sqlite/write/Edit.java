@@ -39,6 +39,8 @@ final class Edit {
       Recorder.Outcome outcome) {}
 
   private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
+  private static final Set<Access.Action> ROW_CHANGES =
+      Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE);
 
   private final GuardedConnection connection;
   private final Catalog catalog;
@@ -65,16 +67,8 @@ final class Edit {
   Done run() {
     List<Access> accesses = judge();
     SchemaEffect effect = new SchemaEffect(connection, catalog, statement, accesses);
-    List<Entry> written =
-        accesses.stream()
-            .filter(
-                access ->
-                    Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE)
-                        .contains(access.action()))
-            .flatMap(access -> catalog.relation(access.first()).stream())
-            .filter(entry -> !entry.isInternal() && !effect.drops(entry))
-            .distinct()
-            .toList();
+    List<Entry> written = written(accesses).filter(entry -> !effect.drops(entry)).toList();
+    written.forEach(this::requireNoRegexpIndex);
     try (Recorder recorder = new Recorder(connection, catalog, deadline)) {
       recorder.watch(
           written.stream()
@@ -120,6 +114,32 @@ final class Edit {
     connection.observing(accesses::add, this::compile).close();
     connection.enforce(new WriteRules(catalog, schemaChange, true));
     return accesses;
+  }
+
+  /** The tables and views that the statement may write, with its triggers and cascades. */
+  private Stream<Entry> written(List<Access> accesses) {
+    return accesses.stream()
+        .filter(access -> ROW_CHANGES.contains(access.action()))
+        .flatMap(access -> catalog.relation(access.first()).stream())
+        .filter(entry -> !entry.isInternal())
+        .distinct();
+  }
+
+  /** Like a stand-in collation, our REGEXP may differ from the one that built the index. */
+  private void requireNoRegexpIndex(Entry table) {
+    for (Entry index : catalog.attachedTo(table, "index")) {
+      if (Dialect.SQLITE.tokens(index.sql()).stream().anyMatch(token -> token.is("regexp"))
+          && catalog
+              .table(connection, table.name())
+              .flatMap(found -> found.column("regexp"))
+              .isEmpty()) {
+        throw Failure.blocked(
+            "the index "
+                + index.name()
+                + " depends on its application's own REGEXP; ours could"
+                + " corrupt it. Make the change in the application that owns the file.");
+      }
+    }
   }
 
   private Written.@Nullable Returned execute() {

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's hold on a database for writing. Closing it without a commit rolls everything back. */
 final class Transaction implements AutoCloseable {
-
   private static final String UNSAVED = " Nothing was saved.";
   private static final String NO_COLLATION = "no such collation sequence: ";
 
@@ -39,7 +38,6 @@ final class Transaction implements AutoCloseable {
     }
     // An index that was kept in a stand-in's order would be corrupt to its owner.
     connection.bare().hooks().onCollationNeeded(_ -> {});
-
     connection.enforce(new ReadRules());
   }
 

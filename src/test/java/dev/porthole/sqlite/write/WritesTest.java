@@ -158,6 +158,21 @@ class WritesTest {
     assertThat(server.rows("SELECT n FROM t")).isEqualTo("[[1]]");
   }
 
+  @Test
+  void anIndexOverTheOwnersRegexpIsNeverWritten() {
+    Path file = harness.file("test.db", "");
+    try (Connection owner = Harness.connect(file)) {
+      owner.hooks().createFunction("regexp", 2, _ -> 1L);
+      Harness.direct(owner, "CREATE TABLE t(a); CREATE INDEX matching ON t(a) WHERE a REGEXP 'x'");
+    }
+    assertThat(
+            harness
+                .serve("--db", file, "--allow-writes")
+                .error("execute", "sql", "INSERT INTO t VALUES ('y')"))
+        .startsWith("Blocked:")
+        .contains("matching");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"fts4", "fts5"})
   void fullTextTablesAndTheTriggersThatFeedThemWork(String module) {

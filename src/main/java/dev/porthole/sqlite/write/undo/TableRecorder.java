@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * at the end, so the order in which cascades and triggers ran does not matter.
  */
 final class TableRecorder implements AutoCloseable {
-
   /** Rows that a conflict clause spared would otherwise be looked at again for ever. */
   private static final int MOST_THREATENED = 16;
 
