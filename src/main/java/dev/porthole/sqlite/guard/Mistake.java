@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -27,11 +28,18 @@ public final class Mistake {
 
   private final String sql;
   private final Supplier<List<Table>> tables;
+  private final Function<String, List<String>> attachedTables;
 
   /** For SQL as the user sent it, of which SQLite was given the statement's own text. */
   public Mistake(String sql, Supplier<List<Table>> tables) {
+    this(sql, tables, _ -> List.of());
+  }
+
+  /** The same, with a way to list the tables of an attached database by its name. */
+  Mistake(String sql, Supplier<List<Table>> tables, Function<String, List<String>> attachedTables) {
     this.sql = sql;
     this.tables = tables;
+    this.attachedTables = attachedTables;
   }
 
   static Optional<String> missingColumn(SqliteException error) {
@@ -105,6 +113,12 @@ public final class Mistake {
   private String forTable(String wrong) {
     if (Names.fold(wrong).matches("(information_schema\\.|pg_catalog\\.|pg_).*")) {
       return " Use inspect_schema, or sqlite_schema and pragma_table_info('t').";
+    }
+    List<String> attached =
+        attachedTables.apply(wrong.substring(0, Math.max(0, wrong.indexOf('.'))));
+    if (!attached.isEmpty()) {
+      String near = NearNames.suggestion(lastPart(wrong), attached);
+      return near.isEmpty() ? listing(" Its tables: ", attached, " See list_tables.") : near;
     }
     for (Table table : tables.get()) {
       if (Names.same(table.name(), lastPart(wrong)) && !table.problem().isEmpty()) {

@@ -114,6 +114,10 @@ public final class ReadGuard implements AutoCloseable {
               connection.runTrusted(
                   "ATTACH ? AS ?", new Value.Text(visit.uri()), new Value.Text(name));
             } catch (SqliteException e) {
+              if (e.reason().startsWith("too many attached")) {
+                throw Failure.invalidArgument(
+                    "attach names " + e.reason().replace(" attached", "") + ". Name fewer.");
+              }
               throw Failure.unavailable(
                   name
                       + " cannot be attached ("
@@ -185,7 +189,26 @@ public final class ReadGuard implements AutoCloseable {
   }
 
   private Function<SqliteException, Failure> explainer(Query query, Supplier<List<Table>> tables) {
-    return error -> connection.failure(error, _ -> new Mistake(query.sql(), tables).explain(error));
+    return error ->
+        connection.failure(
+            error, _ -> new Mistake(query.sql(), tables, this::attachedTables).explain(error));
+  }
+
+  private List<String> attachedTables(String schema) {
+    // The first two are main and temp.
+    boolean attached =
+        connection.runTrusted("PRAGMA database_list").stream()
+            .anyMatch(row -> row.get(0).asLong() > 1 && Names.same(row.get(1).asText(), schema));
+    return attached
+        ? connection
+            .runTrusted(
+                "SELECT name FROM "
+                    + Names.quote(schema)
+                    + ".sqlite_master WHERE type IN ('table', 'view')")
+            .stream()
+            .map(row -> Dialect.SQLITE.spell(row.getFirst().asText()))
+            .toList()
+        : List.of();
   }
 
   private Prepared compile(Query query, Supplier<List<Table>> tables, List<String> notes) {

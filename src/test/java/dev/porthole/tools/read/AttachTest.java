@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -40,6 +41,22 @@ class AttachTest {
     assertThat(server.rows("PRAGMA old.table_info(w)", "attach", OLD)).contains("\"v\"");
     assertThat(server.refusal(BOTH)).startsWith("SQL error:");
     assertThat(server.ok("list_tables")).doesNotContainPattern("\\bw\\b");
+  }
+
+  @Test
+  void aMisspeltTableGetsTheAttachedDatabasesNames() {
+    Server server = serve("CREATE TABLE orders(v)");
+    assertThat(server.refusal("SELECT * FROM OLD.ordrs", "attach", OLD))
+        .endsWith("Did you mean orders?");
+    assertThat(server.refusal("SELECT * FROM old.orders")).contains("name it in attach");
+  }
+
+  @Test
+  void tooManyDatabasesAreAnInvalidArgument() {
+    List<String> names =
+        IntStream.range(0, 126).mapToObj(i -> harness.file(i + ".db", "").toString()).toList();
+    assertThat(serve("", "--allow-dir", ".").refusal("SELECT 1", "attach", names))
+        .startsWith("Invalid argument: attach names too many databases");
   }
 
   @ParameterizedTest
