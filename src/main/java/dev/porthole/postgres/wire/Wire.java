@@ -49,6 +49,8 @@ public final class Wire implements AutoCloseable {
         "connectTimeout", Long.toString(Math.max(1, millis / 1000 / address.servers().size())));
     // As in libpq, that time covers the login too.
     properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
+    // Or a host that has just restarted would be passed over for ten seconds.
+    properties.setProperty("hostRecheckSeconds", "0");
     properties.setProperty("cancelSignalTimeout", "1");
     properties.setProperty("assumeMinServerVersion", "12");
     properties.setProperty("maxResultBuffer", Integer.toString(MOST_BYTES));
