@@ -84,6 +84,10 @@ public final class GuardedConnection implements AutoCloseable {
         library, ":memory:", Connection.READ_WRITE | Connection.CREATE, label, deadline);
   }
 
+  public Deadline deadline() {
+    return deadline;
+  }
+
   public Library library() {
     return library;
   }
