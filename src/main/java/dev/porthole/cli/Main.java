@@ -3,6 +3,7 @@ package dev.porthole.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.config.Surroundings;
+import dev.porthole.sqlite.ffi.Library;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -13,6 +14,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // A second core does this while the options are read.
+    Thread.ofPlatform().daemon().start(Library::link);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     // Only the protocol may reach stdout, whatever a library prints.
     System.setOut(err);

@@ -21,6 +21,11 @@ public final class Library {
     }
   }
 
+  /** Links the calls into C and back, which takes a while and needs no library yet. */
+  public static void link() {
+    var _ = Callbacks.ENTRY;
+  }
+
   /** Loads by path, or by a name that the system resolves. Empty if that gives no SQLite. */
   public static Optional<Library> load(String nameOrPath) {
     try {
