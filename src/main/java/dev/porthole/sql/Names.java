@@ -1,11 +1,9 @@
 package dev.porthole.sql;
 
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Quoting and comparing the names of tables and columns. */
 public final class Names {
-  private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
 
   /** Words that one engine or the other will not take as a bare name. */
   private static final Set<String> RESERVED =
@@ -55,6 +53,15 @@ public final class Names {
   }
 
   static boolean isPlain(String name) {
-    return PLAIN.matcher(name).matches() && !RESERVED.contains(fold(name));
+    for (int i = 0; i < name.length(); ) {
+      int letter = name.codePointAt(i);
+      if (letter != '_'
+          && !Character.isLetter(letter)
+          && (i == 0 || letter < '0' || letter > '9')) {
+        return false;
+      }
+      i += Character.charCount(letter);
+    }
+    return !name.isEmpty() && !RESERVED.contains(fold(name));
   }
 }

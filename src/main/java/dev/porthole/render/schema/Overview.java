@@ -6,10 +6,12 @@ import dev.porthole.render.Cells;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Many tables within a budget. A schema that is too large sheds detail, step by step. */
@@ -34,6 +36,9 @@ public final class Overview {
   public String write(Detail wanted) {
     List<TableText> narrow = tables.stream().map(table -> table.narrowed(WIDE_TABLE)).toList();
     for (Detail detail : EnumSet.range(wanted, Detail.NAMES)) {
+      if (cannotFit(narrow, detail)) {
+        continue;
+      }
       String omitted = detail == wanted ? "" : "Left out to fit: " + detail.omitted() + ".";
       Optional<String> text =
           fitting(entries(tables, detail), detail, omitted)
@@ -55,6 +60,17 @@ public final class Overview {
       }
     }
     return firstNames();
+  }
+
+  /** However they are folded, each shape is written once. Stops as soon as those alone overflow. */
+  private boolean cannotFit(List<TableText> some, Detail detail) {
+    Set<String> shapes = new HashSet<>();
+    long length = 0;
+    for (int i = 0; i < some.size() && length <= budget.characters(); i++) {
+      String shape = some.get(i).body(detail);
+      length += shapes.add(shape) ? shape.length() : 0;
+    }
+    return length > budget.characters();
   }
 
   private Optional<String> fitting(List<String> entries, Detail detail, String losses) {
