@@ -14,10 +14,13 @@ import dev.porthole.policy.Wildcard;
 import dev.porthole.sql.NearNames;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -25,8 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A misspelt rule protects nothing, so it stops the server. Where a database cannot be read at the
- * start, its rules are checked before the first call that can read it.
+ * A misspelt rule protects nothing, so it stops the server. The rules are checked again for each
+ * new state of a schema, since a renamed column slips out of its rule just as well.
  */
 final class RuleCheck {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -39,7 +42,6 @@ final class RuleCheck {
   private final Function<@Nullable Target, Database> opener;
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, List<Table>> stored = new ConcurrentHashMap<>();
-  private volatile boolean settled;
 
   /** The opener gives a database with nothing hidden, and the demo for null. */
   RuleCheck(Settings settings, Function<@Nullable Target, Database> opener) {
@@ -67,24 +69,45 @@ final class RuleCheck {
     if (settings.databases().isEmpty() && !groups.isEmpty()) {
       read(DEMO, null);
     }
-    mistake(_ -> true)
+    ruled().forEach(target -> read(target.name(), target));
+    groups.stream()
+        .flatMap(this::mistakes)
+        .findFirst()
         .ifPresent(
             mistake -> {
               throw new ConfigException(mistake);
             });
   }
 
-  void beforeCallOn(Predicate<Target> isSame) {
-    if (!settled) {
-      mistake(isSame)
-          .ifPresent(
-              _ -> {
-                // The assistant must not learn the names that the owner is told.
-                throw Failure.blocked(
-                    "a rule of the access policy matches nothing. The owner can see which with"
-                        + " porthole --check.");
-              });
+  /** Refuses a file's schema, given with nothing hidden, if a rule no longer fits it. */
+  void approve(Predicate<Target> isSame, List<Table> tables) {
+    List<String> databases = ruled().filter(isSame).map(Target::name).toList();
+    // While things only go, none can have been renamed.
+    databases.forEach(
+        name ->
+            stored.merge(
+                name,
+                tables,
+                (before, now) -> names(before).containsAll(names(now)) ? before : now));
+    if (groups.stream()
+        .filter(group -> !Collections.disjoint(group.databases(), databases))
+        .flatMap(this::mistakes)
+        .findAny()
+        .isPresent()) {
+      // The assistant must not learn the names that the owner is told.
+      throw Failure.blocked(
+          "a rule of the access policy matches nothing. The owner can see which with"
+              + " porthole --check.");
     }
+  }
+
+  private static Set<String> names(List<Table> tables) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Table table : tables) {
+      names.add(table.name());
+      table.columnNames().forEach(column -> names.add(table.name() + "." + column));
+    }
+    return names;
   }
 
   /** A database's tables with nothing hidden, if it has rules and could be read. */
@@ -100,19 +123,13 @@ final class RuleCheck {
         .toList();
   }
 
-  private Optional<String> mistake(Predicate<Target> toRead) {
-    ruled()
-        .filter(target -> !stored.containsKey(target.name()) && toRead.test(target))
-        .forEach(target -> read(target.name(), target));
-    Optional<String> mistake = groups.stream().flatMap(this::mistakes).findFirst();
-    settled = mistake.isEmpty() && groups.stream().allMatch(this::isRead);
-    return mistake;
-  }
-
   private Stream<String> mistakes(Group group) {
     Map<String, List<String>> tables = columns(group);
-    List<String> names = new ArrayList<>(tables.keySet());
-    tables.forEach((table, columns) -> columns.forEach(column -> names.add(table + "." + column)));
+    List<String> names =
+        group.databases().stream()
+            .flatMap(database -> names(stored.getOrDefault(database, List.of())).stream())
+            .distinct()
+            .toList();
     // What follows = is no part of a name, but a misspelt =hash.
     return group.policy().unmatched(tables).stream()
         .filter(pattern -> new Wildcard(pattern).isLiteral() || pattern.contains("="))
@@ -165,7 +182,7 @@ final class RuleCheck {
     try (Database database = opener.apply(target)) {
       stored.put(name, database.read(new Deadline(PATIENCE), Session::tables));
     } catch (Failure e) {
-      // Calls on it say why, and it is tried again before each.
+      // Calls on it say why, and the first that can read it has its schema approved.
     }
   }
 }

@@ -117,12 +117,8 @@ public final class Wiring {
   /** Asked at each call, since links and files come and go: rules follow a file under any name. */
   private Database file(Path path) {
     Predicate<Target> isSame = target -> isStoredIn(target, path);
-    return sqlite.file(
-        path,
-        () -> {
-          ruleCheck.beforeCallOn(isSame);
-          return policyOf(isSame);
-        });
+    return sqlite.ruledFile(
+        path, () -> policyOf(isSame), tables -> ruleCheck.approve(isSame, tables));
   }
 
   private Policy policyOf(Predicate<Target> isSame) {

@@ -9,7 +9,6 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sqlite.catalog.Catalog;
-import dev.porthole.sqlite.catalog.RowidRanges;
 import dev.porthole.sqlite.catalog.Sample;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One call's view of a SQLite database under an access policy. */
 final class ScreenedSession implements Session {
@@ -76,8 +76,7 @@ final class ScreenedSession implements Session {
 
   @Override
   public String sample(Table table, List<String> columns, int rows) {
-    Optional<String> rowid =
-        exposure.protects(table) ? exposure.rowidColumn(table) : RowidRanges.rowidName(table);
+    Optional<String> rowid = stored.explained(() -> screen.seekableRowid(table));
     if (rowid.isEmpty()) {
       return Sample.byScan(table, count(List.of(table)).getFirst(), columns, rows);
     }
@@ -97,7 +96,12 @@ final class ScreenedSession implements Session {
           try (ReadGuard twin = screen.twinFor(query)) {
             // First with every visible table at hand, for the near names of a mistake.
             twin.accesses(query, exposure::tables);
-            return new Planner(twin, Catalog.read(twin.connection()), this).explain(query);
+            Plan plan = new Planner(twin, Catalog.read(twin.connection()), this).explain(query);
+            return new Plan(
+                plan.steps(),
+                plan.slow(),
+                plan.indexes(),
+                Stream.concat(plan.notes().stream(), Stream.of(Screen.EMPTY_COPY)).toList());
           }
         });
   }

@@ -2,6 +2,7 @@ package dev.porthole.sqlite;
 
 import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
+import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
@@ -13,8 +14,11 @@ import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.storage.FileHeader;
 import dev.porthole.sqlite.storage.FileStorage;
 import dev.porthole.sqlite.storage.MemoryStorage;
+import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.write.Writes;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The engine of one process, and the way to its databases. Nothing is opened before a call. */
@@ -42,19 +46,22 @@ public final class Sqlite {
 
   /** The same, for a file that the given action makes before each read if it is missing. */
   public Database file(Path path, Supplier<Policy> policy, Runnable provide) {
-    return new SqliteDatabase(
-        library,
-        new FileStorage(library, path, processWrites),
-        policy,
-        pseudonyms,
-        writes,
-        provide);
+    return database(new FileStorage(library, path, processWrites), policy, _ -> {}, provide);
+  }
+
+  /** The same, where each new state of the schema is put to a check before a policy is applied. */
+  public Database ruledFile(Path path, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+    return database(new FileStorage(library, path, processWrites), policy, approve, () -> {});
+  }
+
+  private Database database(
+      Storage storage, Supplier<Policy> policy, Consumer<List<Table>> approve, Runnable provide) {
+    return new SqliteDatabase(library, storage, policy, approve, pseudonyms, writes, provide);
   }
 
   /** A new database that lasts until it is closed. */
   public Database memory(Policy policy) {
-    return new SqliteDatabase(
-        library, new MemoryStorage(library), () -> policy, pseudonyms, writes, () -> {});
+    return database(new MemoryStorage(library), () -> policy, _ -> {}, () -> {});
   }
 
   /** Whether a file starts as a SQLite database does. */

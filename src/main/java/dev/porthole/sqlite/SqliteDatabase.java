@@ -6,6 +6,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
@@ -19,9 +20,11 @@ import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.storage.Visit;
 import dev.porthole.sqlite.write.Writes;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -35,6 +38,7 @@ final class SqliteDatabase implements Database {
   private final Supplier<Library> library;
   private final Storage storage;
   private final Supplier<Policy> policy;
+  private final Consumer<List<Table>> approve;
   private final Writes writes;
   private final Runnable provide;
   private final Pseudonyms pseudonyms;
@@ -45,6 +49,7 @@ final class SqliteDatabase implements Database {
       Supplier<Library> library,
       Storage storage,
       Supplier<Policy> policy,
+      Consumer<List<Table>> approve,
       Pseudonyms pseudonyms,
       Writes writes,
       Runnable provide) {
@@ -52,6 +57,7 @@ final class SqliteDatabase implements Database {
     this.library = library;
     this.storage = storage;
     this.policy = policy;
+    this.approve = approve;
     this.writes = writes;
     this.provide = provide;
   }
@@ -142,6 +148,7 @@ final class SqliteDatabase implements Database {
   private Session screened(SqliteSession session, ReadGuard guard, Policy rules) {
     Exposure known = exposure;
     if (known == null || !known.isOf(session.catalog(), rules)) {
+      approve.accept(session.tables());
       known = new Exposure(guard, session.catalog(), rules);
       exposure = known;
     }

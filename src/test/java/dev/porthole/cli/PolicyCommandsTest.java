@@ -56,6 +56,18 @@ class PolicyCommandsTest {
   }
 
   @Test
+  void aProtectedColumnThatIsRenamedStopsTheAnswersUntilItsRuleFitsAgain() {
+    Path file = harness.database("CREATE TABLE users(id, email); CREATE TABLE vault(token)");
+    Server server = harness.serve("--db", file, "--mask", "users.email", "--hide", "vault");
+    Harness.direct(file, "ALTER TABLE users RENAME email TO mail");
+    assertThat(server.refusal("SELECT * FROM users")).startsWith("Blocked:").doesNotContain("mail");
+    Harness.direct(file, "ALTER TABLE users RENAME mail TO email; CREATE TABLE later(a)");
+    assertThat(server.rows("SELECT * FROM users")).isEqualTo("[]");
+    Harness.direct(file, "DROP TABLE vault");
+    assertThat(server.rows("SELECT * FROM users")).isEqualTo("[]");
+  }
+
+  @Test
   void aPolicyOnPostgresPointsToGrant() {
     Harness.Output output = harness.run("--db", "postgresql://localhost/shop", "--hide", "t*");
     assertThat(output.exit()).isEqualTo(2);

@@ -10,7 +10,6 @@ import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.VirtualTable;
 import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.guard.ReadGuard;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +85,6 @@ final class Derivation {
     for (Relation owner : scope.relations()) {
       for (String column : owner.hiddenColumns()) {
         if (scope.mentions().has(column)
-            || scope.mentions().has("*")
             || scope.relations().stream()
                 .anyMatch(
                     other -> !other.equals(owner) && other.table().column(column).isPresent())) {
@@ -121,8 +119,16 @@ final class Derivation {
     Mentions columns = options.and(relation.table().columnNames()).and(List.of("rowid"));
     return !isKnown(virtual)
         || sources.stream().anyMatch(source -> draws(source, columns, new HashSet<>()))
+        || sources.stream().anyMatch(this::isViewOverProtected)
         || isFedFromProtected(virtual)
         || (sources.isEmpty() && looksLikeACopy(relation, virtual));
+  }
+
+  /** Read past the stand-ins, its open columns could come in the order of a protected one. */
+  private boolean isViewOverProtected(String name) {
+    return visible.get(name) instanceof Relation view
+        && view.isView()
+        && Scope.of(view.definition(), visible).isProtected();
   }
 
   private static boolean isKnown(VirtualTable virtual) {
@@ -138,26 +144,38 @@ final class Derivation {
   }
 
   /** An application that fills an index itself leaves no trace but the names. */
-  private boolean looksLikeACopy(Relation relation, VirtualTable virtual) {
-    List<String> open =
-        relation.columns().stream()
-            .filter(name -> relation.protection(name) == Protection.NONE)
-            .toList();
-    for (Table table : stored) {
-      boolean namedAfter =
-          ("_" + relation.key() + "_").contains("_" + Names.fold(table.name()) + "_");
-      if (isNamedByRule(table.name())) {
-        if (namedAfter && !table.name().equals(relation.table().name())) {
-          return true;
-        }
-      } else if ((namedAfter || FULL_TEXT.contains(virtual.module()))
-          && !Collections.disjoint(
-              Relation.under(policy, table).protections().keySet(),
-              open.stream().map(Names::fold).toList())) {
-        return true;
-      }
+  private boolean looksLikeACopy(Relation index, VirtualTable virtual) {
+    List<String> open = index.columns(Protection.NONE);
+    List<Table> others = stored.stream().filter(table -> !table.equals(index.table())).toList();
+    String ownName = inWords(virtual.name());
+    List<Table> namesakes =
+        others.stream().filter(table -> ownName.contains(inWords(table.name()))).toList();
+    if (namesakes.stream()
+        .anyMatch(table -> isNamedByRule(table.name()) || protectsAny(table, open))) {
+      return true;
     }
-    return false;
+    // The table that it is named after is the likeliest source of a column that both have.
+    List<String> unexplained =
+        open.stream()
+            .filter(name -> namesakes.stream().noneMatch(table -> table.column(name).isPresent()))
+            .toList();
+    return FULL_TEXT.contains(virtual.module())
+        && !unexplained.isEmpty()
+        && others.stream()
+            .anyMatch(
+                table ->
+                    isNamedByRule(table.name())
+                        ? open.stream().allMatch(name -> table.column(name).isPresent())
+                        : protectsAny(table, unexplained));
+  }
+
+  private boolean protectsAny(Table table, List<String> columns) {
+    Relation relation = Relation.under(policy, table);
+    return columns.stream().anyMatch(name -> relation.protection(name) != Protection.NONE);
+  }
+
+  private static String inWords(String name) {
+    return "_" + Names.fold(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_")) + "_";
   }
 
   /** Whether a rule names it as a whole. Being left out of --only says less about a table. */

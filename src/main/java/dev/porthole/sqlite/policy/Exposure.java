@@ -8,7 +8,6 @@ import dev.porthole.sql.Names;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.RowidRanges;
 import dev.porthole.sqlite.guard.ReadGuard;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +18,7 @@ public final class Exposure {
   private final Catalog catalog;
   private final Policy policy;
   private final Map<String, Relation> relations = new TreeMap<>();
-  private final Map<String, Shadow> shadows = new HashMap<>();
+
   private final Map<String, Table> tables = new TreeMap<>();
 
   public Exposure(ReadGuard guard, Catalog catalog, Policy policy) {
@@ -41,12 +40,7 @@ public final class Exposure {
     } while (!derived.isEmpty());
 
     Redaction redaction = new Redaction(stored, relations);
-    for (Relation relation : relations.values()) {
-      tables.put(relation.key(), redaction.of(relation));
-      if (relation.isProtected() && !relation.isView()) {
-        shadows.put(relation.key(), Shadow.of(relation, catalog, guard.connection()));
-      }
-    }
+    relations.forEach((key, relation) -> tables.put(key, redaction.of(relation)));
   }
 
   /** Whether this still holds for a call that sees the given schema under the given policy. */
@@ -63,36 +57,18 @@ public final class Exposure {
     return Optional.ofNullable(tables.get(Names.fold(name)));
   }
 
-  /** Whether any of the columns of this table or view is hidden or masked. */
-  public boolean protects(Table table) {
-    return relation(table.name()).isProtected();
-  }
-
-  /** The column by which a protected table's rows can still be sought, if that is its rowid. */
-  public Optional<String> rowidColumn(Table table) {
-    return Optional.ofNullable(shadows.get(Names.fold(table.name())))
-        .filter(shadow -> !shadow.alwaysFenced() && shadow.key().equals(table.primaryKey()))
-        .flatMap(_ -> RowidRanges.rowidName(relation(table.name()).table()))
-        .map(_ -> Names.quote(table.primaryKey().getFirst()));
-  }
-
   /** Whether the table's rowids may steer an estimate. */
   public boolean showsRowids(Table table) {
     Relation relation = relation(table.name());
-    return !relation.rowidMayBeProtected()
-        && RowidRanges.rowidName(relation.table()).equals(RowidRanges.rowidName(table));
+    return relation.rowid().equals(RowidRanges.rowidName(table));
   }
 
-  private Relation relation(String name) {
+  Relation relation(String name) {
     return requireNonNull(relations.get(Names.fold(name)));
   }
 
   Scope scope(Mentions mentions) {
     return Scope.of(mentions, relations);
-  }
-
-  Shadow shadow(Relation relation) {
-    return requireNonNull(shadows.get(relation.key()));
   }
 
   Catalog catalog() {

@@ -18,7 +18,8 @@ final class Masks {
     return switch (protection) {
       case NONE -> value;
       case PSEUDONYM -> FUNCTION + "(" + value + ")";
-      case MASK -> "CASE WHEN " + value + " IS NOT NULL THEN '***' END";
+      // typeof does not load the value, which may be past the limit on length.
+      case MASK -> "CASE WHEN typeof(" + value + ") <> 'null' THEN '***' END";
       case HIDE -> "NULL";
     };
   }

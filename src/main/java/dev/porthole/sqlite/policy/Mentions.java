@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 record Mentions(Set<String> words) {
   static final List<String> ROWID = List.of("rowid", "_rowid_", "oid");
 
+  /** Stands for the keyword, which a string or a quoted name of the same letters is not. */
+  private static final String NATURAL = "natural join";
+
   static Mentions in(String sql) {
     return of(Dialect.SQLITE.tokens(sql).stream());
   }
@@ -25,7 +28,12 @@ record Mentions(Set<String> words) {
     return new Mentions(
         tokens
             .filter(token -> token.canBeName() || token.is("*"))
-            .map(token -> Names.fold(token.name()))
+            .flatMap(
+                token ->
+                    token.is("natural")
+                        ? Stream.of(token.name(), NATURAL)
+                        : Stream.of(token.name()))
+            .map(Names::fold)
             .collect(toSet()));
   }
 
@@ -44,6 +52,6 @@ record Mentions(Set<String> words) {
 
   /** A natural join compares columns without naming them, and without asking the authorizer. */
   boolean joinsNaturally() {
-    return has("natural");
+    return has(NATURAL);
   }
 }

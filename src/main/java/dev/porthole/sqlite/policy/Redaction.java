@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes every trace of what is hidden out of the definitions that remain. */
@@ -27,6 +28,9 @@ final class Redaction {
   private final Map<String, Relation> visible;
   private final Set<String> hiddenTables;
 
+  /** Hidden names of several words, by how they read in a comment. */
+  private final Map<String, List<String>> longNames;
+
   Redaction(List<Table> stored, Map<String, Relation> visible) {
     this.visible = visible;
     hiddenTables =
@@ -34,6 +38,13 @@ final class Redaction {
             .map(table -> Names.fold(table.name()))
             .filter(name -> !visible.containsKey(name))
             .collect(toSet());
+    longNames =
+        Stream.concat(
+                hiddenTables.stream(),
+                visible.values().stream().flatMap(each -> each.hiddenColumns().stream()))
+            .filter(name -> BETWEEN_WORDS.matcher(name).find() && !phrase(name).isBlank())
+            .distinct()
+            .collect(Collectors.groupingBy(Redaction::phrase));
   }
 
   Table of(Relation relation) {
@@ -49,9 +60,9 @@ final class Redaction {
     List<ForeignKey> keys =
         table.foreignKeys().stream().filter(key -> isVisible(key, relation)).toList();
     List<Index> indexes =
-        table.indexes().stream()
-            .filter(index -> harmless.test(index.definition()))
-            .filter(index -> words(index.ddl(), relation).equals(index.ddl()))
+        relation.openIndexes().stream()
+            .filter(index -> words(index.name(), relation).equals(index.name()))
+            .filter(index -> withoutComments(index.ddl(), relation).equals(index.ddl()))
             .toList();
     List<String> traits =
         table.traits().stream()
@@ -122,7 +133,15 @@ final class Redaction {
     if (text.isEmpty()) {
       return text;
     }
-    Mentions words = Mentions.in(text).and(List.of(BETWEEN_WORDS.split(text, -1)));
+    String phrase = phrase(text);
+    Mentions words =
+        Mentions.in(text)
+            .and(List.of(BETWEEN_WORDS.split(text, -1)))
+            .and(
+                longNames.entrySet().stream()
+                    .filter(names -> phrase.contains(names.getKey()))
+                    .flatMap(names -> names.getValue().stream())
+                    .toList());
     Stream<Relation> about =
         Stream.concat(
             Stream.of(subject),
@@ -133,5 +152,9 @@ final class Redaction {
         words.words().stream().anyMatch(hiddenTables::contains)
             || about.anyMatch(relation -> words.hasAny(relation.hiddenColumns()));
     return tells ? "" : text;
+  }
+
+  private static String phrase(String text) {
+    return BETWEEN_WORDS.matcher(" " + Names.fold(text) + " ").replaceAll(" ");
   }
 }

@@ -1,16 +1,17 @@
 package dev.porthole.sqlite.policy;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.policy.Protection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
+import dev.porthole.sqlite.catalog.RowidRanges;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A table or view that may be seen, as it is stored.
@@ -79,20 +80,40 @@ record Relation(Table table, Map<String, Protection> protections, Mentions defin
         .toList();
   }
 
-  /** Those names in parentheses, as SQL. */
-  String columnList() {
-    return columns().stream().map(Names::quote).collect(joining(", ", "(", ")"));
+  List<String> columns(Protection protection) {
+    return table.columnNames().stream().filter(name -> protection(name) == protection).toList();
   }
 
   List<String> hiddenColumns() {
-    return table.columnNames().stream()
-        .filter(name -> protection(name) == Protection.HIDE)
+    return columns(Protection.HIDE);
+  }
+
+  /** The indexes that involve no protected column. */
+  List<Index> openIndexes() {
+    return table.indexes().stream()
+        .filter(index -> !Mentions.in(index.definition()).hasAny(protections.keySet()))
         .toList();
   }
 
-  /** A key of one column may be the rowid under another name. */
+  /** Whether a column that may be seen is computed from others. */
+  boolean showsGeneratedColumn() {
+    return table.columns().stream()
+        .filter(column -> protection(column.name()) != Protection.HIDE)
+        .anyMatch(column -> formula(column).has("as"));
+  }
+
+  /** An integer key of one column may be the rowid under another name. */
   boolean rowidMayBeProtected() {
     return table.primaryKey().size() == 1
-        && protection(table.primaryKey().getFirst()) != Protection.NONE;
+        && table
+            .column(table.primaryKey().getFirst())
+            .filter(key -> protection(key.name()) != Protection.NONE)
+            .filter(key -> Names.fold(key.type()).contains("integer"))
+            .isPresent();
+  }
+
+  /** A name for the rowid, if it has one that tells nothing. */
+  Optional<String> rowid() {
+    return RowidRanges.rowidName(table).filter(_ -> !rowidMayBeProtected());
   }
 }

@@ -54,25 +54,39 @@ record Scope(List<Relation> relations, Mentions mentions) {
         : List.of();
   }
 
-  /** The SQL with {@code temp} for {@code main} before what is replaced. No position moves. */
+  /**
+   * The SQL as it must be for the stand-ins: with {@code temp} for {@code main} before their names,
+   * and without an INDEXED BY, which a view cannot have. No position moves.
+   */
   String redirect(String sql) {
     Set<String> replaced = replaced().stream().map(Relation::key).collect(toSet());
-    if (replaced.isEmpty() || !mentions.has("main")) {
+    if (replaced.isEmpty() || !mentions.hasAny(List.of("main", "indexed"))) {
       return sql;
     }
     StringBuilder text = new StringBuilder(sql);
     List<Token> tokens = Dialect.SQLITE.tokens(sql);
     for (int i = 0; i + 2 < tokens.size(); i++) {
-      Token schema = tokens.get(i);
-      if (schema.canBeName()
-          && Names.same(schema.name(), "main")
+      Token first = tokens.get(i);
+      Token last = tokens.get(i + 2);
+      if (first.canBeName()
+          && Names.same(first.name(), "main")
           && tokens.get(i + 1).is(".")
-          && replaced.contains(Names.fold(tokens.get(i + 2).name()))) {
-        int start = schema.start() + (schema.kind() == Token.Kind.WORD ? 0 : 1);
+          && replaced.contains(Names.fold(last.name()))) {
+        int start = first.start() + (first.kind() == Token.Kind.WORD ? 0 : 1);
         text.replace(start, start + "main".length(), "temp");
+      } else if (first.is("indexed") && tokens.get(i + 1).is("by") && isOpenIndex(last.name())) {
+        text.replace(first.start(), last.end(), " ".repeat(last.end() - first.start()));
       }
     }
     return text.toString();
+  }
+
+  /** Whether a protected table has an index of this name that involves nothing protected. */
+  private boolean isOpenIndex(String name) {
+    return relations.stream()
+        .filter(Relation::isProtected)
+        .flatMap(table -> table.openIndexes().stream())
+        .anyMatch(index -> !index.name().isEmpty() && Names.same(index.name(), name));
   }
 
   /** What follows a view's name in its temporary copy, which masks what rules name on the view. */
@@ -81,7 +95,7 @@ record Scope(List<Relation> relations, Mentions mentions) {
     List<Token> tokens = Dialect.SQLITE.tokens(ddl);
     Token as = tokens.stream().filter(token -> token.is("as")).findFirst().orElseThrow();
     String select = redirect(ddl.substring(as.end(), tokens.getLast().end()));
-    String columns = view.columnList();
+    String columns = view.columns().stream().map(Names::quote).collect(joining(", ", "(", ")"));
     if (!view.isProtected()) {
       return columns + " AS " + select;
     }

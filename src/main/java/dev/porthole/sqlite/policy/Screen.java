@@ -1,14 +1,12 @@
 package dev.porthole.sqlite.policy;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
+import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Protection;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
 import dev.porthole.sql.Pragmas;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.catalog.Catalog;
@@ -16,11 +14,13 @@ import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.guard.ReadGuard;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -41,18 +41,34 @@ public final class Screen {
           """
               .split(" ", -1));
 
-  private static final List<String> USES_VALUES =
-      List.of("where", "join", "order", "group", "distinct", "min", "max", "sum", "avg", "total");
+  /** A note for every plan. */
+  public static final String EMPTY_COPY =
+      "Under an access policy, this is the plan for an empty copy, with no index of a masked"
+          + " column.";
 
   private final ReadGuard guard;
   private final Exposure exposure;
+
+  /** For this call only, since they depend on statistics, which change without the schema. */
+  private final Map<String, Shadow> shadows = new HashMap<>();
 
   public Screen(ReadGuard guard, Exposure exposure, Pseudonyms pseudonyms) {
     this.guard = guard;
     this.exposure = exposure;
     Masks.define(guard.connection(), pseudonyms);
-    // Otherwise a bound value could change the plan after it was checked.
-    guard.connection().bare().configure(STABLE_PLANS, true);
+  }
+
+  /** A name for the table's rowid, if rows can be sought by it. */
+  public Optional<String> seekableRowid(Table table) {
+    Relation relation = exposure.relation(table.name());
+    return relation
+        .rowid()
+        .filter(_ -> !relation.isProtected() || !shadow(relation).alwaysFenced());
+  }
+
+  private Shadow shadow(Relation table) {
+    return shadows.computeIfAbsent(
+        table.key(), _ -> Shadow.of(table, exposure.catalog(), guard.connection()));
   }
 
   /** Lets Porthole's own statements reach the stored tables again. */
@@ -64,20 +80,20 @@ public final class Screen {
     Statement statement = query.reading(Dialect.SQLITE);
     Mentions mentions = Mentions.of(statement.tokens().stream());
     if (statement.verb().equals("pragma")) {
-      return pragma(statement.pragma(), query, mentions);
+      return pragma(statement.pragma(), query);
     }
     if (statement.isExplain()) {
       return ScreenedRows.ofTwin(twinFor(query), query, exposure::tables)
-          .noting(List.of("Under an access policy, this is the plan for an empty copy."));
+          .noting(List.of(EMPTY_COPY));
     }
     Scope scope = exposure.scope(mentions);
     Query redirected = query.withSql(scope.redirect(query.sql()));
-    List<Access> accesses = Twin.admit(guard.connection(), scope, redirected, exposure::tables);
-    if (!opensOnlyVisible(standIn(scope, redirected, accesses), scope)) {
+    Use use = Twin.admit(guard.connection(), scope, redirected, exposure::tables);
+    if (!opensOnlyVisible(standIn(use, redirected), scope)) {
       return aboutSchema(query, mentions);
     }
-    return ScreenedRows.of(guard.query(redirected, exposure::tables))
-        .noting(maskNotes(scope, mentions, accesses));
+    return ScreenedRows.of(guard.query(redirected, exposure::tables), query, redirected)
+        .noting(use.notes());
   }
 
   /** The visible columns that a query reads, by table. */
@@ -85,7 +101,8 @@ public final class Screen {
     Scope scope = exposure.scope(Mentions.in(query.sql()));
     Query redirected = query.withSql(scope.redirect(query.sql()));
     Map<String, Set<String>> columns = new LinkedHashMap<>();
-    for (Access access : Twin.admit(guard.connection(), scope, redirected, exposure::tables)) {
+    for (Access access :
+        Twin.admit(guard.connection(), scope, redirected, exposure::tables).accesses()) {
       if (access.action() == Access.Action.READ) {
         exposure
             .table(access.first())
@@ -112,24 +129,29 @@ public final class Screen {
   /**
    * Puts the stand-ins in place, fencing each one that the planner would read a secret order of.
    */
-  private Program standIn(Scope scope, Query query, List<Access> accesses) {
-    List<Relation> replaced = scope.replaced();
-    List<Shadow> shadows =
-        replaced.stream().filter(each -> !each.isView()).map(exposure::shadow).toList();
+  private Program standIn(Use use, Query query) {
+    Scope scope = use.scope();
+    // Otherwise a bound value could change the plan after it was checked.
+    guard.connection().bare().configure(STABLE_PLANS, scope.isProtected());
+    // Behind a fence, pseudonyms are made once and can be indexed; before it, once for each pair.
+    List<Relation> sought = Twin.soughtByPseudonym(guard.connection(), use, query);
     Map<String, String> views = new LinkedHashMap<>();
-    replaced.stream()
-        .filter(Relation::isView)
-        .forEach(view -> views.put(view.table().name(), scope.copyOf(view)));
-    List<Shadow> quick = new ArrayList<>(shadows);
-    quick.removeIf(Shadow::alwaysFenced);
+    List<Shadow> tables = new ArrayList<>();
+    for (Relation each : scope.replaced()) {
+      if (each.isView()) {
+        boolean fenced = !sought.isEmpty() && !each.columns(Protection.PSEUDONYM).isEmpty();
+        views.put(each.table().name(), scope.copyOf(each) + (fenced ? Shadow.FENCE : ""));
+      } else {
+        tables.add(shadow(each));
+      }
+    }
+    List<Shadow> quick = new ArrayList<>(tables);
+    quick.removeIf(shadow -> shadow.alwaysFenced() || sought.contains(shadow.relation()));
     while (true) {
-      for (Shadow shadow : shadows) {
-        Relation table = shadow.relation();
+      for (Shadow shadow : tables) {
         views.put(
-            table.table().name(),
-            quick.contains(shadow)
-                ? shadow.quick()
-                : shadow.fenced(column -> mayRead(table, column, scope.mentions(), accesses)));
+            shadow.relation().table().name(),
+            quick.contains(shadow) ? shadow.quick(use) : shadow.fenced(use));
       }
       guard.replaceTemporaryViews(views);
       Program program = Program.of(guard, query, exposure::tables);
@@ -137,21 +159,6 @@ public final class Screen {
         return program;
       }
     }
-  }
-
-  /** The authorizer is not asked about the columns of USING and of natural joins. */
-  private static boolean mayRead(
-      Relation table, String column, Mentions mentions, List<Access> accesses) {
-    return mentions.joinsNaturally() || mentions.has(column) || reads(accesses, table, column);
-  }
-
-  private static boolean reads(List<Access> accesses, Relation table, String column) {
-    return accesses.stream()
-        .anyMatch(
-            access ->
-                access.action() == Access.Action.READ
-                    && Names.same(access.first(), table.key())
-                    && Names.same(access.detail(), column));
   }
 
   private boolean opensOnlyVisible(Program program, Scope scope) {
@@ -198,7 +205,7 @@ public final class Screen {
         Twin.showing(guard.connection(), exposure.tables()), query, exposure::tables);
   }
 
-  private Rows pragma(String name, Query query, Mentions mentions) {
+  private Rows pragma(String name, Query query) {
     if (SETTINGS.contains(name)) {
       return guard.query(query, exposure::tables);
     }
@@ -208,39 +215,8 @@ public final class Screen {
               + name
               + " is not available under an access policy. For the structure, use inspect_schema.");
     }
-    boolean ofOneTable =
-        !Set.of("table_list", "index_info", "index_xinfo").contains(name)
-            && mentions.words().stream().anyMatch(word -> exposure.table(word).isPresent());
-    return ofOneTable
-        ? ScreenedRows.ofTwin(twinFor(query), query, exposure::tables)
-        : fromWholeTwin(query);
-  }
-
-  /** A filter on a masked column finds nothing, which would pass for a fact about the data. */
-  private static List<String> maskNotes(Scope scope, Mentions named, List<Access> accesses) {
-    List<String> notes = new ArrayList<>();
-    if (!named.hasAny(USES_VALUES)) {
-      return notes;
-    }
-    for (Protection protection : List.of(Protection.MASK, Protection.PSEUDONYM)) {
-      String columns =
-          scope.relations().stream()
-              .flatMap(
-                  table ->
-                      table.columns().stream()
-                          .filter(name -> table.protection(name) == protection)
-                          .filter(name -> reads(accesses, table, name) || named.has(name))
-                          .map(name -> table.table().sqlName() + "." + Dialect.SQLITE.spell(name)))
-              .collect(joining(", "));
-      if (!columns.isEmpty()) {
-        notes.add(
-            "Masked by the owner: "
-                + columns
-                + (protection == Protection.MASK
-                    ? ". Filters, sorts and sums see only ***."
-                    : ". Filters, sorts and sums see only pseudonyms; joins and counts hold."));
-      }
-    }
-    return notes;
+    return Set.of("table_list", "index_info", "index_xinfo").contains(name)
+        ? fromWholeTwin(query)
+        : ScreenedRows.ofTwin(twinFor(query), query, exposure::tables);
   }
 }

@@ -5,20 +5,30 @@ import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sqlite.guard.ReadGuard;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows with notes of the policy's own, which may keep a twin open until they are closed. */
-record ScreenedRows(Rows rows, List<String> added, @Nullable ReadGuard twin) implements Rows {
-  static ScreenedRows of(Rows rows) {
-    return new ScreenedRows(rows, List.of(), null);
+record ScreenedRows(Rows rows, List<String> columns, List<String> added, @Nullable ReadGuard twin)
+    implements Rows {
+  /** An expression's text is its heading, so that is taken from the SQL as it was sent. */
+  static ScreenedRows of(Rows rows, Query sent, Query redirected) {
+    List<String> columns = new ArrayList<>();
+    for (String name : rows.columns()) {
+      int at =
+          name.contains(".") && !sent.sql().contains(name) ? redirected.sql().indexOf(name) : -1;
+      columns.add(at < 0 ? name : sent.sql().substring(at, at + name.length()));
+    }
+    return new ScreenedRows(rows, columns, List.of(), null);
   }
 
   static ScreenedRows ofTwin(ReadGuard twin, Query query, Supplier<List<Table>> tables) {
     try {
-      return new ScreenedRows(twin.query(query, tables), List.of(), twin);
+      Rows rows = twin.query(query, tables);
+      return new ScreenedRows(rows, rows.columns(), List.of(), twin);
     } catch (RuntimeException e) {
       twin.close();
       throw e;
@@ -26,12 +36,7 @@ record ScreenedRows(Rows rows, List<String> added, @Nullable ReadGuard twin) imp
   }
 
   Rows noting(List<String> notes) {
-    return new ScreenedRows(rows, notes, twin);
-  }
-
-  @Override
-  public List<String> columns() {
-    return rows.columns();
+    return new ScreenedRows(rows, columns, notes, twin);
   }
 
   @Override

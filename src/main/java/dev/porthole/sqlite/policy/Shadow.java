@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +39,9 @@ record Shadow(
 
   /** An automatic index that needs one column from this position on takes them all. */
   private static final int LAST_TRACKED_COLUMN = 63;
+
+  /** The planner does not look inside a subquery that ends so. */
+  static final String FENCE = " LIMIT -1 OFFSET 0";
 
   static Shadow of(Relation relation, Catalog catalog, GuardedConnection connection) {
     Set<String> guarded = relation.protections().keySet();
@@ -120,53 +124,50 @@ record Shadow(
   /** Whether a program compiled over the quick form could order rows by a protected column. */
   boolean tells(Program program) {
     return !Collections.disjoint(tellingPages, program.pages())
-        || (program.buildsIndex()
-            && relation.table().columnNames().stream()
-                .skip(LAST_TRACKED_COLUMN)
-                .anyMatch(name -> relation.protection(name) != Protection.NONE));
+        || (program.buildsIndex() && automaticIndexCoversTooMuch());
+  }
+
+  /** It is sorted by all that it covers, and it takes every column for a generated one. */
+  private boolean automaticIndexCoversTooMuch() {
+    return relation.showsGeneratedColumn()
+        || relation.table().columnNames().stream()
+            .skip(LAST_TRACKED_COLUMN)
+            .anyMatch(name -> relation.protection(name) != Protection.NONE);
   }
 
   /**
    * What follows the view's name. A masked value is fetched by key in a subquery, or else an
    * automatic index would cover the stored value and be sorted by it.
    */
-  String quick() {
+  String quick(Use use) {
     String sameRow =
         key.stream()
             .map(Names::quote)
             .map(name -> "o." + name + " = t." + name)
             .map(equal -> equal + " AND " + equal + " COLLATE BINARY")
             .collect(joining(" AND "));
-    return header()
+    return header(use)
         + select(
+            use,
             name ->
                 relation.protection(name) == Protection.NONE
                     ? value("t", name)
                     : "(SELECT " + value("o", name) + from("o") + " WHERE " + sameRow + ")");
   }
 
-  /**
-   * The same, in an order that tells nothing. The offset keeps the planner from looking inside.
-   *
-   * @param needed the columns that the query could read; the rest are not fetched
-   */
-  String fenced(Predicate<String> needed) {
-    // With no key, only rows that look alike may stay in their stored order.
-    Stream<String> order =
-        key.isEmpty()
-            ? relation.columns().stream()
-                .filter(needed)
-                .map(name -> value("t", name))
-                .flatMap(value -> Stream.of(value, "typeof(" + value + ")"))
-            : key.stream().map(name -> "t." + Names.quote(name));
-    String terms = order.map(term -> term + " COLLATE BINARY").collect(joining(", "));
+  /** The same, in an order that tells nothing, and with only the columns that could be read. */
+  String fenced(Use use) {
+    String terms =
+        (key.isEmpty() ? byLooks(use) : key.stream().map(name -> "t." + Names.quote(name)))
+            .map(term -> term + " COLLATE BINARY")
+            .collect(joining(", "));
     String rows =
-        select(name -> needed.test(name) ? value("t", name) : "NULL")
+        select(use, name -> use.mayRead(relation, name) ? value("t", name) : "NULL")
             + " NOT INDEXED"
             + (terms.isEmpty() ? "" : " ORDER BY " + terms)
-            + " LIMIT -1 OFFSET 0";
+            + FENCE;
     // The planner takes every recursive query to be of one size.
-    return header()
+    return header(use)
         + (tellingSize
             ? "WITH RECURSIVE r AS (SELECT * FROM ("
                 + rows
@@ -174,14 +175,30 @@ record Shadow(
             : rows);
   }
 
-  private String header() {
-    return relation.columnList() + " AS ";
+  /** With no key, only rows that look alike may stay in their stored order. */
+  private Stream<String> byLooks(Use use) {
+    List<String> columns = relation.columns();
+    // By position, so that a pseudonym is made once. The type parts 1 from 1.0.
+    return Stream.concat(
+        IntStream.range(0, columns.size())
+            .filter(i -> use.mayRead(relation, columns.get(i)))
+            .mapToObj(i -> String.valueOf(i + 1)),
+        relation.columns(Protection.NONE).stream()
+            .filter(name -> use.mayRead(relation, name))
+            .map(name -> "typeof(" + value("t", name) + ")"));
   }
 
-  private String select(UnaryOperator<String> expression) {
-    return "SELECT "
-        + relation.columns().stream().map(expression).collect(joining(", "))
-        + from("t");
+  private String header(Use use) {
+    return Stream.concat(relation.columns().stream(), use.rowidNames(relation).stream())
+        .map(Names::quote)
+        .collect(joining(", ", "(", ") AS "));
+  }
+
+  private String select(Use use, UnaryOperator<String> expression) {
+    return Stream.concat(
+            relation.columns().stream().map(expression),
+            use.rowidNames(relation).stream().map(_ -> "t." + relation.rowid().orElseThrow()))
+        .collect(joining(", ", "SELECT ", from("t")));
   }
 
   private String value(String alias, String column) {

@@ -1,19 +1,22 @@
 package dev.porthole.sqlite.policy;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Protection;
+import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
-import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,53 +26,112 @@ final class Twin {
   /** These read a table that they are given by name, or tell where a row is stored. */
   private static final List<String> FUNCTIONS = List.of("rtreecheck", "sqlite_offset");
 
+  /** A column that only a {@code *} can read. */
+  private static final String WITNESS = "porthole witness";
+
   private Twin() {}
 
   /**
    * Compiles redirected SQL where hidden names do not exist, and where replaced ones exist in
    * {@code temp} alone. SQLite itself thus refuses any way around a stand-in.
-   *
-   * @return what the authorizer was asked
    */
-  static List<Access> admit(
-      GuardedConnection real, Scope scope, Query query, Supplier<List<Table>> tables) {
-    List<Relation> replaced = scope.replaced();
-    List<Access> accesses;
-    try (ReadGuard twin =
-        build(real, scope.relations().stream().flatMap(each -> outline(each, scope, replaced)))) {
-      accesses = twin.accesses(query, tables);
+  static Use admit(GuardedConnection real, Scope scope, Query query, Supplier<List<Table>> tables) {
+    Use use;
+    try (ReadGuard twin = outline(real, scope, each -> Stream.of(standIn(each)))) {
+      use = new Use(scope, twin.accesses(query, tables));
     }
-    for (Access access : accesses) {
-      if (access.action() == Access.Action.FUNCTION
-          && FUNCTIONS.contains(Names.fold(access.detail()))) {
+    for (String function : FUNCTIONS) {
+      if (use.calls(function)) {
         throw Failure.blocked(
-            access.detail() + "() is not available under an access policy. Leave it out.");
-      }
-      if (access.action() == Access.Action.READ && access.detail().equals("ROWID")) {
-        replaced.stream()
-            .filter(each -> each.isProtected() && Names.same(each.key(), access.first()))
-            .findFirst()
-            .ifPresent(Twin::refuseRowid);
+            function + "() is not available under an access policy. Leave it out.");
       }
     }
-    return accesses;
+    for (Relation table : scope.relations()) {
+      if (!use.rowidNames(table).isEmpty()) {
+        if (table.rowid().isEmpty()) {
+          throw Failure.blocked(
+              "the rowid of "
+                  + table.table().sqlName()
+                  + " is not available under the access policy. Use its columns instead.");
+        }
+        if (scope.mentions().joinsNaturally() || expandsStar(real, scope, query, table)) {
+          throw Failure.blocked(
+              "under the access policy, the rowid of "
+                  + table.table().sqlName()
+                  + " cannot be used together with * or a natural join. Name the columns.");
+        }
+      }
+    }
+    return use;
   }
 
-  /** A view has no rowid, and some releases read it as NULL. */
-  private static void refuseRowid(Relation relation) {
-    List<String> key = relation.table().primaryKey();
-    throw Failure.blocked(
-        "the rowid of "
-            + relation.table().sqlName()
-            + " is not available under the access policy. Use "
-            + (key.isEmpty() || !relation.columns().containsAll(key)
-                ? "its columns"
-                : String.join(", ", key))
-            + " instead.");
+  /** A stand-in can only have the rowid as one more column, which a {@code *} would show. */
+  private static boolean expandsStar(
+      GuardedConnection real, Scope scope, Query query, Relation table) {
+    try (ReadGuard twin =
+        outline(
+            real,
+            scope,
+            each -> Stream.of(each.equals(table) ? standIn(each, WITNESS) : standIn(each)))) {
+      return new Use(scope, twin.accesses(query, List::of)).reads(table, WITNESS);
+    } catch (Failure e) {
+      if (e.kind() != Failure.Kind.SQL_ERROR) {
+        throw e;
+      }
+      return true;
+    }
   }
 
-  private static Stream<String> outline(Relation relation, Scope scope, List<Relation> replaced) {
-    boolean temporary = replaced.contains(relation);
+  /** The tables in which the query would look rows up by a pseudonym, given an index of them. */
+  static List<Relation> soughtByPseudonym(GuardedConnection real, Use use, Query query) {
+    List<Relation> tables =
+        use.scope().relations().stream()
+            .filter(each -> !each.isView() && !use.masked(each, Protection.PSEUDONYM).isEmpty())
+            .toList();
+    if (tables.isEmpty()) {
+      return tables;
+    }
+    Function<Relation, String> label = table -> "porthole " + tables.indexOf(table) + " ";
+    Function<Relation, Stream<String>> indexes =
+        table ->
+            use.masked(table, Protection.PSEUDONYM).stream()
+                .map(
+                    column ->
+                        "CREATE INDEX temp.%s ON %s(%s)"
+                            .formatted(
+                                Names.quote(label.apply(table) + column),
+                                table.quoted(),
+                                Names.quote(column)));
+    try (ReadGuard twin =
+        outline(
+            real,
+            use.scope(),
+            each -> Stream.concat(Stream.of(standIn(each)), indexes.apply(each)))) {
+      Query plan = query.withSql("EXPLAIN QUERY PLAN " + query.reading(Dialect.SQLITE).text());
+      String searches =
+          twin.query(plan, List::of).all().stream()
+              .map(row -> row.getLast().asText())
+              .filter(line -> line.startsWith("SEARCH"))
+              .collect(joining());
+      return tables.stream().filter(table -> searches.contains(label.apply(table))).toList();
+    }
+  }
+
+  /** Only the names of a scope. The function gives the statements for a protected table. */
+  private static ReadGuard outline(
+      GuardedConnection real, Scope scope, Function<Relation, Stream<String>> standIn) {
+    Set<String> replaced = scope.replaced().stream().map(Relation::key).collect(toSet());
+    return build(
+        real,
+        scope.relations().stream()
+            .flatMap(each -> outline(each, scope, replaced.contains(each.key()), standIn)));
+  }
+
+  private static Stream<String> outline(
+      Relation relation,
+      Scope scope,
+      boolean temporary,
+      Function<Relation, Stream<String>> standIn) {
     if (relation.isView() && temporary) {
       // Unmasked, since the twin lacks the function.
       Relation plain = new Relation(relation.table(), Map.of(), relation.definition());
@@ -78,12 +140,21 @@ final class Twin {
     if (relation.isView() || (relation.isVirtual() && !temporary)) {
       return Stream.of(relation.table().ddl());
     }
-    // In lower case and with no key, so that a read of ROWID is the rowid and nothing else is.
-    Stream<String> table =
-        Stream.of(bare(temporary, relation.table(), relation.columns().stream().map(Names::fold)));
-    return temporary || !scope.mentions().has("indexed")
-        ? table
-        : Stream.concat(table, relation.table().indexes().stream().map(Index::ddl));
+    if (temporary) {
+      return standIn.apply(relation);
+    }
+    Stream<String> table = Stream.of(bare(false, relation.table(), relation.columns().stream()));
+    return scope.mentions().has("indexed")
+        ? Stream.concat(table, relation.table().indexes().stream().map(Index::ddl))
+        : table;
+  }
+
+  /** In lower case and with no key, so that a read of ROWID is the rowid and nothing else is. */
+  private static String standIn(Relation table, String... more) {
+    return bare(
+        true,
+        table.table(),
+        Stream.concat(table.columns().stream().map(Names::fold), Stream.of(more)));
   }
 
   private static String bare(boolean temporary, Table table, Stream<String> columns) {
@@ -114,7 +185,10 @@ final class Twin {
     GuardedConnection twin = real.scratch();
     try {
       twin.runTrusted("PRAGMA temp_store = MEMORY");
-      statements.filter(sql -> !sql.isEmpty()).forEachOrdered(sql -> create(twin, sql));
+      // A stored definition that SQLite passed over can be any statement, even VACUUM INTO.
+      statements
+          .filter(sql -> Names.fold(sql).startsWith("create"))
+          .forEachOrdered(sql -> create(twin, sql));
       return ReadGuard.seal(twin);
     } catch (RuntimeException e) {
       twin.close();

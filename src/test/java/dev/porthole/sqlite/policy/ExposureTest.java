@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.sql.Names;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,11 @@ class ExposureTest {
         "CREATE VIEW x AS SELECT count(*) FROM main.vault",
         "CREATE VIEW x AS SELECT name FROM users JOIN (SELECT 10 salary) USING (salary)",
         "CREATE VIEW x AS SELECT name FROM users NATURAL JOIN (SELECT 10 salary)",
-        "CREATE VIEW x AS SELECT rowid AS n FROM users",
+        "CREATE VIEW y AS SELECT 1 AS id, group_concat(name) AS names FROM users;"
+            + " CREATE VIRTUAL TABLE x USING fts5(names, content=y, content_rowid=id)",
+        "CREATE VIRTUAL TABLE x USING fts5(token)",
+        "CREATE VIRTUAL TABLE VaultSearch USING fts5(a); CREATE VIRTUAL TABLE x USING"
+            + " fts5vocab(VaultSearch, row)",
         "CREATE VIEW y AS SELECT token FROM vault; CREATE VIEW x AS SELECT 1 FROM y",
         "CREATE VIRTUAL TABLE x USING fts5(name, email, content='users')",
         "CREATE VIRTUAL TABLE x USING fts5(token, c=vault)",
@@ -60,6 +65,78 @@ class ExposureTest {
     Server server = serveUsers(script);
     assertThat(server.refusal("SELECT * FROM x")).startsWith("SQL error: no such table: x");
     assertThat(server.resource("schema://database")).doesNotContainPattern("\\bx\\b|salary|vault");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE VIEW shops_x AS SELECT rowid AS n FROM users",
+        "CREATE TABLE pets(name, kind); CREATE VIEW shops_x AS SELECT kind FROM users NATURAL JOIN"
+            + " pets",
+        "CREATE INDEX by_name ON users(name); CREATE VIEW shops_x AS SELECT name FROM users INDEXED"
+            + " BY by_name",
+        "CREATE TABLE shops(email); CREATE VIRTUAL TABLE shops_x USING fts5(email)",
+        "CREATE VIRTUAL TABLE shops_x USING fts5(token, meaning)"
+      })
+  void whatOnlyLiesNearSomethingProtectedIsKept(String script) {
+    assertThat(serveUsers(script).ok("execute_query", "sql", "SELECT * FROM shops_x"))
+        .contains("row(s)");
+  }
+
+  @Test
+  void aMaskedTextKeyLeavesTheRowidThatAFullTextIndexGoesBy() {
+    Server server =
+        serve(
+            """
+            CREATE TABLE til(path TEXT PRIMARY KEY, body); INSERT INTO til VALUES ('p', 'one'), ('q', 'two');
+            CREATE VIRTUAL TABLE x USING fts5(body, content=til); INSERT INTO x(x) VALUES ('rebuild')
+            """,
+            "--mask",
+            "til.path");
+    assertThat(
+            server.rows(
+                "SELECT path, til.body FROM til JOIN x ON x.rowid = til.rowid WHERE x MATCH 'two'"))
+        .isEqualTo("[[\"***\",\"two\"]]");
+  }
+
+  @Test
+  void aHiddenNameOfSeveralWordsLeavesCommentsAndAnIndexOfItsNamesakeStays() {
+    Server server =
+        serve(
+            """
+            CREATE TABLE "Pay Slips"(a); CREATE TABLE kind(a);
+            CREATE TABLE t(kind, -- As in Pay Slips.
+              b); CREATE INDEX sorts ON t(kind)
+            """,
+            "--hide",
+            "pay slips",
+            "--hide",
+            "kind");
+    assertThat(server.resource("schema://database")).contains("sorts").doesNotContain("Slips");
+  }
+
+  @Test
+  void aStoredDefinitionThatIsNoDefinitionIsNotRun() {
+    Path stray = harness.folder().resolve("stray.db");
+    Server server =
+        serveUsers(
+            """
+            PRAGMA writable_schema = 1;
+            INSERT INTO sqlite_master VALUES ('view', 'v', 'v', 0, 'CREATE VIEW v AS SELECT FROM'),
+              ('trigger', 'odd', 'notes', 0, %s)
+            """
+                .formatted(Names.literal("VACUUM INTO " + Names.literal(stray.toString()))));
+    assertThat(server.rows("SELECT name FROM sqlite_master"))
+        .isEqualTo("[[\"notes\"],[\"users\"]]");
+    assertThat(stray).doesNotExist();
+  }
+
+  @Test
+  void aValuePastTheLimitOnLengthIsMaskedLikeAnyOther() {
+    Server server =
+        serve(
+            "CREATE TABLE t(a, v); INSERT INTO t VALUES (1, zeroblob(50000001))", "--mask", "t.v");
+    assertThat(server.rows("SELECT * FROM t")).isEqualTo("[[1,\"***\"]]");
   }
 
   @Test

@@ -23,7 +23,7 @@ record QueryMaker(Random random, boolean prying) {
         pick(
             a.from(),
             a.from()
-                + pick(" JOIN ", " LEFT JOIN ", " CROSS JOIN ")
+                + pick(" JOIN ", " LEFT JOIN ", " CROSS JOIN ", " RIGHT JOIN ")
                 + b.from()
                 + " ON "
                 + one
@@ -49,7 +49,16 @@ record QueryMaker(Random random, boolean prying) {
                 + column(a, "a")
                 + pick(" = 1", " > 'k'", " = 'ann'", " LIKE 'c%'", " IS NULL", " = '***'"),
             " WHERE " + one + " IN (SELECT " + other + " FROM " + b.from() + ")",
-            " WHERE EXISTS (SELECT 1 FROM " + b.from() + " WHERE " + other + " = " + one + ")");
+            " WHERE " + one + " = 1 OR " + shown + " < 'b'",
+            " WHERE "
+                + pick("", "NOT ")
+                + "EXISTS (SELECT 1 FROM "
+                + b.from()
+                + " WHERE "
+                + other
+                + " = "
+                + one
+                + ")");
     if (!prying) {
       return "SELECT "
           + pick(shown, shown + ", " + one, "count(*)", "count(DISTINCT " + shown + ")")
@@ -66,6 +75,8 @@ record QueryMaker(Random random, boolean prying) {
             "group_concat(" + shown + ")",
             "max(" + one + "), " + shown,
             shown + ", row_number() OVER ()",
+            "lag(" + shown + ") OVER (PARTITION BY " + one + ")",
+            "a.rowid, " + shown,
             "(SELECT "
                 + other
                 + " FROM "

@@ -55,6 +55,9 @@ class ScreenTest {
         "SELECT id FROM pairs",
         "SELECT s.id, s.email FROM posts p CROSS JOIN staff s ON s.team = p.team",
         "SELECT w.id, w.c69 FROM posts p CROSS JOIN wide w ON w.team = p.team",
+        "SELECT f.id, f.loud FROM posts p CROSS JOIN forms f ON f.team = p.team",
+        "SELECT rowid FROM users",
+        "SELECT (SELECT oid FROM mails) FROM posts",
         "SELECT * FROM users a JOIN logins b USING (name) ORDER BY a.email",
         "SELECT email FROM (SELECT 'q' email) FULL JOIN main.users USING (email)",
         "SELECT count(*) FROM users NATURAL JOIN (SELECT 1 salary)",
@@ -105,7 +108,10 @@ class ScreenTest {
         "SELECT * FROM pragma_foreign_key_check",
         "SELECT * FROM users, sqlite_master",
         "SELECT rowid FROM cards",
-        "SELECT (SELECT oid FROM staff) FROM posts",
+        "SELECT rowid FROM pairs",
+        "SELECT rowid, * FROM staff",
+        "SELECT s.rowid FROM staff s NATURAL JOIN (SELECT 1 AS rowid)",
+        "SELECT 1, 2, 3, 4 FROM staff WHERE rowid = 1 UNION SELECT * FROM staff",
         "SELECT porthole_pseudonym(101)",
         "SELECT rtreecheck('vault')",
         "PRAGMA integrity_check",
@@ -155,17 +161,42 @@ class ScreenTest {
         .matches("\\[\\[\"~\\w{20}\"]]");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM users WHERE email LIKE 'a%'",
+        "SELECT length(email) FROM users",
+        "SELECT upper(reach) FROM contacts",
+        "SELECT 1 FROM users JOIN staff USING (email)",
+        "WITH u(a, b, c, d) AS (SELECT * FROM users) SELECT d + 1 FROM u"
+      })
+  void whateverIsComputedFromAMaskedColumnGetsANote(String sql) {
+    assertThat(one.notes(sql)).anyMatch(note -> note.contains("users.email"));
+  }
+
   @Test
-  void aFilterOnAMaskedColumnGetsANote() {
-    assertThat(one.notes("SELECT id FROM users WHERE email LIKE 'a%'"))
-        .anyMatch(note -> note.contains("users.email"));
-    assertThat(one.notes("SELECT * FROM users")).isEmpty();
+  void browsingAndOpenColumnsGetNoNote() {
+    assertThat(one.notes("SELECT * FROM users LIMIT 5")).isEmpty();
     assertThat(one.notes("SELECT name FROM users WHERE id = 1")).isEmpty();
   }
 
   @Test
-  void anUntouchedTableKeepsItsRowidAndAProtectedOneNamesItsKey() {
+  void aRowidThatTellsNothingWorks() {
     assertThat(one.rows("SELECT rowid FROM posts WHERE id = 2")).isEqualTo("[[2]]");
-    assertThat(one.refusal("SELECT rowid FROM users")).contains("Use id instead");
+    assertThat(
+            one.rows(
+                "SELECT u.rowid, m._rowid_, s.OID, m.email FROM users u, mails m, staff s"
+                    + " WHERE u.rowid = 2 AND m.id = 3 AND s.rowid = 4 AND s.name <> 'natural'"))
+        .isEqualTo("[[2,3,4,\"***\"]]");
+    assertThat(one.rows("SELECT sum(rowid), count(*) FROM users")).isEqualTo("[[820,40]]");
+    assertThat(one.rows("SELECT p.* FROM posts p JOIN staff s ON s.rowid = p.id WHERE s.id = 1"))
+        .isEqualTo("[[1,1,\"t1\"]]");
+    assertThat(one.refusal("SELECT rowid, * FROM users")).contains("Name the columns");
+  }
+
+  @Test
+  void aHeadingIsSpeltAsItWasSent() {
+    assertThat(one.query("SELECT upper(Main.users.name) FROM main.users").get("columns").toString())
+        .isEqualTo("[\"upper(Main.users.name)\"]");
   }
 }

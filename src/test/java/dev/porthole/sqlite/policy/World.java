@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,18 +27,29 @@ final class World {
 
   /** What may be queried, with the columns that may be seen. */
   static final Map<String, List<String>> VISIBLE =
-      new TreeMap<>(
-          Map.of(
-              "users", List.of("id", "name", "team", "email"),
-              "staff", List.of("id", "name", "team", "email"),
-              "logins", List.of("email", "name", "team"),
-              "cards", List.of("name", "team"),
-              "pairs", List.of("id", "team", "email"),
-              "wide", List.of("id", "team", "c69", "c70"),
-              "posts", List.of("id", "team", "title"),
-              "contacts", List.of("name", "team", "reach"),
-              "firsts", List.of("id"),
-              "memo", List.of("name", "secret")));
+      """
+      users id name team email
+      staff id name team email
+      logins email name team
+      cards name team
+      pairs id team email
+      wide id team c69 c70
+      forms id team name loud
+      mails email id team
+      posts id team title
+      contacts name team reach
+      firsts id
+      rosters team name
+      memo name secret
+      """
+          .lines()
+          .map(line -> List.of(line.split(" ", -1)))
+          .collect(
+              Collectors.toMap(
+                  List::getFirst,
+                  words -> words.subList(1, words.size()),
+                  (one, _) -> one,
+                  TreeMap::new));
 
   private static final int ROWS = 40;
 
@@ -60,10 +72,13 @@ final class World {
             CREATE TABLE pairs(id, team, email, PRIMARY KEY (team, id)) WITHOUT ROWID; CREATE INDEX by_pair ON pairs(email, id);
             CREATE TABLE wide(id, team, %s);
             CREATE TABLE posts(id INTEGER PRIMARY KEY, team INT, title TEXT);
+            CREATE TABLE forms(salary INT, id INT, team INT, name TEXT, loud AS (upper(name)));
+            CREATE TABLE mails(email TEXT PRIMARY KEY, id INT, team INT);
             CREATE TABLE vault(token TEXT);
             CREATE TABLE badges(code INTEGER PRIMARY KEY, name); CREATE TABLE visits(code, team);
             CREATE VIEW contacts AS SELECT name, team, main.users.email AS reach FROM main.users;
             CREATE VIEW firsts AS SELECT id FROM (SELECT id FROM users LIMIT 5) WHERE id %% 2;
+            CREATE VIEW rosters AS SELECT team, min(name COLLATE BINARY) AS name FROM users GROUP BY team;
             CREATE VIEW tokens AS SELECT * FROM vault;
             CREATE VIRTUAL TABLE memo USING fts5(name, secret);
             CREATE VIRTUAL TABLE finder USING fts5(email, content=users, content_rowid=id);
@@ -84,6 +99,7 @@ final class World {
           INSERT INTO pairs VALUES (%1$d, %1$d %% 3, %4$s); INSERT INTO posts VALUES (%1$d, %1$d %% 3, 't%1$d');
           INSERT INTO wide(id, team, c64, c69, c70, c71) VALUES (%1$d, %1$d %% 3, 0, 1, %3$s, %1$d);
           INSERT INTO badges VALUES (%6$d, 'b%1$d'); INSERT INTO visits VALUES (%6$d, %1$d %% 3);
+          INSERT INTO forms VALUES (%5$d, %1$d, %1$d %% 3, 'f%1$d'); INSERT INTO mails VALUES (%3$s, %1$d, %1$d %% 3);
           INSERT INTO memo VALUES ('m%1$d', %3$s); INSERT INTO vault SELECT %3$s WHERE %5$d > 50;
           """
               .formatted(id, open, email, maybe, salary, code));
@@ -95,10 +111,11 @@ final class World {
 
   /** The data as it should look, stored that way with no policy: the oracle for right answers. */
   static String asSeen() {
-
     return script(1, false)
         + """
         ; DROP TABLE terms; DROP TABLE finder; DROP VIEW contacts; DROP VIEW firsts; DROP VIEW tokens;
+        DROP VIEW rosters; ALTER TABLE forms DROP COLUMN salary;
+        ALTER TABLE mails RENAME TO m; CREATE TABLE mails AS SELECT %1$s AS email, id, team FROM m;
         ALTER TABLE users RENAME TO u; ALTER TABLE logins RENAME TO l;
         CREATE TABLE users(id INTEGER PRIMARY KEY, name TEXT COLLATE NOCASE, team INT, email);
         INSERT INTO users SELECT id, name, team, %1$s FROM u;
@@ -108,6 +125,7 @@ final class World {
         INSERT INTO cards SELECT name, team FROM c;
         UPDATE wide SET c70 = '***'; UPDATE memo SET secret = '***';
         CREATE VIEW contacts AS SELECT name, team, email AS reach FROM users;
+        CREATE VIEW rosters AS SELECT team, min(name COLLATE BINARY) AS name FROM users GROUP BY team;
         CREATE VIEW firsts AS SELECT id FROM users WHERE id <= 5 AND id %% 2;
         """
             .formatted("CASE WHEN email IS NOT NULL THEN '***' END");
