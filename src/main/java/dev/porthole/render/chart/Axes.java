@@ -110,7 +110,7 @@ final class Axes {
     boolean shifted = chart.points.stream().anyMatch(point -> OFFSET.matcher(point.label()).find());
     DateAxis axis =
         new DateAxis(chart.xName + (shifted ? " (UTC)" : ""), UTC, Locale.ROOT) {
-          /** The library would count quarters from December, not January. */
+          // The library would count quarters from December, not January.
           @Override
           public Date calculateLowestVisibleTickValue(DateTickUnit unit) {
             if (!unit.getUnitType().equals(DateTickUnitType.MONTH)) {

@@ -99,7 +99,7 @@ record ScalePlot(Chart chart) {
   private XYItemRenderer marks(List<Integer> series) {
     XYLineAndShapeRenderer marks =
         new XYLineAndShapeRenderer(chart.kind == ChartKind.LINE, true) {
-          /** A value between two gaps has no line, so without a mark it would vanish. */
+          // A value between two gaps has no line, so without a mark it would vanish.
           @Override
           public boolean getItemShapeVisible(int at, int item) {
             return chart.kind == ChartKind.SCATTER

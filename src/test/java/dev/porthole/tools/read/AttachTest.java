@@ -185,11 +185,13 @@ class AttachTest {
     harness.database("private.db", TABLE.formatted("secret"));
     harness.file(
         "p.toml",
-        "[databases.open]\n"
-            + "path = 'open.db'\n"
-            + "[databases.private]\n"
-            + "path = 'private.db'\n"
-            + "mask = ['t.v']");
+        """
+        [databases.open]
+        path = 'open.db'
+        [databases.private]
+        path = 'private.db'
+        mask = ['t.v']
+        """);
     Server server = harness.serve("--config", "p.toml", "--allow-dir", ".");
     assertThat(server.refusal("SELECT * FROM t", "attach", List.of("private")))
         .startsWith("Blocked:");
