@@ -65,13 +65,13 @@ class ConnectionTest {
                   .refusal("SELECT 1"))
           .matches("(Unavailable|Timed out):.*");
       String url =
-          postgres.url("app").replace("@", "@" + host + ",") + "?connect_timeout=1&sslmode=disable";
+          postgres.url("app").replace("@", "@" + host + ",") + "?connect_timeout=2&sslmode=disable";
       assertThat(harness.serve("--db", url, "--timeout", 60).rows("SELECT 1")).isEqualTo("[[1]]");
     }
   }
 
   @Test
-  void aRestartIsSurvived() {
+  void aRestartIsSurvivedAndTheHostIsNotPassedOver() throws IOException {
     Server server = harness.serve("--db", postgres.url("app"));
     assertThat(server.rows("SELECT 1")).isEqualTo("[[1]]");
     PostgresServer.shared().stop();
@@ -81,6 +81,11 @@ class ConnectionTest {
         .startsWith("Unavailable:")
         .contains("unreachable")
         .doesNotContain(PostgresServer.PASSWORD);
+    try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
+      String both =
+          postgres.url("app").replace("/test", ",127.0.0.1:" + silent.getLocalPort() + "/test");
+      assertThat(harness.serve("--db", both).rows("SELECT 1")).isEqualTo("[[1]]");
+    }
     assertThat(server.rows("SELECT 2")).isEqualTo("[[2]]");
   }
 

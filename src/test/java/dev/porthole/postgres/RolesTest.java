@@ -84,6 +84,8 @@ class RolesTest {
     assertThat(server.ok("inspect_schema") + server.resource("schema://database"))
         .contains("people (1 row)")
         .doesNotContain("tax_id", "vault");
+    assertThat(server.ok("describe_table", "table_name", "people")).contains("| 1 |");
+    assertThat(server.ok("profile_table", "table_name", "people")).contains("id integer");
     assertThat(server.ok("describe_table", "table_name", "people"))
         .contains("| id |\n|---|\n| 1 |");
   }

@@ -133,6 +133,9 @@ class TypesTest {
         .contains("column 20", "\"unitPrice\"");
     assertThat(server.refusal("SELECT round(\"unitPrice\", 2) FROM sales.lines"))
         .contains("::numeric");
+    postgres.direct("CREATE TYPE mood AS ENUM ('new', 'paid'); CREATE TABLE orders(status mood)");
+    assertThat(server.refusal("SELECT 1 FROM orders WHERE status = 'PAID'"))
+        .endsWith("It is ENUM ('new', 'paid').");
     assertThat(server.refusal("SELECT strftime('%Y', now())")).contains("to_char");
     assertThat(server.refusal("SELECT a FROM \"myTable\" WHERE a = \"paid\""))
         .contains("single quotes");

@@ -26,6 +26,9 @@ public final class Mistake {
       Pattern.compile(
           "(?s)(?:column|relation) \"?(?:[^\"]*\\.)?(.*?)\"?(?: of relation .*)? does not exist");
 
+  private static final Pattern NOT_A_LABEL =
+      Pattern.compile("(?s)invalid input value for enum (.*?): \".*");
+
   private final Statement statement;
   private final Supplier<List<Table>> tables;
 
@@ -74,17 +77,30 @@ public final class Mistake {
     }
     if (error.is("22021")) {
       return " convert_to(column, 'SQL_ASCII') gives the stored bytes of text that is not valid"
-                 + " UTF-8.";
+          + " UTF-8.";
     }
     if (error.is("42P18", "42P08")) {
       return " Cast the placeholder, as in $1::text.";
     }
     try {
+      Matcher label = NOT_A_LABEL.matcher(error.reason());
+      if (label.matches()) {
+        return forEnum(label.group(1));
+      }
       return name.isEmpty() ? "" : error.is("42P01") ? forTable(name) : forColumn(name, at);
     } catch (Failure e) {
       // The error itself matters more than advice on it.
       return "";
     }
+  }
+
+  private String forEnum(String type) {
+    return tables.get().stream()
+        .flatMap(table -> table.columns().stream())
+        .filter(column -> column.type().equals(type) || column.type().equals(type + "[]"))
+        .findFirst()
+        .map(column -> sentence("It is " + String.join(" ", column.traits()) + "."))
+        .orElse("");
   }
 
   private String forTable(String wrong) {

@@ -37,18 +37,6 @@ final class Preview {
         AND NOT row_security_active(c.oid) AND has_table_privilege(c.oid, 'SELECT') AND c.relnatts BETWEEN 1 AND 800\
       """;
 
-  /**
-   * The keys arrive later, through a setting. xmax shows that this change replaced that version.
-   */
-  private static final String EARLIER =
-      """
-      DECLARE porthole_before NO SCROLL CURSOR FOR SELECT earlier.*
-      FROM ROWS FROM (json_to_recordset(current_setting('porthole.keys')::json) AS (%s)) WITH ORDINALITY wanted
-      LEFT JOIN LATERAL (
-        SELECT t.xmax::text = (txid_current() %% 4294967296)::text, t.* FROM %s t WHERE %s ORDER BY 1 DESC LIMIT 1
-      ) earlier ON true ORDER BY wanted.ordinality\
-      """;
-
   private final Target target;
   private final Table table;
   private final Transaction transaction;
@@ -83,16 +71,26 @@ final class Preview {
         || target.operation() == Written.Operation.UPDATE;
   }
 
+  /**
+   * The keys arrive later, through a setting. xmax shows that this change replaced that version.
+   */
   private Preview start() {
     if (findsEarlier) {
       transaction.select("SET LOCAL porthole.keys = '[]'");
       transaction.select(
-          EARLIER.formatted(
-              eachKey(", ", (key, column) -> key + " " + column.type()),
-              table.sqlName(),
-              eachKey(
-                  " AND ",
-                  (key, column) -> "t." + Names.quote(column.name()) + " = wanted." + key)));
+          """
+          DECLARE porthole_before NO SCROLL CURSOR FOR SELECT earlier.*
+          FROM ROWS FROM (json_to_recordset(current_setting('porthole.keys')::json) AS (%s)) WITH ORDINALITY wanted
+          LEFT JOIN LATERAL (
+            SELECT t.xmax::text = (txid_current() %% 4294967296)::text, t.* FROM %s t WHERE %s ORDER BY 1 DESC LIMIT 1
+          ) earlier ON true ORDER BY wanted.ordinality\
+          """
+              .formatted(
+                  eachKey(", ", (key, column) -> key + " " + column.type()),
+                  table.sqlName(),
+                  eachKey(
+                      " AND ",
+                      (key, column) -> "t." + Names.quote(column.name()) + " = wanted." + key)));
     }
     return this;
   }

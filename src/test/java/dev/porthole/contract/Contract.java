@@ -1,0 +1,14 @@
+package dev.porthole.contract;
+
+import dev.porthole.Harness;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The suite that every engine inherits. What an engine lacks is tested as a clear refusal. */
+abstract class Contract implements ReadContract, SessionContract, ToolContract, WriteContract {
+  @RegisterExtension final Harness harness = new Harness();
+
+  @Override
+  public Harness harness() {
+    return harness;
+  }
+}

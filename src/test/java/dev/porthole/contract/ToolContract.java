@@ -1,0 +1,148 @@
+package dev.porthole.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.Harness;
+import dev.porthole.Server;
+import dev.porthole.sql.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Every reading tool and resource works on every engine, whatever things are called. */
+interface ToolContract extends Engine {
+  @Test
+  default void theSchemaShowsKeysCountsAndSamples() {
+    Server server = serve(SHOP);
+    assertThat(server.ok("inspect_schema"))
+        .contains(
+            "customers (3 rows)", "-> customers.id", "paid (view, 1 row)", "orders_by_status");
+    assertThat(server.ok("describe_table", "table_name", "customers"))
+        .contains(
+            "CREATE TABLE customers", "referred to by: orders.customer_id", "| 3 | Çelik | TR |");
+    assertThat(server.error("describe_table", "table_name", "order"))
+        .startsWith("Not found:")
+        .contains("orders");
+  }
+
+  @Test
+  default void theResourcesGiveStatementsAndADiagram() {
+    Server server = serve(SHOP);
+    assertThat(server.resource("schema://database"))
+        .contains("CREATE TABLE orders", "CREATE VIEW paid", "CREATE INDEX orders_by_status");
+    assertThat(server.resource("schema://diagram"))
+        .contains("erDiagram", "customers", "customer_id");
+  }
+
+  @Test
+  default void awkwardNamesSurviveEveryTool() {
+    Server server = serve(AWKWARD);
+    for (String table : AWKWARD_TABLES) {
+      String all = "SELECT * FROM " + Names.quote(table);
+      assertThat(server.ok("describe_table", "table_name", table))
+          .contains("Sample rows", "needle");
+      assertThat(server.ok("profile_table", "table_name", table)).contains("needle");
+      assertThat(server.ok("search", "text", "NEEDLE", "table_name", table)).contains("'needle'");
+      assertThat(server.ok("execute_query", "sql", all)).contains("needle");
+      assertThat(server.ok("explain_query", "sql", all)).containsIgnoringCase("scan");
+    }
+  }
+
+  @Test
+  default void aProfileAndANoteShowSpellingsThatDifferInCase() {
+    Server server = serve(SHOP, "--timeout", 60);
+    assertThat(server.ok("profile_table", "table_name", "orders")).contains("'paid'", "'Paid'");
+    assertThat(server.notes("SELECT id FROM orders WHERE status = 'OPEN'"))
+        .anyMatch(note -> note.contains("'open'"));
+  }
+
+  @Test
+  default void searchGivesTheStoredSpelling() {
+    assertThat(serve(SHOP).ok("search", "text", "ana")).contains("customers.name", "Ana");
+  }
+
+  @Test
+  default void aPlanNamesItsScanAndRunsNothing() {
+    Server server = serve(Engine.numbers(5_000));
+    assertThat(server.ok("explain_query", "sql", "SELECT id FROM t WHERE name = 'n5'"))
+        .containsIgnoringCase("scan");
+    assertThat(server.ok("explain_query", "sql", Harness.ENDLESS)).containsIgnoringCase("scan");
+  }
+
+  @Test
+  default void anExportHoldsEveryRow() throws IOException {
+    Path folder = Files.createDirectory(harness().folder().resolve("out"));
+    serve(Engine.numbers(12_000), "--export-dir", folder, "--timeout", 60)
+        .ok("export_query", "sql", "SELECT * FROM t ORDER BY id", "file", "t.csv");
+    assertThat(Files.readAllLines(folder.resolve("t.csv")))
+        .hasSize(12_001)
+        .endsWith("12000,n12000");
+  }
+
+  @Test
+  default void anAverageCanBeCharted() {
+    assertThat(
+            serve(SHOP, "--timeout", 60)
+                .ok(
+                    "chart_query",
+                    "sql",
+                    "SELECT status, avg(id) AS mean FROM orders GROUP BY 1",
+                    "kind",
+                    "bar"))
+        .contains("mean");
+  }
+
+  @Test
+  default void otherServersNamesAnswer() {
+    assertThat(serve(SHOP).ok("query_database", "sql", "SELECT name FROM customers WHERE id = 2"))
+        .isEqualTo("[{\"name\":\"Bo\"}]");
+  }
+
+  @Test
+  default void theSelfCheckPasses() {
+    assertThat(harness().run("--check", "--db", database(SHOP)).out())
+        .endsWith("Self-check passed.\n");
+  }
+
+  @Test
+  default void attachWorksOrIsRefusedClearly() {
+    Server server =
+        serve(
+            SHOP,
+            "--db",
+            harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
+    String answer =
+        server
+            .call("execute_query", "sql", "SELECT a FROM other.x", "attach", List.of("other"))
+            .text();
+    assertThat(answer)
+        .contains(
+            switch (dialect()) {
+              case SQLITE -> "| 7 |";
+              case POSTGRES -> "Invalid argument: attach works between SQLite databases only.";
+            });
+  }
+
+  @Test
+  default void aPolicyHoldsOrIsRefusedClearly() {
+    Harness.Output output =
+        harness()
+            .run(
+                "call",
+                "execute_query",
+                "sql=SELECT * FROM customers",
+                "--db",
+                database(SHOP),
+                "--hide",
+                "customers.name");
+    assertThat(output.out()).doesNotContain("Ana");
+    assertThat(output.exit() + output.out() + output.err())
+        .matches(
+            switch (dialect()) {
+              case SQLITE -> "(?s)0.*PT.*";
+              case POSTGRES -> "(?s)2.*GRANT.*";
+            });
+  }
+}
