@@ -16,7 +16,6 @@ import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +29,6 @@ import java.util.stream.IntStream;
  */
 public final class Planner {
   private static final String EXPLAIN = "EXPLAIN QUERY PLAN ";
-  private static final Duration SEARCH_TIME = Duration.ofSeconds(1);
   private static final int VERY_FEW_VALUES = 5;
   private static final int MOST_SLOW = 10;
 
@@ -62,7 +60,7 @@ public final class Planner {
     List<Plan.Advice> advice = List.of();
     try (Trial trial = new Trial(connection, catalog, explain)) {
       trial.copy(catalog, scope, sizes);
-      Deadline time = new Deadline(SEARCH_TIME);
+      Deadline time = new Deadline(connection.deadline().remaining().dividedBy(10));
       advice = advice(trial, new Advisor(trial, scope, sizes, time).search(), sizes);
       if (time.isOver()) {
         notes.add("The search for indexes ran out of time; explain a part of the query for more.");
@@ -79,7 +77,8 @@ public final class Planner {
       if (e.code() != SqliteException.ERROR) {
         throw e;
       }
-      notes.add("No index could be tried: the schema cannot be copied here (" + e.reason() + ").");
+      notes.add(
+          "No index could be tried: a table needs its application's own functions or modules.");
     }
     return new Plan(steps, slow, advice, notes);
   }

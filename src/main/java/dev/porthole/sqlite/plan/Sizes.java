@@ -31,16 +31,15 @@ final class Sizes {
   /** With no more values than this, a sample has probably seen all the common ones. */
   private static final int FEW_VALUES = 100;
 
-  private static final Duration ALL_SAMPLES = Duration.ofMillis(500);
-
   private final Session session;
   private final Map<String, RowCount> counts = new HashMap<>();
   private final List<List<Value>> statistics;
   private final Map<List<String>, Optional<Long>> sampled = new HashMap<>();
-  private Duration sampleTime = ALL_SAMPLES;
+  private Duration sampleTime;
 
   Sizes(GuardedConnection connection, Catalog catalog, Session session, Scope scope) {
     this.session = session;
+    sampleTime = connection.deadline().remaining().dividedBy(20);
     List<Table> tables =
         scope.tables().stream().flatMap(table -> session.table(table.name()).stream()).toList();
     List<RowCount> counted = session.count(tables);

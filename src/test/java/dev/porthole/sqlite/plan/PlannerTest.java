@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.sql.Names;
+import dev.porthole.sqlite.ffi.Connection;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -157,12 +158,24 @@ class PlannerTest {
   }
 
   @Test
+  void aTableThatCannotBeCopiedStillGetsItsPlan() {
+    try (Connection owner = Harness.connect(file)) {
+      owner.hooks().createFunction("valid", 1, _ -> 1L);
+      Harness.direct(owner, "CREATE TABLE checked(a CHECK (valid(a)))");
+    }
+    assertThat(explain("SELECT * FROM checked WHERE a = 1"))
+        .contains("SCAN checked", "No index could be tried");
+  }
+
+  @Test
   void aLongPlanGivesWayBeforeTheAdvice() {
     String sql =
         String.join(
             " UNION ALL ", Collections.nCopies(40, "SELECT * FROM orders WHERE person = 1"));
     assertThat(
-            harness.serve("--db", file, "--max-output-chars", 600).ok("explain_query", "sql", sql))
+            harness
+                .serve("--db", file, "--timeout", 120, "--max-output-chars", 600)
+                .ok("explain_query", "sql", sql))
         .hasSizeLessThanOrEqualTo(600)
         .contains("more steps", "ON orders(person);");
   }
