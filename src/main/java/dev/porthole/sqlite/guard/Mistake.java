@@ -128,7 +128,9 @@ public final class Mistake {
     List<String> names = tables.get().stream().map(Table::sqlName).toList();
     String near = NearNames.suggestion(lastPart(wrong), names);
     if (wrong.contains(".") && !wrong.startsWith("main.")) {
-      return near + " To reach another database, name it in attach.";
+      return near
+          + " If that is in another database, it must be named in attach; list_tables shows what it"
+          + " holds.";
     }
     return near.isEmpty()
         ? OtherDialects.forName(wrong)

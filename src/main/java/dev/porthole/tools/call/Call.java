@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a tool: its arguments, its bounds, and its only way to a database. */
 public final class Call {
+  /** As many as SQLite takes. */
+  private static final int MOST_ATTACHED = 10;
+
   private final Arguments arguments;
   private final Sources sources;
   private final Limits limits;
@@ -84,6 +87,10 @@ public final class Call {
 
   /** See {@link Database#read}: the work may run more than once. */
   public <T> T read(Function<Session, T> work) {
+    if (arguments.texts("attach").size() > MOST_ATTACHED) {
+      throw Failure.invalidArgument(
+          "attach takes at most " + MOST_ATTACHED + " databases. Split the query.");
+    }
     Map<String, Database> attached = new LinkedHashMap<>();
     for (String name : arguments.texts("attach")) {
       Source other = sources.choose(name);

@@ -7,6 +7,7 @@ import dev.porthole.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,6 +55,8 @@ class SourcesTest {
     assertThat(server.rows("SELECT * FROM v, b.v", "attach", List.of("b")))
         .isEqualTo("[[\"a.db\",\"b.db\"]]");
     assertThat(server.refusal("SELECT * FROM b.v")).startsWith("SQL error:").contains("attach");
+    assertThat(server.refusal("SELECT 1", "attach", Collections.nCopies(11, "b")))
+        .startsWith("Invalid argument: attach");
     assertThat(server.refusal("SELECT 1", "attach", List.of("gone"))).startsWith("Unavailable:");
     assertThat(server.refusal("SELECT 1", "attach", List.of(holding("c.db").toString())))
         .startsWith("Blocked:");
