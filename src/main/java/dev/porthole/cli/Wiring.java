@@ -1,5 +1,6 @@
 package dev.porthole.cli;
 
+import dev.porthole.config.ConfigException;
 import dev.porthole.config.DatabaseSettings;
 import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
@@ -76,6 +77,10 @@ public final class Wiring {
   public Service service() {
     Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches());
     ruleCheck.atStart();
+    Path log = settings.auditLog();
+    if (log != null && ruled.stream().anyMatch(database -> isStoredIn(database.target(), log))) {
+      throw new ConfigException("--audit-log " + log + " is a database. Name a file of its own.");
+    }
     Sources sources = sources();
     return new Service(
         toolbox,

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** One call's view of a SQLite database under an access policy. */
 final class ScreenedSession implements Session {
@@ -96,12 +95,8 @@ final class ScreenedSession implements Session {
           try (ReadGuard twin = screen.twinFor(query)) {
             // First with every visible table at hand, for the near names of a mistake.
             twin.accesses(query, exposure::tables);
-            Plan plan = new Planner(twin, Catalog.read(twin.connection()), this).explain(query);
-            return new Plan(
-                plan.steps(),
-                plan.slow(),
-                plan.indexes(),
-                Stream.concat(plan.notes().stream(), Stream.of(Screen.EMPTY_COPY)).toList());
+            return screen.qualify(
+                new Planner(twin, Catalog.read(twin.connection()), this).explain(query));
           }
         });
   }

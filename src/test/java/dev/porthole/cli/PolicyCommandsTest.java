@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +66,15 @@ class PolicyCommandsTest {
     assertThat(server.rows("SELECT * FROM users")).isEqualTo("[]");
     Harness.direct(file, "DROP TABLE vault");
     assertThat(server.rows("SELECT * FROM users")).isEqualTo("[]");
+  }
+
+  @Test
+  void aDatabaseIsNeverTakenForTheAuditLog() {
+    Path file = harness.database(USERS);
+    Map<Path, String> before = harness.fingerprint();
+    assertThat(harness.run("call", "list_tables", "--db", file, "--audit-log", file).exit())
+        .isEqualTo(2);
+    assertThat(harness.fingerprint()).isEqualTo(before);
   }
 
   @Test

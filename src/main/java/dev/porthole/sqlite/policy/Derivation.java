@@ -117,7 +117,9 @@ final class Derivation {
     List<String> sources =
         options.words().stream().filter(word -> catalog.relation(word).isPresent()).toList();
     Mentions columns = options.and(relation.table().columnNames()).and(List.of("rowid"));
+    String content = Names.fold(virtual.option("content").orElse(""));
     return !isKnown(virtual)
+        || !(content.isEmpty() || visible.containsKey(content))
         || sources.stream().anyMatch(source -> draws(source, columns, new HashSet<>()))
         || sources.stream().anyMatch(this::isViewOverProtected)
         || isFedFromProtected(virtual)

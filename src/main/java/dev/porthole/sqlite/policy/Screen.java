@@ -3,6 +3,7 @@ package dev.porthole.sqlite.policy;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
+import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Protection;
 import dev.porthole.policy.Pseudonyms;
@@ -41,8 +42,7 @@ public final class Screen {
           """
               .split(" ", -1));
 
-  /** A note for every plan. */
-  public static final String EMPTY_COPY =
+  private static final String EMPTY_COPY =
       "Under an access policy, this is the plan for an empty copy, with no index of a masked"
           + " column.";
 
@@ -115,6 +115,21 @@ public final class Screen {
       }
     }
     return columns;
+  }
+
+  /** A plan made on a twin, without advice to index what is masked: no query here could use it. */
+  public Plan qualify(Plan plan) {
+    return new Plan(
+        plan.steps(),
+        plan.slow(),
+        plan.indexes().stream().filter(advice -> !namesProtected(advice.createIndex())).toList(),
+        Stream.concat(plan.notes().stream(), Stream.of(EMPTY_COPY)).toList());
+  }
+
+  private boolean namesProtected(String sql) {
+    Mentions mentions = Mentions.in(sql);
+    return exposure.scope(mentions).relations().stream()
+        .anyMatch(table -> mentions.hasAny(table.protections().keySet()));
   }
 
   /** An empty copy of what the query could use, for the caller to close. */

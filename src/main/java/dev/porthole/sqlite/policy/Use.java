@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.policy;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.policy.Protection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -67,15 +69,14 @@ record Use(Scope scope, List<Access> accesses) {
 
   /** A filter or a sum of masks, even one inside a view, would pass for a fact about the data. */
   List<String> notes() {
-    return onlyBrowses()
+    String masks =
+        Stream.concat(
+                listed(Protection.MASK, "***"),
+                listed(Protection.PSEUDONYM, "pseudonyms, which count and join with each other"))
+            .collect(joining("; "));
+    return masks.isEmpty() || onlyBrowses()
         ? List.of()
-        : Stream.concat(
-                note(Protection.MASK, "Filters, sorts and calculations see only ***."),
-                note(
-                    Protection.PSEUDONYM,
-                    "Filters, sorts and calculations see only pseudonyms; counts, and joins of one"
-                        + " to another, hold."))
-            .toList();
+        : List.of("Masked by the owner, in filters, sorts and sums too: " + masks + ".");
   }
 
   private boolean onlyBrowses() {
@@ -85,7 +86,7 @@ record Use(Scope scope, List<Access> accesses) {
             .allMatch(scope.relations().getFirst().key()::equals);
   }
 
-  private Stream<String> note(Protection protection, String effect) {
+  private Stream<String> listed(Protection protection, String look) {
     List<String> columns =
         scope.relations().stream()
             .flatMap(
@@ -93,8 +94,6 @@ record Use(Scope scope, List<Access> accesses) {
                     masked(table, protection).stream()
                         .map(name -> table.table().sqlName() + "." + Dialect.SQLITE.spell(name)))
             .toList();
-    return columns.isEmpty()
-        ? Stream.of()
-        : Stream.of("Masked by the owner: " + String.join(", ", columns) + ". " + effect);
+    return columns.isEmpty() ? Stream.of() : Stream.of(String.join(", ", columns) + " as " + look);
   }
 }

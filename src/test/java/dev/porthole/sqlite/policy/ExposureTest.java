@@ -43,6 +43,7 @@ class ExposureTest {
         "CREATE VIEW y AS SELECT 1 AS id, group_concat(name) AS names FROM users;"
             + " CREATE VIRTUAL TABLE x USING fts5(names, content=y, content_rowid=id)",
         "CREATE VIRTUAL TABLE x USING fts5(token)",
+        "CREATE VIRTUAL TABLE x USING fts5(sql, content=sqlite_master)",
         "CREATE VIRTUAL TABLE VaultSearch USING fts5(a); CREATE VIRTUAL TABLE x USING"
             + " fts5vocab(VaultSearch, row)",
         "CREATE VIEW y AS SELECT token FROM vault; CREATE VIEW x AS SELECT 1 FROM y",
@@ -275,7 +276,7 @@ class ExposureTest {
     Server server = serve(script, "--mask", "*.s", "--timeout", "60");
     assertThat(server.ok("profile_table", "table_name", "t")).containsPattern("200,?000");
     assertThat(server.ok("profile_table", "table_name", "k"))
-        .containsPattern("1\\d\\d,?\\d{3}")
+        .containsPattern("to (19\\d|200)\\d{3}")
         .doesNotContain("n1");
   }
 }

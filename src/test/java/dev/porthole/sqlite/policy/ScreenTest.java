@@ -195,6 +195,15 @@ class ScreenTest {
   }
 
   @Test
+  void noIndexIsAdvisedOnAMaskedColumn() {
+    assertThat(one.ok("explain_query", "sql", "SELECT * FROM staff WHERE team = 1"))
+        .contains("CREATE INDEX");
+    assertThat(one.ok("explain_query", "sql", "SELECT * FROM staff WHERE email = 'a'"))
+        .contains("empty copy")
+        .doesNotContain("CREATE INDEX");
+  }
+
+  @Test
   void aHeadingIsSpeltAsItWasSent() {
     assertThat(one.query("SELECT upper(Main.users.name) FROM main.users").get("columns").toString())
         .isEqualTo("[\"upper(Main.users.name)\"]");
