@@ -10,9 +10,13 @@ import java.util.Map;
  * @param places those that hold the text as a whole value come first
  * @param unfinished tables that were not read to their end in time
  * @param unreadable the reason, by table
+ * @param notes what the engine said of the views that were read
  */
 public record Findings(
-    List<Place> places, List<String> unfinished, Map<String, String> unreadable) {
+    List<Place> places,
+    List<String> unfinished,
+    Map<String, String> unreadable,
+    List<String> notes) {
 
   /**
    * A column that holds the text.

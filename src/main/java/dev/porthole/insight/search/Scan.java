@@ -28,7 +28,12 @@ record Scan(Table table, List<Column> columns) {
    *
    * @param problem why the table could not be read, or empty
    */
-  record Result(Scan scan, List<Findings.Place> places, boolean complete, String problem) {}
+  record Result(
+      Scan scan,
+      List<Findings.Place> places,
+      boolean complete,
+      String problem,
+      List<String> notes) {}
 
   /**
    * The passes that cover a table. A large one is shared out by columns, since not every table has
@@ -64,9 +69,12 @@ record Scan(Table table, List<Column> columns) {
     List<Tally> tallies = Stream.generate(newTally).limit(columns.size()).toList();
     boolean complete = false;
     String problem = "";
+    List<String> notes = new ArrayList<>();
     try {
       complete =
-          session.within(time.remaining(), () -> read(session, query, tallies, time)).orElse(false);
+          session
+              .within(time.remaining(), () -> read(session, query, tallies, notes, time))
+              .orElse(false);
     } catch (Failure failure) {
       if (failure.kind() == Failure.Kind.CANCELLED) {
         throw failure;
@@ -77,11 +85,17 @@ record Scan(Table table, List<Column> columns) {
     for (int i = 0; i < columns.size(); i++) {
       tallies.get(i).place(table.name(), columns.get(i).name(), complete).ifPresent(places::add);
     }
-    return new Result(this, places, complete, problem);
+    return new Result(this, places, complete, problem, notes);
   }
 
-  private static boolean read(Session session, Query query, List<Tally> tallies, Deadline time) {
+  private boolean read(
+      Session session, Query query, List<Tally> tallies, List<String> notes, Deadline time) {
     try (Rows rows = session.query(query)) {
+      // A view's columns are not marked as masked; only the engine knows what they come from.
+      if (table.kind() == Table.Kind.VIEW) {
+        notes.addAll(rows.notes());
+      }
+
       while (rows.next()) {
         for (int column = 0; column < tallies.size(); column++) {
           tallies.get(column).offer(rows.value(column, Integer.MAX_VALUE));

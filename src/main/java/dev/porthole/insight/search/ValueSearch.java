@@ -154,6 +154,8 @@ public final class ValueSearch {
                     .thenComparing(Findings.Place::table)
                     .thenComparing(Findings.Place::column))
             .toList();
-    return new Findings(places, List.copyOf(unfinished.keySet()), unreadable);
+    List<String> notes =
+        results.stream().flatMap(result -> result.notes().stream()).distinct().sorted().toList();
+    return new Findings(places, List.copyOf(unfinished.keySet()), unreadable, notes);
   }
 }

@@ -121,6 +121,7 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     if (read.stream().flatMap(table -> table.columns().stream()).anyMatch(Column::masked)) {
       lines.add("Note: The values of masked columns are not searched.");
     }
+    findings.notes().stream().limit(most).forEach(note -> lines.add("Note: " + note));
     if (findings.places().isEmpty() && names.isEmpty()) {
       lines.add(
           "A number matches only as a whole, and BLOBs are not searched."

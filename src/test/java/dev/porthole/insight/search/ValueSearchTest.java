@@ -41,7 +41,7 @@ class ValueSearchTest {
             .run(
                 database.read(patience(), Session::tables),
                 List.of(RowCount.exactly(1), RowCount.exactly(0)));
-    assertThat(findings).isEqualTo(new Findings(List.of(), List.of("a", "b"), Map.of()));
+    assertThat(findings).isEqualTo(new Findings(List.of(), List.of("a", "b"), Map.of(), List.of()));
   }
 
   @Test

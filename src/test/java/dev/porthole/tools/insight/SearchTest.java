@@ -224,6 +224,19 @@ class SearchTest {
   }
 
   @Test
+  void aViewOverAMaskedColumnSaysSo() {
+    Server server =
+        serve(
+            "CREATE TABLE u(phone); INSERT INTO u VALUES ('555'); CREATE VIEW reach AS SELECT phone"
+                + " AS tel FROM u",
+            "--mask",
+            "u.phone");
+    assertThat(server.ok("search", "text", "555", "table_name", "reach"))
+        .contains("Values: no match.")
+        .containsPattern("Note: .*u.phone");
+  }
+
+  @Test
   void textThatCannotBeLookedForIsRefused() {
     Server server = serve("CREATE TABLE t(v)");
     for (String text : List.of("", "\u0301", "a\0", "a".repeat(1001))) {
