@@ -37,7 +37,8 @@ public final class FileStorage implements Storage {
   /** Escaped, since a raw {@code ?}, {@code #} or {@code %} would name another file. */
   static String uri(Path file) {
     // SQLite refuses a host name, so a Windows share goes into the path.
-    return file.toUri().toASCIIString().replaceFirst("^file://(?!/)", "file:////");
+    String uri = file.toUri().toASCIIString();
+    return uri.startsWith("file:///") ? uri : uri.replaceFirst("^file://", "file:////");
   }
 
   @Override
