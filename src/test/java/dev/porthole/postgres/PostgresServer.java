@@ -122,6 +122,14 @@ public final class PostgresServer {
         """
             .formatted(port, home),
         StandardOpenOption.APPEND);
+    // SCRAM is slow by design, and each test's set-up connects several times.
+    Files.writeString(
+        home.resolve("data/pg_hba.conf"),
+        """
+        host all boss 127.0.0.1/32 password
+        host all all 127.0.0.1/32 scram-sha-256
+        local all all scram-sha-256
+        """);
     start();
     sql("boss", "postgres", "CREATE ROLE app LOGIN PASSWORD '" + PASSWORD + "'");
   }

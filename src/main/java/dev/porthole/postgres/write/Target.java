@@ -70,7 +70,9 @@ record Target(
     for (int i = set + 1; i < end; i++) {
       Token token = tokens.get(i);
       depth += token.nesting();
-      left = depth == 0 && (token.is(",") || token.is("=")) ? token.is(",") : left;
+      if (depth == 0 && (token.is(",") || token.is("="))) {
+        left = token.is(",");
+      }
       if (left) {
         names.add(Identifiers.of(token));
       }
