@@ -82,7 +82,7 @@ public final class Change {
 
   private void describe(List<Written.RowChange> changes, long affected, long total) {
     if (changes.isEmpty()) {
-      notes.add("The changed rows of this statement cannot be listed; add RETURNING to see them.");
+      notes.add("The changed rows of this statement cannot be listed.");
     } else if (changes.stream()
         .anyMatch(
             change -> change.operation() == Written.Operation.UPDATE && change.before() == null)) {
@@ -90,8 +90,8 @@ public final class Change {
     }
     if (total > affected) {
       notes.add(
-          "total_rows also counts cascades, triggers and WITH queries, whose rows changes does not"
-              + " list.");
+          "total_rows also counts rows that changes does not list: those of cascades, triggers and"
+              + " WITH queries, and moves between partitions.");
     }
   }
 }
