@@ -7,7 +7,6 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.shape.Markers;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,22 +40,21 @@ public final class Probes {
     }
   }
 
-  private static final int SAMPLE_ROWS = 10_000;
+  private static final int SAMPLE_ROWS = 5_000;
   private static final int LONGEST_TEXT = 200;
   private static final int LONGEST_KEPT_SQL = 20_000;
-  private static final long SHORTEST_NANOS = 1_000_000;
 
   private final Session session;
   private final Markers markers;
   private final Learnt learnt;
-  private long nanosLeft;
+  private final TimeBudget time;
   private boolean starved;
 
-  public Probes(Session session, Markers markers, Learnt learnt, Duration budget) {
+  public Probes(Session session, Markers markers, Learnt learnt, TimeBudget time) {
     this.session = session;
     this.markers = markers;
     this.learnt = learnt;
-    this.nanosLeft = budget.toNanos();
+    this.time = time;
   }
 
   /** Whether a probe ran out of time that might not on another call. */
@@ -94,23 +92,19 @@ public final class Probes {
 
   private Optional<List<List<Value>>> answer(String question, Effort effort, Supplier<String> sql) {
     var known = learnt.answers.recall(session, question);
-    if (known.isPresent() || nanosLeft < SHORTEST_NANOS) {
+    if (known.isPresent() || time.isSpent()) {
       starved |= known.isEmpty();
       return known.flatMap(Function.identity());
     }
-    long start = System.nanoTime();
     Optional<List<List<Value>>> rows = Optional.empty();
     boolean settled;
     try {
-      rows =
-          session.within(
-              Duration.ofNanos((long) ((double) nanosLeft * effort.share)), () -> read(sql.get()));
+      rows = time.spend(effort.share, () -> read(sql.get()));
       settled = rows.isPresent() || effort == Effort.BRIEF;
     } catch (Failure e) {
       // A piece of a query need not be valid on its own, nor for every row.
       settled = e.kind() == Failure.Kind.SQL_ERROR || e.kind() == Failure.Kind.BLOCKED;
     }
-    nanosLeft -= System.nanoTime() - start;
     starved |= !settled;
     if (settled && question.length() <= LONGEST_KEPT_SQL) {
       learnt.answers.keep(session, question, rows);

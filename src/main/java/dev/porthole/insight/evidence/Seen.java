@@ -18,10 +18,10 @@ public record Seen(List<Group> groups, boolean counted) {
   /** Some rows, and the ends of their range. */
   public record Group(Value least, Value most, long rows) {}
 
-  static Seen of(List<List<Value>> rows, long mostCounted) {
-    List<Group> groups =
-        rows.stream().map(row -> new Group(row.get(0), row.get(1), row.get(2).asLong())).toList();
-    return new Seen(groups, groups.stream().mapToLong(Group::rows).sum() < mostCounted);
+  static Seen of(List<List<Value>> rows, boolean counted) {
+    return new Seen(
+        rows.stream().map(row -> new Group(row.get(0), row.get(1), row.get(2).asLong())).toList(),
+        counted);
   }
 
   public boolean isEmpty() {

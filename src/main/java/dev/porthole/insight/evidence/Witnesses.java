@@ -36,7 +36,7 @@ public final class Witnesses {
     }
   }
 
-  private static final int LARGE_TABLE = 100_000;
+  private static final int LARGE_TABLE = 75_000;
   private static final int MOST_COUNTED = 10_000;
   private static final int MOST_GROUPS = 100;
   private static final int MOST_CATEGORIES = 100;
@@ -57,13 +57,12 @@ public final class Witnesses {
    * @param condition SQL, given SQL for the term
    */
   public Seen find(Site site, UnaryOperator<String> condition, By by) {
-    if (!isOpen(site)
-        || site.term().origin().filter(origin -> lacks(origin, condition)).isPresent()) {
+    if (!isOpen(site) || lacks(site.term(), condition)) {
       return Seen.NOTHING;
     }
     UnaryOperator<String> select = rows -> grouped(site, rows, condition, by);
     return exactly(site, select.apply(site.rows()))
-        .map(rows -> Seen.of(rows, MOST_COUNTED))
+        .map(rows -> Seen.of(rows, isWhole(rows)))
         .or(
             () ->
                 own(site)
@@ -71,7 +70,7 @@ public final class Witnesses {
                         relation ->
                             probes.askOfSamples(
                                 select.apply(site.rowsOf(relation)), tablesOf(site)))
-                    .map(rows -> Seen.of(rows, 0)))
+                    .map(rows -> Seen.of(rows, false)))
         .orElse(Seen.NOTHING);
   }
 
@@ -85,17 +84,13 @@ public final class Witnesses {
                     relation,
                     grouped(site, "FROM " + relation.item() + " WHERE 1 = 1", condition, By.VALUE),
                     false))
-        .map(rows -> Seen.of(rows, 0))
+        .map(rows -> Seen.of(rows, false))
         .orElse(Seen.NOTHING);
   }
 
-  /**
-   * One of these texts, if a large table holds it among the site's rows. A sample could miss it.
-   */
+  /** One of these texts, if the site's rows hold it, sought in the whole table however large. */
   public Seen lookUp(Site site, Collection<String> texts, Probes.Effort effort) {
-    if (texts.isEmpty()
-        || !isOpen(site)
-        || site.term().origin().filter(origin -> isLarge(origin.table())).isEmpty()) {
+    if (texts.isEmpty() || !isOpen(site)) {
       return Seen.NOTHING;
     }
     String term = "(" + site.term().sql() + ")";
@@ -114,7 +109,7 @@ public final class Witnesses {
                 + listed
                 + ") LIMIT 1",
             effort)
-        .map(rows -> Seen.of(rows, 0))
+        .map(rows -> Seen.of(rows, false))
         .orElse(Seen.NOTHING);
   }
 
@@ -153,6 +148,9 @@ public final class Witnesses {
 
   /** A few of a column's first values, which tell what it is for. */
   public List<Value> peek(Term.Origin origin) {
+    if (origin.column().masked()) {
+      return List.of();
+    }
     return column(
         probes.ask(
             "SELECT v FROM (SELECT "
@@ -161,6 +159,17 @@ public final class Witnesses {
                 + markers.table(origin.table())
                 + " LIMIT 1000) AS t WHERE v IS NOT NULL LIMIT 20",
             Probes.Effort.USUAL));
+  }
+
+  /** Whether a column starts out like one of categories. */
+  public boolean repeats(Term.Origin origin) {
+    List<Value> first = peek(origin);
+    return first.stream().distinct().count() < first.size();
+  }
+
+  /** Whether a column's table is too large to scan for a note. */
+  public boolean isLarge(Term.Origin origin) {
+    return isLarge(origin.table());
   }
 
   /** A column's distinct values, or none where they are many. */
@@ -191,19 +200,24 @@ public final class Witnesses {
         : column(probes.ask("SELECT " + term.sql(), Probes.Effort.USUAL)).stream().findFirst();
   }
 
-  /** Most columns are clean, and knowing so spares every later query the cost of its joins. */
-  private boolean lacks(Term.Origin origin, UnaryOperator<String> condition) {
-    return !isLarge(origin.table())
-        && probes
-            .ask(
-                "SELECT 1 FROM "
-                    + markers.table(origin.table())
-                    + " WHERE "
-                    + condition.apply(name(origin))
-                    + " LIMIT 1",
-                Probes.Effort.USUAL)
-            .filter(List::isEmpty)
-            .isPresent();
+  /**
+   * Whether a term is a column in which no stored value meets a condition. Most columns are clean,
+   * and knowing so spares every later query the cost of its joins.
+   */
+  public boolean lacks(Term term, UnaryOperator<String> condition) {
+    return term.origin()
+        .filter(origin -> !isLarge(origin))
+        .flatMap(
+            origin ->
+                probes.ask(
+                    "SELECT 1 FROM "
+                        + markers.table(origin.table())
+                        + " WHERE "
+                        + condition.apply(name(origin))
+                        + " LIMIT 1",
+                    Probes.Effort.USUAL))
+        .filter(List::isEmpty)
+        .isPresent();
   }
 
   /** A masked column's stand-ins say nothing about what is stored. */
@@ -227,6 +241,11 @@ public final class Witnesses {
         + by.key
         + " ORDER BY 3 DESC, 1 LIMIT "
         + MOST_GROUPS;
+  }
+
+  private static boolean isWhole(List<List<Value>> groups) {
+    return groups.size() < MOST_GROUPS
+        && groups.stream().mapToLong(group -> group.getLast().asLong()).sum() < MOST_COUNTED;
   }
 
   private static Optional<Relation> own(Site site) {

@@ -177,11 +177,8 @@ record Dates(Inquiry inquiry) {
   /** Dates that do not agree with each other, or, where order matters, that do not sort by time. */
   private Optional<Inquiry.Note> mixed(Site site, boolean orders) {
     Optional<Term.Origin> origin = site.term().origin();
-    List<Value> first =
-        origin
-            .filter(found -> !found.column().masked())
-            .map(inquiry.witnesses()::peek)
-            .orElse(List.of());
+    List<Value> first = origin.map(inquiry.witnesses()::peek).orElse(List.of());
+
     List<Notation> notations =
         first.stream().flatMap(value -> Notation.of(value).stream()).toList();
     if (notations.size() * 2 <= first.size()) {

@@ -56,6 +56,11 @@ final class FanOut {
       return Optional.empty();
     }
     return site.parts().getFirst().results().stream()
+        // A sum of conditions counts joined rows, as count(*) does, and is usually meant to.
+        .filter(
+            summed ->
+                Comparison.in(summed.term()).isEmpty()
+                    && !summed.term().is("and", "or", "not", "is null", "is not null"))
         .flatMap(summed -> new FanOut(inquiry, call, summed, site.block().groups()).note().stream())
         .findFirst();
   }
@@ -154,7 +159,12 @@ final class FanOut {
                 + " GROUP BY "
                 + listed
                 + " HAVING count(*) > 1 LIMIT 1";
-    return inquiry.witnesses().alone(relation, select, true);
+    boolean ordered =
+        keys.isEmpty()
+            || keysOf(relation).stream()
+                .flatMap(key -> key.origin().stream())
+                .anyMatch(origin -> Declared.indexed(origin.table(), origin.column().name()));
+    return inquiry.witnesses().alone(relation, select, ordered);
   }
 
   /** The query's own rows have the last word, if they can be had in time. */

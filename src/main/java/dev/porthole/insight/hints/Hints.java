@@ -10,6 +10,7 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.evidence.Memory;
 import dev.porthole.insight.evidence.Probes;
+import dev.porthole.insight.evidence.TimeBudget;
 import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Shape;
@@ -27,8 +28,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Finds the hazards in the data that a query runs into. One serves all of a process's calls. */
@@ -41,11 +44,8 @@ public final class Hints {
       Pattern.compile("w (?:\\*|count \\( \\* \\)|w(?: , w)*)(?: w w)? from w( limit w)?");
   private static final Duration BUDGET = Duration.ofMillis(100);
 
-  /**
-   * Parsing takes about a millisecond, so it is stopped late: a pause of the JVM must not cost a
-   * note.
-   */
-  private static final int OVERRUN = 3;
+  /** On a busy machine the budget's work takes longer, but at most so many times as long. */
+  private static final int OVERRUN = 8;
 
   /** The first calls also load the parser and run uncompiled code. */
   private static final int COLD_CALLS = 3;
@@ -72,8 +72,7 @@ public final class Hints {
 
   /** The notes for a query that has run and gave this first page. Never fails. */
   public List<String> notes(Session session, Query query, List<List<Value>> rows, Deadline call) {
-    if (query.sql().length() > LONGEST_SQL
-        || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
+    if (length(query) > LONGEST_SQL || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
       return List.of();
     }
     try {
@@ -90,6 +89,13 @@ public final class Hints {
       LoggerFactory.getLogger(Hints.class).debug("A query could not be examined.", e);
       return List.of();
     }
+  }
+
+  private static long length(Query query) {
+    return query.sql().length()
+        + Stream.concat(query.positional().stream(), query.named().values().stream())
+            .mapToLong(value -> value.asText().length())
+            .sum();
   }
 
   /** A plain listing or count of one table needs no parser, which many sessions then never load. */
@@ -124,26 +130,20 @@ public final class Hints {
       return new Answer(List.of(), 0);
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
-    Duration most = call.remaining().dividedBy(2);
-    Deadline usual = new Deadline(budget);
+    Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
     Deadline atLatest =
-        new Deadline(
-            Collections.min(List.of(budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN), most)));
+        new Deadline(Collections.min(List.of(longest, call.remaining().dividedBy(2))));
+    // Loading the parser is no work of this call's, and must not leave its probes short.
+    TimeBudget time = new TimeBudget(session, cold ? budget.multipliedBy(2) : budget, atLatest);
+    Supplier<Optional<Shape>> parse = () -> Shape.of(session, query, tokens, atLatest);
     Optional<Shape> shape =
-        session
-            .within(atLatest.remaining(), () -> Shape.of(session, query, tokens, atLatest))
+        (cold ? session.within(atLatest.remaining(), parse) : time.charge(parse))
             .flatMap(Function.identity());
     if (shape.isEmpty()) {
       return new Answer(List.of(), atLatest.isOver() ? triesLeft : 0);
     }
     Markers markers = shape.get().markers();
-    Duration forProbes =
-        cold
-            ? budget.multipliedBy(2)
-            : Collections.max(List.of(usual.remaining(), budget.multipliedBy(3).dividedBy(4)));
-    Probes probes =
-        new Probes(
-            session, markers, learnt, Collections.min(List.of(forProbes, atLatest.remaining())));
+    Probes probes = new Probes(session, markers, learnt, time);
     Inquiry inquiry = new Inquiry(session.dialect(), markers, new Witnesses(probes, markers), rows);
     List<String> notes = notes(inquiry, shape.get().sites(), atLatest);
     return new Answer(
@@ -170,7 +170,8 @@ public final class Hints {
     for (var rule : rules) {
       for (int i = 0; i < sites.size() && notes.size() < MOST_NOTES && !time.isOver(); i++) {
         Site site = sites.get(i);
-        if (!faulty.contains(site.term()) || !inquiry.isBlank()) {
+        // A sum can be wrong in two ways at once; for a condition, one note is enough.
+        if (!faulty.contains(site.term()) || site.term().spansRows()) {
           rule.apply(
                   inquiry.isBlank()
                       ? site.without(guard -> guard.contains(faulty::contains))

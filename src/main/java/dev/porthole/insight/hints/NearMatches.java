@@ -121,6 +121,7 @@ record NearMatches(Inquiry inquiry) {
         Spelling.BETWEEN_WORDS
             .matcher(Spelling.plain(text))
             .replaceAll("%")
+            .replaceAll("(?<=\\p{L})(?=\\d)", "%")
             .replaceAll(MAY_TAKE_ACCENT, "_");
     List<Value> alike =
         like(site, pattern).where(value -> Spelling.bare(value.asText()).equals(bare)).values();
@@ -147,8 +148,7 @@ record NearMatches(Inquiry inquiry) {
 
   /** Only among categories: among names or codes, one letter's difference is another thing. */
   private List<Value> misspelt(Term.Origin origin, String bare) {
-    List<Value> first = inquiry.witnesses().peek(origin);
-    boolean repeats = first.stream().distinct().count() < first.size();
+    boolean repeats = inquiry.witnesses().repeats(origin);
     var edits =
         new DamerauLevenshteinDistance(
             !repeats || bare.length() < SHORTEST_MISSPELT ? 0 : bare.length() < 9 ? 1 : 2);

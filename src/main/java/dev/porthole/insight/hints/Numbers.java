@@ -12,60 +12,65 @@ import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Arithmetic, comparisons and orders that meet text where they assume numbers. */
 record Numbers(Inquiry inquiry) {
-  private static final String[] ARITHMETIC = {
-    "sum", "total", "avg", "+", "-", "*", "/", "%", "round", "abs", "cast number"
-  };
-
   Optional<Inquiry.Note> note(Site site) {
     if (!(site.term() instanceof Term.Call call)) {
       return Optional.empty();
     }
     // PostgreSQL refuses arithmetic over text, and so misleads no one.
-    boolean converts = inquiry.dialect() == Dialect.SQLITE;
-    if (converts && call.is(ARITHMETIC)) {
+    if (converts()
+        && call.is("sum", "total", "avg", "+", "-", "*", "/", "%", "round", "abs", "cast number")) {
       return site.parts().stream()
           .flatMap(part -> part.at(part.term().inside("distinct")).results().stream())
           .filter(operand -> mayBeText(operand.term()))
           .flatMap(operand -> misread(operand, call).stream())
           .findFirst();
     }
-    if (call.arguments().size() == 1
-        && converts
-        && (call.is("max") || (call.is("desc") && site.block().isThinned()))) {
-      return outranked(site.at(call.first()));
+    boolean ranks = call.is("min", "max") || (call.is("asc", "desc") && site.block().isThinned());
+    if (converts() && ranks && call.arguments().size() == 1) {
+      return misranked(site.at(call.first()), call.is("max", "desc"));
     }
     return Comparison.in(call).stream()
-        .filter(
-            comparison ->
-                comparison.isRange()
-                    && mayBeText(comparison.subject())
-                    && (converts || comparison.subject().origin().isPresent()))
+        .filter(comparison -> comparison.isRange() && mayBeText(comparison.subject()))
+        .filter(comparison -> converts() || comparison.subject().origin().isPresent())
         .flatMap(comparison -> miscompared(site.at(comparison.subject()), comparison).stream())
         .findFirst();
   }
 
+  private boolean converts() {
+    return inquiry.dialect() == Dialect.SQLITE;
+  }
+
   private boolean mayBeText(Term term) {
-    return term instanceof Term.Field field
-        ? inquiry.takesText(term)
-            && field.relation().definitions(field.name()).stream().allMatch(this::mayBeText)
-        : term.is(
-                "replace",
-                "trim",
-                "ltrim",
-                "rtrim",
-                "substr",
-                "substring",
-                "nullif",
-                "json_extract",
-                "strftime",
-                "||")
-            && !term.fields().isEmpty();
+    if (term instanceof Term.Field field) {
+      List<Term> definitions = field.relation().definitions(field.name());
+      return inquiry.takesText(term)
+          && (definitions.size() != 1 || mayBeText(definitions.getFirst()));
+    }
+    return !term.fields().isEmpty()
+        && term.is(
+            "replace",
+            "trim",
+            "ltrim",
+            "rtrim",
+            "substr",
+            "substring",
+            "nullif",
+            "coalesce",
+            "ifnull",
+            "case",
+            "json_extract",
+            "strftime",
+            "||");
+  }
+
+  private static String isText(String term) {
+    return "typeof(" + term + ") = 'text'";
   }
 
   /**
@@ -81,31 +86,30 @@ record Numbers(Inquiry inquiry) {
             .witnesses()
             .find(site, Numbers::isNoNumber, Witnesses.By.VALUE)
             .where(value -> misleads(value, call));
-    if (seen.isEmpty()) {
-      return Optional.empty();
-    }
-    String example = seen.values().getFirst().asText();
-    return Optional.of(
-        inquiry.note(
-            "number",
-            site.term(),
-            inquiry.holds(site.term())
-                + "text "
-                + seen.suchAs()
-                + ", which "
-                + (call.is("cast number")
-                    ? "CAST"
-                    : call.name().length() > 1 ? call.name() + "()" : "arithmetic")
-                + " reads as "
-                + Numeral.reading(example)
-                + ". "
-                + remedy(site.term(), seen)));
+    String reader =
+        call.is("cast number")
+            ? "CAST"
+            : call.name().length() > 1 ? call.name() + "()" : "arithmetic";
+    return seen.values().stream()
+        .findFirst()
+        .flatMap(
+            example ->
+                note(
+                    site,
+                    seen,
+                    reader
+                        + " reads as "
+                        + Numeral.reading(example.asText())
+                        + (call.is("+")
+                                && seen.values().stream()
+                                    .noneMatch(value -> value.asText().matches("(?s).*\\d.*"))
+                            ? " (|| joins text)"
+                            : "")));
   }
 
   private static boolean misleads(Value text, Term.Call call) {
-    OptionalDouble meant = Numeral.meant(text);
-    if (meant.isPresent()) {
-      return meant.getAsDouble() != Numeral.read(text.asText());
+    if (Numeral.meant(text).isPresent()) {
+      return Numeral.isMisread(text);
     }
     // A date gives its year, which passes for a result only in a difference. A cast is asked for.
     return Notation.of(text).isPresent()
@@ -114,7 +118,6 @@ record Numbers(Inquiry inquiry) {
   }
 
   private Optional<Inquiry.Note> miscompared(Site site, Comparison comparison) {
-    boolean converts = inquiry.dialect() == Dialect.SQLITE;
     Optional<Value> bound =
         inquiry
             .witnesses()
@@ -123,74 +126,79 @@ record Numbers(Inquiry inquiry) {
                 value ->
                     Numeral.isNumber(value)
                         || (Numeral.isPlain(value.asText()) && !Numeral.isCode(value.asText())));
+    // Whether a column holds any text is known from earlier queries, whatever their bounds.
     if (bound.isEmpty()
-        || (converts
-            && site.term().origin().isPresent()
-            && inquiry.witnesses().find(site, Numbers::isText, Witnesses.By.VALUE).isEmpty())) {
+        || (converts() && inquiry.witnesses().lacks(site.term(), Numbers::isText))) {
       return Optional.empty();
     }
-    String test = " " + comparison.operator() + " ";
+    double number = Numeral.read(bound.get().asText());
     Seen seen =
         inquiry
             .witnesses()
-            .find(
-                site,
-                term -> {
-                  String differs =
-                      "("
-                          + term
-                          + test
-                          + comparison.other().sql()
-                          + ") <> (CAST("
-                          + term
-                          + " AS numeric)"
-                          + test
-                          + Numeral.read(bound.get().asText())
-                          + ")";
-                  return converts
-                      ? differs
-                      : "CASE WHEN "
-                          + term
-                          + " ~ '^ *-?[0-9]+([.][0-9]+)? *$' THEN "
-                          + differs
-                          + " END";
-                },
-                Witnesses.By.VALUE)
+            .find(site, term -> comparesWrongly(term, comparison, number), Witnesses.By.VALUE)
             .where(
                 value ->
-                    value instanceof Value.Text text
-                        && Notation.of(value).filter(notation -> !notation.isNumeric()).isEmpty()
-                        && (Numeral.meant(value).isPresent()
-                            || Spelling.isPlaceholder(text.value())));
-    return seen.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            inquiry.note(
-                "number",
-                site.term(),
-                inquiry.holds(site.term())
-                    + "text "
-                    + seen.suchAs()
-                    + ", which is compared with "
-                    + Words.of(bound.get())
-                    + " as text, not as a number. "
-                    + remedy(site.term(), seen)));
+                    value instanceof Value.Text
+                        && Notation.of(value).filter(notation -> !notation.isNumeric()).isEmpty())
+            .where(
+                value ->
+                    Numeral.meant(value).isPresent()
+                        || Spelling.isPlaceholder(value.asText())
+                        || startsWith(site, Numeral::isNumber));
+    return note(
+        site, seen, "is compared with " + Words.of(bound.get()) + " as text, not as a number");
   }
 
-  /** SQLite sorts all text after all numbers, so one stray text is always the greatest. */
-  private Optional<Inquiry.Note> outranked(Site site) {
-    boolean numeric =
-        site.term()
-            .origin()
-            .filter(origin -> inquiry.takesText(site.term()) && !origin.column().masked())
-            .filter(origin -> inquiry.witnesses().peek(origin).stream().anyMatch(Numeral::isNumber))
-            .isPresent();
+  /** Text with no digits is at fault only where it passes the comparison. */
+  private String comparesWrongly(String term, Comparison comparison, double bound) {
+    String written =
+        "(" + term + " " + comparison.operator() + " " + comparison.other().sql() + ")";
+    String differs =
+        written + " <> (CAST(" + term + " AS numeric) " + comparison.operator() + " " + bound + ")";
+    return converts()
+        ? isText(term)
+            + " AND CASE WHEN "
+            + isNoNumber(term)
+            + " THEN "
+            + written
+            + " OR "
+            + term
+            + " GLOB '*[0-9]*' ELSE "
+            + differs
+            + " END"
+        : "CASE WHEN " + term + " ~ '^ *-?[0-9]+([.][0-9]+)? *$' THEN " + differs + " END";
+  }
+
+  /** SQLite sorts all text after all numbers, and amounts with a currency sign letter by letter. */
+  private Optional<Inquiry.Note> misranked(Site site, boolean greatest) {
+    if (!inquiry.takesText(site.term())) {
+      return Optional.empty();
+    }
+    boolean amongNumbers = startsWith(site, Numeral::isNumber);
+    if (amongNumbers ? !greatest : !startsWith(site, Numeral::isMisread)) {
+      return Optional.empty();
+    }
     Seen seen =
-        numeric
-            ? inquiry.witnesses().find(site, Numbers::isText, Witnesses.By.VALUE)
-            : Seen.NOTHING;
+        inquiry
+            .witnesses()
+            .find(site, Numbers::isText, Witnesses.By.VALUE)
+            .where(value -> Notation.of(value).isEmpty());
+    return note(
+        site,
+        seen,
+        amongNumbers ? "sorts above every number" : "sorts by its characters, not its amount");
+  }
+
+  /** Whether one of the first values of the site's column passes a test. */
+  private boolean startsWith(Site site, Predicate<Value> test) {
+    return site.term()
+        .origin()
+        .filter(origin -> inquiry.witnesses().peek(origin).stream().anyMatch(test))
+        .isPresent();
+  }
+
+  private Optional<Inquiry.Note> note(Site site, Seen seen, String effect) {
     return seen.isEmpty()
-            || seen.values().stream().anyMatch(value -> Notation.of(value).isPresent())
         ? Optional.empty()
         : Optional.of(
             inquiry.note(
@@ -199,12 +207,10 @@ record Numbers(Inquiry inquiry) {
                 inquiry.holds(site.term())
                     + "text "
                     + seen.suchAs()
-                    + ", which sorts above every number. "
+                    + ", which "
+                    + effect
+                    + ". "
                     + remedy(site.term(), seen)));
-  }
-
-  private static String isText(String term) {
-    return "typeof(" + term + ") = 'text'";
   }
 
   /** SQL that gives the numbers, for the ways of writing them that were seen. */

@@ -67,7 +67,7 @@ record OddDates(Inquiry inquiry, Term subject, Seen seen) {
               : found.conversion(term, inquiry.dialect()));
     }
     if (found == Notation.ISO || found == Notation.JULIAN) {
-      return "Convert both sides to YYYY-MM-DD hh:mm:ss first";
+      return "Tell the notations apart with CASE, and convert each to YYYY-MM-DD";
     }
     String digits = label.replace(".", "\\.").replaceAll("[DMY]", "\\\\d") + "( .*)?";
     boolean fixedWidth =

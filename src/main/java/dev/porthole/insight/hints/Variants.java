@@ -27,6 +27,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Spellings that differ only in case or spacing, which a comparison skips and a grouping splits.
@@ -49,7 +50,8 @@ record Variants(Inquiry inquiry) {
 
   private Optional<Inquiry.Note> skipped(Site site, Comparison comparison) {
     List<String> texts =
-        comparison.texts().stream()
+        comparison.others().stream()
+            .flatMap(this::text)
             .filter(
                 text ->
                     !text.isBlank()
@@ -67,6 +69,7 @@ record Variants(Inquiry inquiry) {
     }
     Set<String> wanted = texts.stream().map(Spelling::plain).collect(toSet());
     boolean tidied = !comparison.subject().equals(stored);
+    boolean literal = !tidied && comparison.other() instanceof Term.Constant;
     Site rows =
         site.at(stored)
             .guardedBy(
@@ -79,7 +82,7 @@ record Variants(Inquiry inquiry) {
     Predicate<Value> isVariant =
         value ->
             wanted.contains(Spelling.plain(value.asText()))
-                && (tidied || !inquiry.markers().mentions(value.asText()));
+                && !(literal && inquiry.markers().mentions(value.asText()));
     Seen seen =
         inquiry
             .witnesses()
@@ -90,18 +93,8 @@ record Variants(Inquiry inquiry) {
                         + alike(term, wanted),
                 Witnesses.By.VALUE)
             .where(isVariant);
-    if (seen.isEmpty()
-        && !tidied
-        && !comparison.isNegated()
-        && (inquiry.isBlank() || isIndexed(stored))) {
-      seen =
-          inquiry
-              .witnesses()
-              .lookUp(
-                  rows,
-                  guesses(texts),
-                  inquiry.isBlank() ? Probes.Effort.FULL : Probes.Effort.BRIEF)
-              .where(isVariant);
+    if (seen.isEmpty() && !tidied && !comparison.isNegated()) {
+      seen = lookUp(rows, texts).where(isVariant);
     }
     if (seen.isEmpty()) {
       return Optional.empty();
@@ -124,16 +117,36 @@ record Variants(Inquiry inquiry) {
                     : "List every spelling, since lower(trim()) may not unite them")));
   }
 
+  /** A literal, also within lower(), upper() or trim(). */
+  private Stream<String> text(Term term) {
+    return term.inside(TIDYING) instanceof Term.Constant
+        ? inquiry
+            .witnesses()
+            .evaluate(term)
+            .filter(Value.Text.class::isInstance)
+            .map(Value::asText)
+            .stream()
+        : Stream.empty();
+  }
+
   /** Part of a value, such as an initial, may well be meant in one case. */
   private static boolean isStoredText(Term term) {
     return !term.is(
         "substr", "substring", "left", "right", "typeof", "strftime", "date", "to_char");
   }
 
-  private static boolean isIndexed(Term term) {
-    return term.origin()
-        .filter(origin -> Declared.indexed(origin.table(), origin.column().name()))
-        .isPresent();
+  /** A sample holds a large table's categories, but hardly one name or address among many. */
+  private Seen lookUp(Site site, List<String> texts) {
+    Optional<Term.Origin> origin = site.term().origin().filter(inquiry.witnesses()::isLarge);
+    if (origin
+        .filter(found -> Declared.indexed(found.table(), found.column().name()))
+        .isPresent()) {
+      return inquiry.witnesses().lookUp(site, guesses(texts), Probes.Effort.BRIEF);
+    }
+    return inquiry.isBlank()
+            && origin.filter(found -> !inquiry.witnesses().repeats(found)).isPresent()
+        ? inquiry.witnesses().lookUp(site, guesses(texts), Probes.Effort.FULL)
+        : Seen.NOTHING;
   }
 
   /**

@@ -80,7 +80,8 @@ final class ColumnProfile {
   private void rangeOf(List<Tally.Entry> some) {
     if (some.size() > 1) {
       boolean numeric =
-          some.stream().allMatch(entry -> !entry.isText() || Numeral.isPlain(entry.text()));
+          some.stream()
+              .allMatch(entry -> !entry.isText() || Numeral.meant(entry.value()).isPresent());
       Comparator<Tally.Entry> order =
           numeric ? ColumnProfile::bySize : Comparator.comparing(Tally.Entry::text);
       Value least = Collections.min(some, order).value();
@@ -143,7 +144,11 @@ final class ColumnProfile {
         entries.size() == tally.filled() && entries.size() > 1
             ? "all distinct"
             : Words.count(entries.size()) + " distinct";
-    if (shown.size() == entries.size() && listed(shown, room).length() < 40 * room) {
+    boolean rangeSuffices =
+        entries.size() == tally.filled() && entries.size() > 2 && !entries.getFirst().isText();
+    if (!rangeSuffices
+        && shown.size() == entries.size()
+        && listed(shown, room).length() < 40 * room) {
       return figures.add(distinct + ": " + listed(shown, room)).toString();
     }
     figures.add(distinct);

@@ -13,11 +13,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** A column's values as dates, by notation. */
 final class DateColumn {
   /** A few numbers could be anything, unless the column's name or type says that they are times. */
   private static final int FEWEST_UNNAMED = 5;
+
+  private static final int EARLY_VERDICT = 100;
 
   private final Map<Notation, List<Tally.Entry>> notations = new EnumMap<>(Notation.class);
   private final List<Tally.Entry> others = new ArrayList<>();
@@ -27,13 +31,15 @@ final class DateColumn {
   /** Empty unless most of the values are dates. */
   static Optional<DateColumn> of(Column column, List<Tally.Entry> entries) {
     DateColumn dates = new DateColumn();
+    int found = 0;
     for (Tally.Entry entry : entries) {
       Optional<Notation> notation = Notation.of(entry.value());
       if (notation.isPresent()) {
+        found++;
         dates.notations.computeIfAbsent(notation.get(), _ -> new ArrayList<>()).add(entry);
       } else if (!entry.text().equals("0") && !(entry.isText() && entry.text().isBlank())) {
         dates.others.add(entry);
-        if (dates.notations.isEmpty() && dates.others.size() > 200) {
+        if (dates.others.size() > EARLY_VERDICT && dates.others.size() > 9 * found) {
           return Optional.empty();
         }
       }
@@ -107,6 +113,15 @@ final class DateColumn {
                           ? ": they do not compare with YYYY-MM-DD"
                           : ": they do not sort or compare by time")));
     }
+    List<String> zones = zones();
+    if (zones.size() > 1) {
+      findings.add(
+          Finding.hazard(
+              room ->
+                  "Mixed time zones ("
+                      + Words.some(zones, 1 + room)
+                      + "): as text they do not sort by time"));
+    }
     if (!others.isEmpty()) {
       findings.add(
           Finding.hazard(
@@ -117,6 +132,19 @@ final class DateColumn {
                       + Finding.examples(others, 2, room)));
     }
     return findings;
+  }
+
+  /** The offsets from UTC that are written out. */
+  private List<String> zones() {
+    Set<String> zones = new TreeSet<>();
+    for (Tally.Entry entry : notations.getOrDefault(Notation.ISO, List.of())) {
+      String text = entry.text();
+      int sign = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
+      if (text.endsWith("Z") || sign > "YYYY-MM-DD".length()) {
+        zones.add(text.endsWith("Z") ? "+00:00" : Words.visible(text.substring(sign)));
+      }
+    }
+    return List.copyOf(zones);
   }
 
   /** ISO dates with a T and with a space do not compare within one day, so they count as two. */

@@ -79,7 +79,13 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
       }
     }
     List<Tally.Entry> unreadable =
-        unclean.stream().filter(entry -> !Numeral.isPlain(entry.text())).toList();
+        unclean.stream()
+            .filter(
+                entry ->
+                    dialect == Dialect.SQLITE
+                        ? Numeral.isMisread(entry.value()) || Numeral.meant(entry.value()).isEmpty()
+                        : !Numeral.isPlain(entry.text()))
+            .toList();
     return Optional.of(
         Finding.hazard(
             room ->

@@ -46,7 +46,7 @@ final class ValueFit {
     if (!(numbers || words)
         || values.size() < FEWEST_VALUES
         || table.primaryKey().equals(List.of(column.name()))
-        || Notation.of(values.getFirst()).isPresent()) {
+        || (Notation.of(values.getFirst()).isPresent() && !Key.soundsLikeReference(column))) {
       return Optional.empty();
     }
     List<Key> fitting =

@@ -24,6 +24,7 @@ import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.NullValue;
+import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.WhenClause;
@@ -80,6 +81,8 @@ record Terms(Binder binder, Scope scope, Markers markers) {
               sides(like));
       case IsDistinctExpression test -> call(test, test.isNot() ? "=" : "<>", sides(test));
       case BinaryExpression binary -> binary(binary);
+      case SignedExpression signed when signed.getSign() == '-' ->
+          call(signed, "-", List.of(of(signed.getExpression())));
       case NotExpression not -> negation(not);
       case IsNullExpression test ->
           call(

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A way of storing a date. */
 public enum Notation {
@@ -29,6 +30,7 @@ public enum Notation {
   NANOSECONDS("Unix nanoseconds", 1_000_000_000);
 
   private static final List<Notation> ALL = List.of(values());
+  private static final int FEWEST_DIGITS = 3;
   private static final int SHORTEST = 6;
   private static final int LONGEST = 50;
 
@@ -40,7 +42,7 @@ public enum Notation {
   private static final double JULIAN_2100 = 2_488_070;
 
   private final String label;
-  private final Pattern pattern;
+  private final @Nullable Pattern pattern;
   private final long perSecond;
 
   Notation(String label, String pattern) {
@@ -51,18 +53,20 @@ public enum Notation {
 
   Notation(String label, long perSecond) {
     this.label = label;
-    this.pattern = Pattern.compile("(?!)");
+    this.pattern = null;
     this.perSecond = perSecond;
   }
 
   /** How a value is written, if it could be a date. */
   public static Optional<Notation> of(Value value) {
     if (value instanceof Value.Text text) {
-      if (text.length() < SHORTEST || text.length() > LONGEST || !hasDigit(text.value())) {
+      if (text.length() < SHORTEST
+          || text.length() > LONGEST
+          || digits(text.value()) < FEWEST_DIGITS) {
         return Optional.empty();
       }
       for (Notation notation : ALL) {
-        if (notation.pattern.matcher(text.value()).matches()) {
+        if (notation.pattern != null && notation.pattern.matcher(text.value()).matches()) {
           return Optional.of(notation);
         }
       }
@@ -80,18 +84,18 @@ public enum Notation {
         return Optional.of(notation);
       }
     }
-    return value instanceof Value.Real && number < JULIAN_2100
-        ? Optional.of(JULIAN)
-        : Optional.of(COMPACT).filter(compact -> compact.pattern.matcher(value.asText()).matches());
+    if (value instanceof Value.Int whole && whole.value() < EARLIEST) {
+      return of(new Value.Text(whole.asText())).filter(COMPACT::equals);
+    }
+    return Optional.of(JULIAN).filter(_ -> value instanceof Value.Real && number < JULIAN_2100);
   }
 
-  private static boolean hasDigit(String text) {
+  private static int digits(String text) {
+    int digits = 0;
     for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= '0' && text.charAt(i) <= '9') {
-        return true;
-      }
+      digits += text.charAt(i) >= '0' && text.charAt(i) <= '9' ? 1 : 0;
     }
-    return false;
+    return digits;
   }
 
   /** The epoch notation that gives seconds when divided by this. */

@@ -51,7 +51,13 @@ public final class Numeral {
     return start.lookingAt() ? Double.parseDouble(start.group()) : 0;
   }
 
-  /** The same in words. */
+  /** Whether text is a number to a reader, and a different one to SQLite. */
+  public static boolean isMisread(Value value) {
+    return value instanceof Value.Text text
+        && meant(text).stream().anyMatch(meant -> meant != read(text.value()));
+  }
+
+  /** What SQLite's arithmetic makes of text, in words. */
   public static String reading(String text) {
     return Words.of(new Value.Real(read(text))).replaceFirst("\\.0$", "");
   }

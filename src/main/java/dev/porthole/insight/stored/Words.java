@@ -63,15 +63,14 @@ public final class Words {
 
   /** A percentage that is never rounded to none or to all. */
   public static String share(long part, long whole) {
-    long tenths = Math.round(1000.0 * part / whole);
-    if (part > 0 && tenths == 0) {
+    double percent = 100.0 * (double) part / (double) whole;
+    if (part > 0 && percent < 0.1) {
       return "<0.1%";
     }
-    tenths = part < whole ? Math.min(tenths, 999) : tenths;
-    return (tenths < 100 || (tenths > 990 && part < whole)
-            ? Double.toString(tenths / 10.0)
-            : Long.toString(Math.round(tenths / 10.0)))
-        + "%";
+    if (percent < 10 || (percent > 99 && part < whole)) {
+      return Math.min((double) Math.round(percent * 10) / 10, 99.9) + "%";
+    }
+    return Math.round(percent) + "%";
   }
 
   /** The first few items, and how many were left out. */

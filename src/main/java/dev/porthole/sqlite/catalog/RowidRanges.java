@@ -1,7 +1,5 @@
 package dev.porthole.sqlite.catalog;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
@@ -10,12 +8,23 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Divides a table into stretches of rowids by seeking, without reading the rows between. */
 public final class RowidRanges {
   private static final int PROBED_ROWS = 100;
+  private static final int STRETCHES = 32;
+  private static final int SHORTEST_RUN = 12;
+  private static final int MOST_RUNS = 256;
+  private static final String CONDITION =
+      """
+      %1$s IN (SELECT t.%1$s FROM (VALUES %3$s) AS starts CROSS JOIN %2$s AS t
+      WHERE t.%1$s IN (SELECT %1$s FROM %2$s AS run WHERE %1$s >= starts.column1 ORDER BY 1 LIMIT %4$s)
+      UNION ALL SELECT * FROM (SELECT %1$s FROM %2$s ORDER BY 1 DESC LIMIT %4$s))\
+      """;
 
   /** From one existing rowid to another. */
   record Range(long first, long last) {
@@ -59,7 +68,7 @@ public final class RowidRanges {
   /** Rowids may be timestamps or have gaps, so each stretch gets the median of three densities. */
   long estimate() {
     double rows = 0;
-    for (Range range : split(32)) {
+    for (Range range : split(STRETCHES)) {
       double[] densities =
           DoubleStream.of(0, 0.35, 0.7).map(share -> density(range.from(share))).sorted().toArray();
       rows += densities[1] * range.width();
@@ -91,29 +100,24 @@ public final class RowidRanges {
     return !connection.select("SELECT 1 FROM " + table + " LIMIT 1 OFFSET " + rows).isEmpty();
   }
 
-  /** A condition that holds for runs of rows from every stretch, and for the newest rows. */
+  /**
+   * A condition that holds for short runs of rows from every stretch, and for the oldest and
+   * newest. The runs start at uneven steps, lest they fall in with a cycle in the data.
+   */
   String sampleCondition(int rows) {
-    List<Range> ranges = split(Math.clamp(rows / 20, 1, 128));
-    int run = Math.max(1, rows / (ranges.size() + 1));
-    String ids = "SELECT * FROM (SELECT " + rowid + " FROM " + table;
-    return rowid
-        + " IN ("
-        + ranges.stream()
-            .map(
-                range ->
-                    ids
-                        + " WHERE "
-                        + rowid
-                        + " >= "
-                        + range.first()
-                        + " ORDER BY 1 LIMIT "
-                        + run
-                        + ") UNION ALL ")
-            .collect(joining())
-        + ids
-        + " ORDER BY 1 DESC LIMIT "
-        + run
-        + "))";
+    int runs = Math.clamp(rows / SHORTEST_RUN, 1, MOST_RUNS);
+    List<Range> ranges = split(Math.min(runs, STRETCHES));
+    int each = runs / ranges.size();
+    int run = Math.max(1, rows / (each * ranges.size() + 1));
+    Random steps = new Random(0);
+    StringJoiner starts = new StringJoiner("), (", "(", ")");
+    for (Range range : ranges) {
+      starts.add(Long.toString(range.first()));
+      for (int i = 1; i < each; i++) {
+        starts.add(Long.toString(range.from((i + steps.nextDouble()) / each).first()));
+      }
+    }
+    return CONDITION.formatted(rowid, table, starts, run);
   }
 
   /** Halves the widest stretch again and again, dropping the gap at each cut. */

@@ -135,6 +135,25 @@ class HintsTest {
   }
 
   @Test
+  void amountsStoredAsTextMisleadAndAreCountedOnlyIfAllWereSeen() {
+    Examined prices =
+        examine(Harness.numbers(500) + "UPDATE t SET name = '$' || id || '.50' WHERE id > 0;");
+    for (String sql :
+        List.of(
+            "SELECT sum(name) FROM t",
+            "SELECT max(name) FROM t",
+            "SELECT 1 FROM t WHERE name > 100")) {
+      assertThat(prices.notes(sql))
+          .singleElement()
+          .asString()
+          .contains("replace(name, '$', '')")
+          .doesNotContain("rows)");
+    }
+    assertThat(prices.notes("SELECT sum(name) FROM t WHERE id <= 20").getFirst())
+        .contains("(20 rows)");
+  }
+
+  @Test
   void notesFollowTheDataWhenItChanges() {
     Path file = harness.database(Messy.SCRIPT);
     Examined messy = new Examined(harness.serve("--db", file));

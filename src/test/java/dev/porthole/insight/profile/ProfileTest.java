@@ -103,6 +103,12 @@ class ProfileTest {
   }
 
   @Test
+  void offsetsFromUtcThatDifferAreAHazard() {
+    assertThat(column("at", "'2024-01-01T10:00:00Z'", "'2024-01-01T09:00:00-06:00'"))
+        .contains("! Mixed time zones (+00:00, -06:00)");
+  }
+
+  @Test
   void standInsForNullAreNamed() {
     assertThat(column("note TEXT", "'a'", "''", "'N/A'", "NULL"))
         .contains("1 NULL", "! '', 'N/A' in 2 rows, which IS NULL does not find");
