@@ -1,13 +1,10 @@
 package dev.porthole.insight.hints;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
-import dev.porthole.database.schema.Table;
 import dev.porthole.insight.evidence.Memory;
 import dev.porthole.insight.evidence.Probes;
 import dev.porthole.insight.evidence.TimeBudget;
@@ -16,7 +13,6 @@ import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Shape;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
-import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,13 +20,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -39,9 +33,6 @@ public final class Hints {
   private static final int MOST_NOTES = 3;
   private static final int MOST_TRIES = 3;
   private static final int LONGEST_SQL = 50_000;
-  private static final int LONGEST_LISTING = 200;
-  private static final Pattern LISTING =
-      Pattern.compile("w (?:\\*|count \\( \\* \\)|w(?: , w)*)(?: w w)? from w( limit w)?");
   private static final Duration BUDGET = Duration.ofMillis(100);
 
   /** On a busy machine the budget's work takes longer, but at most so many times as long. */
@@ -52,7 +43,8 @@ public final class Hints {
 
   private static final int COLD_OVERRUN = 30;
 
-  private record Question(Query query, int rows) {}
+  /** Notes depend on the page too, which a hash stands for. */
+  private record Question(Query query, int page) {}
 
   /** Notes that were cut short by the budget are worked on again, from what was learnt. */
   private record Answer(List<String> notes, int triesLeft) {}
@@ -76,7 +68,8 @@ public final class Hints {
       return List.of();
     }
     try {
-      Question question = new Question(query, rows.hashCode());
+      Question question =
+          new Question(query, rows.isEmpty() ? 0 : Objects.hash(rows.size(), rows.getFirst()));
       Answer answer = answers.recall(session, question).orElse(new Answer(List.of(), MOST_TRIES));
       if (answer.triesLeft() > 0) {
         answer = examine(session, query, rows, call, answer.triesLeft() - 1);
@@ -98,35 +91,10 @@ public final class Hints {
             .sum();
   }
 
-  /** A plain listing or count of one table needs no parser, which many sessions then never load. */
-  private static boolean mayMislead(Session session, List<Token> tokens) {
-    String outline =
-        tokens.stream()
-            .map(
-                token ->
-                    token.canBeName()
-                            && !token.is("from")
-                            && !token.is("limit")
-                            && !token.is("count")
-                        ? "w"
-                        : Names.fold(token.text()))
-            .collect(joining(" "));
-    if (!Set.of("select", "with").contains(tokens.getFirst().keyword())
-        || !outline.contains(" from ")) {
-      return false;
-    }
-    Matcher listing = LISTING.matcher(outline);
-    if (tokens.size() > LONGEST_LISTING || !listing.matches()) {
-      return true;
-    }
-    Token table = tokens.get(tokens.size() - (listing.group(1) == null ? 1 : 3));
-    return session.table(table.name()).filter(found -> found.kind() != Table.Kind.VIEW).isEmpty();
-  }
-
   private Answer examine(
       Session session, Query query, List<List<Value>> rows, Deadline call, int triesLeft) {
     List<Token> tokens = query.single(session.dialect()).tokens();
-    if (!mayMislead(session, tokens)) {
+    if (Harmless.is(session, query, tokens)) {
       return new Answer(List.of(), 0);
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;

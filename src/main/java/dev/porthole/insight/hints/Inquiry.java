@@ -8,7 +8,6 @@ import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
 import java.util.List;
 
 /**
@@ -54,13 +53,11 @@ record Inquiry(Dialect dialect, Markers markers, Witnesses witnesses, List<List<
   /** False where the type is known to rule out stray text. */
   boolean takesText(Term term) {
     return term.origin()
-        .map(origin -> Declared.takesText(origin.column(), dialect) && !isRowid(origin))
+        .map(
+            origin ->
+                Declared.takesText(origin.column(), dialect)
+                    && !Declared.asIntegerKey(origin.table(), origin.column()))
         .orElse(true);
-  }
-
-  private static boolean isRowid(Term.Origin origin) {
-    return Names.same(origin.column().type(), "integer")
-        && origin.table().primaryKey().equals(List.of(origin.column().name()));
   }
 
   /** SQL for a value's text. SQLite converts on its own, and is faster left to it. */

@@ -21,16 +21,6 @@ import java.util.stream.IntStream;
 final class Checks {
   private static final Duration ONE_CHECK = Duration.ofMillis(500);
 
-  /** A join, since SQLite then makes its own index for a key that has none. */
-  private static final String SQL =
-      """
-      SELECT v, orphans, CAST(sum(n) OVER () AS bigint), CAST(sum(orphans) OVER () AS bigint)
-      FROM (SELECT %1$s AS v, s.porthole_rows AS n, CASE WHEN %2$s IS NULL THEN s.porthole_rows ELSE 0 END AS orphans
-        FROM (SELECT %3$s, count(*) AS porthole_rows FROM %4$s AS s WHERE %5$s IS NOT NULL GROUP BY %3$s) AS s
-        LEFT JOIN %6$s AS p ON %7$s) AS t
-      ORDER BY 2 DESC, 1 LIMIT 3
-      """;
-
   /** How the filled rows of a referring column fare in the other table. */
   record Check(long rows, long orphans, List<Value> examples) {
     boolean matches(double share) {
@@ -64,15 +54,23 @@ final class Checks {
         IntStream.range(0, own.size())
             .mapToObj(i -> theirs.get(i) + " = " + own.get(i))
             .collect(joining(" AND "));
+    // A join, since SQLite then makes its own index for a key that has none.
     return select(
-            SQL.formatted(
-                own.getFirst(),
-                theirs.getFirst(),
-                String.join(", ", own),
-                rows,
-                String.join(" IS NOT NULL AND ", own),
-                parent.sqlName(),
-                on))
+            """
+            SELECT v, orphans, CAST(sum(n) OVER () AS bigint), CAST(sum(orphans) OVER () AS bigint)
+            FROM (SELECT %1$s AS v, s.porthole_rows AS n, CASE WHEN %2$s IS NULL THEN s.porthole_rows ELSE 0 END AS orphans
+              FROM (SELECT %3$s, count(*) AS porthole_rows FROM %4$s AS s WHERE %5$s IS NOT NULL GROUP BY %3$s) AS s
+              LEFT JOIN %6$s AS p ON %7$s) AS t
+            ORDER BY 2 DESC, 1 LIMIT 3
+            """
+                .formatted(
+                    own.getFirst(),
+                    theirs.getFirst(),
+                    String.join(", ", own),
+                    rows,
+                    String.join(" IS NOT NULL AND ", own),
+                    parent.sqlName(),
+                    on))
         .filter(found -> !found.isEmpty())
         .map(
             found ->

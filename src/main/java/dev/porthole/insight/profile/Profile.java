@@ -52,6 +52,7 @@ public final class Profile {
   /** What the figures rest on, then the first so many columns, each with so many examples. */
   public String text(int width, int examples) {
     StringBuilder text = new StringBuilder(basis());
+    reading.notes().forEach(note -> text.append("\nNote: ").append(Words.visible(note)));
     columns.stream()
         .limit(width)
         .forEach(column -> text.append('\n').append(column.text(examples)));

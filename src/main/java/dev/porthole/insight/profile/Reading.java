@@ -21,8 +21,9 @@ import java.util.stream.Stream;
  *
  * @param source SQL for those rows
  * @param whole whether they are all of the table's rows
+ * @param notes what the engine did to them, such as masking what a view is made from
  */
-record Reading(String source, List<Tally> tallies, long rows, boolean whole) {
+record Reading(String source, List<Tally> tallies, long rows, boolean whole, List<String> notes) {
   private static final int WHOLE_TABLE_CELLS = 400_000;
   private static final int SAMPLE_CELLS = 40_000;
   private static final int FEWEST_SAMPLED = 1_000;
@@ -60,6 +61,7 @@ record Reading(String source, List<Tally> tallies, long rows, boolean whole) {
     List<Tally> tallies = Stream.generate(Tally::new).limit(columns.size()).toList();
     long read = 0;
     long characters = 0;
+    List<String> notes;
     try (Rows rows = session.query(new Query("SELECT * FROM " + source + " AS s"))) {
       for (; rows.next(); read++) {
         for (int column = 0; column < tallies.size(); column++) {
@@ -76,6 +78,7 @@ record Reading(String source, List<Tally> tallies, long rows, boolean whole) {
           return Optional.empty();
         }
       }
+      notes = table.kind() == Table.Kind.VIEW ? rows.notes() : List.of();
     }
     boolean whole =
         switch (count.accuracy()) {
@@ -83,7 +86,7 @@ record Reading(String source, List<Tally> tallies, long rows, boolean whole) {
           case ESTIMATE, AT_LEAST -> false;
           case SLOW, UNREADABLE -> table.kind() == Table.Kind.VIEW && read < size;
         };
-    return Optional.of(new Reading(source, tallies, read, whole));
+    return Optional.of(new Reading(source, tallies, read, whole, notes));
   }
 
   /** So many of these rows: a count where that is the table's own, otherwise a share. */

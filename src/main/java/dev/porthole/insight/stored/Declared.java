@@ -43,13 +43,19 @@ public final class Declared {
     List<String> words = words(column.name());
     return !words.isEmpty()
         && CODE.matcher(words.getLast()).matches()
-        && !words.getLast().equals("paid");
+        && !words.getLast().endsWith("paid");
   }
 
   /** Whether it can hold any text at all. In SQLite, a type is only a preference. */
   public static boolean takesText(Column column, Dialect dialect) {
     return dialect == Dialect.SQLITE
         || Names.fold(column.type()).matches("(text|citext|(var|bp)?char)[^\\[]*");
+  }
+
+  /** Whether it is a table's whole key and of a type that, in both engines, holds only integers. */
+  public static boolean asIntegerKey(Table table, Column column) {
+    return Names.same(column.type(), "integer")
+        && table.primaryKey().equals(List.of(column.name()));
   }
 
   /** Whether no two rows agree on all of these columns, NULLs apart. */

@@ -19,12 +19,6 @@ public final class RowidRanges {
   private static final int STRETCHES = 32;
   private static final int SHORTEST_RUN = 12;
   private static final int MOST_RUNS = 256;
-  private static final String CONDITION =
-      """
-      %1$s IN (SELECT t.%1$s FROM (VALUES %3$s) AS starts CROSS JOIN %2$s AS t
-      WHERE t.%1$s IN (SELECT %1$s FROM %2$s AS run WHERE %1$s >= starts.column1 ORDER BY 1 LIMIT %4$s)
-      UNION ALL SELECT * FROM (SELECT %1$s FROM %2$s ORDER BY 1 DESC LIMIT %4$s))\
-      """;
 
   /** From one existing rowid to another. */
   record Range(long first, long last) {
@@ -117,7 +111,12 @@ public final class RowidRanges {
         starts.add(Long.toString(range.from((i + steps.nextDouble()) / each).first()));
       }
     }
-    return CONDITION.formatted(rowid, table, starts, run);
+    return """
+    %1$s IN (SELECT t.%1$s FROM (VALUES %3$s) AS starts CROSS JOIN %2$s AS t
+    WHERE t.%1$s IN (SELECT %1$s FROM %2$s AS run WHERE %1$s >= starts.column1 ORDER BY 1 LIMIT %4$s)
+    UNION ALL SELECT * FROM (SELECT %1$s FROM %2$s ORDER BY 1 DESC LIMIT %4$s))\
+    """
+        .formatted(rowid, table, starts, run);
   }
 
   /** Halves the widest stretch again and again, dropping the gap at each cut. */

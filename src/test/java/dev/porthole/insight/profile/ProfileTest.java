@@ -218,6 +218,17 @@ class ProfileTest {
   }
 
   @Test
+  void aViewOverAMaskedColumnSaysSo() {
+    Server server =
+        serve(
+            "CREATE TABLE pay(amount); INSERT INTO pay VALUES (5); CREATE VIEW totals AS SELECT"
+                + " sum(amount) AS s FROM pay;",
+            "--mask",
+            "pay.amount");
+    assertThat(profile(server, "totals")).contains("\nNote: ", "pay.amount");
+  }
+
+  @Test
   void anUnknownColumnGetsNearNames() {
     assertThat(
             serve(Messy.SCRIPT)
