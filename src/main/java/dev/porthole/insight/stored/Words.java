@@ -36,7 +36,8 @@ public final class Words {
   /** Text with an escape for each character that would break the line or not show. */
   public static String visible(String text) {
     StringBuilder shown = new StringBuilder();
-    for (char letter : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
       switch (letter) {
         case '\n' -> shown.append("\\n");
         case '\r' -> shown.append("\\r");
