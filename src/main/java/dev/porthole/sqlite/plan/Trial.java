@@ -105,7 +105,11 @@ final class Trial implements AutoCloseable {
     return Line.flatten(plan).filter(line -> line.index().equals(present.get(candidate))).toList();
   }
 
+  /** A definition that SQLite passed over as unreadable can hold any statement. */
   private boolean attempt(String sql) {
+    if (!Names.fold(sql).startsWith("create ")) {
+      return false;
+    }
     try {
       copy.runTrusted(sql);
       return true;

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +38,7 @@ final class Edit {
       Recorder.Outcome outcome) {}
 
   private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
+  private static final int TRUSTED_SCHEMA = 1017;
   private static final Set<Access.Action> ROW_CHANGES =
       Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE);
 
@@ -70,13 +70,7 @@ final class Edit {
     List<Entry> written = written(accesses).filter(entry -> !effect.drops(entry)).toList();
     written.forEach(this::requireNoRegexpIndex);
     try (Recorder recorder = new Recorder(connection, catalog, deadline)) {
-      recorder.watch(
-          written.stream()
-              .filter(entry -> !entry.isView() && !entry.isVirtual())
-              .map(Entry::name)
-              .toList(),
-          mayReplace(written),
-          write.longest());
+      recorder.watch(statement, written, write.longest());
       long lost = effect.rowsLost();
       if (schemaChange) {
         recorder.giveUp("it changes the schema");
@@ -84,18 +78,13 @@ final class Edit {
       Written.Returned returned = execute();
       long affected = schemaChange ? lost + effect.rowsMade() : connection.bare().changes();
       effect.requireSoundNames();
-      List<String> virtual = written.stream().filter(Entry::isVirtual).map(Entry::name).toList();
-      if (recorder.changedOthers()) {
-        recorder.giveUp(
-            virtual.isEmpty()
-                ? "it changes rows that could not be recorded"
-                : "it writes to the virtual table " + String.join(", ", virtual));
-      }
-      Recorder.Outcome outcome = recorder.finish();
       // The statement's own table is the first that SQLite asks about.
       boolean unwatched = schemaChange || (!written.isEmpty() && written.getFirst().isVirtual());
-      long watched = Tally.total(recorder.tallies());
-      long total = watched + (unwatched ? affected : 0);
+      if (recorder.changedOthers()) {
+        recorder.giveUp(unrecorded(written, unwatched));
+      }
+      Recorder.Outcome outcome = recorder.finish();
+      long total = Tally.total(recorder.tallies()) + (unwatched ? affected : 0);
       if (total != affected) {
         notes.add(Tally.summary(recorder.tallies()));
       }
@@ -104,10 +93,24 @@ final class Edit {
     }
   }
 
+  private static String unrecorded(List<Entry> written, boolean counted) {
+    List<String> virtual = written.stream().filter(Entry::isVirtual).map(Entry::name).toList();
+    return virtual.isEmpty()
+        ? "it changes rows that could not be recorded"
+        : "it writes to the virtual table "
+            + String.join(", ", virtual)
+            + (counted ? ", whose rows are not shown" : ", whose rows are not shown or counted");
+  }
+
   /** Compiles once to open the virtual tables, and then again with only the user's SQL speaking. */
   private List<Access> judge() {
     List<Access> accesses = new ArrayList<>();
     connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, holdsOnlyNames());
+    if (statement.verb().equals("alter")) {
+      // ALTER reads the schema again as it runs, too late for GuardedConnection to make this
+      // choice.
+      connection.bare().configure(TRUSTED_SCHEMA, true);
+    }
     connection.enforce(new WriteRules(catalog, schemaChange, true));
     compile().close();
     connection.enforce(new WriteRules(catalog, schemaChange, false));
@@ -182,9 +185,8 @@ final class Edit {
       }
       Prepared prepared = connection.prepare(withBackticks(), true);
       String note =
-          "A trigger's or view's "
-              + Names.quote(missing.get())
-              + " names no column and was read as text.";
+          Names.quote(missing.get())
+              + " in a stored definition names no column and was read as text.";
       if (!notes.contains(note)) {
         notes.add(note);
       }
@@ -213,21 +215,5 @@ final class Edit {
       copied = token.end();
     }
     return sql.toString();
-  }
-
-  /** REPLACE can come from the statement, a table's conflict clause or a trigger. */
-  private boolean mayReplace(List<Entry> written) {
-    return Stream.concat(
-            Stream.of(statement.tokens()),
-            written.stream()
-                .flatMap(
-                    entry ->
-                        Stream.concat(
-                            Stream.of(entry), catalog.attachedTo(entry, "trigger").stream()))
-                .map(entry -> Dialect.SQLITE.tokens(entry.sql())))
-        .anyMatch(
-            tokens ->
-                IntStream.range(0, tokens.size() - 1)
-                    .anyMatch(i -> tokens.get(i).is("replace") && !tokens.get(i + 1).is("(")));
   }
 }

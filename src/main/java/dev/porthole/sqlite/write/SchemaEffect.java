@@ -11,7 +11,6 @@ import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -38,8 +37,8 @@ record SchemaEffect(
   }
 
   /**
-   * SQLite stores a view or a trigger without looking its names up. A misspelt one would then fail
-   * the owner's own statements, or in double quotes be read as text.
+   * SQLite stores a view or a trigger without compiling it. A misspelt name would then fail the
+   * owner's own statements, or in double quotes be read as text.
    */
   void requireSoundNames() {
     created(Access.Action.CREATE_VIEW)
@@ -64,18 +63,20 @@ record SchemaEffect(
     };
   }
 
-  /**
-   * Only a name in the new statement counts: the rest may be the owner's, or need their program.
-   */
+  /** The owner's own definitions may need their program, or a table that has gone. */
   private void compile(String sql) {
     try {
       connection.prepare(sql, false).close();
     } catch (SqliteException e) {
-      Optional<String> missing = WriteMistake.missingName(e);
-      if (e.code() != SqliteException.ERROR
-          || statement.tokens().stream()
-              .anyMatch(
-                  token -> missing.filter(name -> Names.same(name, token.name())).isPresent())) {
+      boolean owners =
+          e.reason().startsWith(WriteMistake.MISMATCHED_KEY)
+              || WriteMistake.missingName(e)
+                  .filter(
+                      name ->
+                          statement.tokens().stream()
+                              .noneMatch(token -> Names.same(name, token.name())))
+                  .isPresent();
+      if (!owners) {
         throw e;
       }
     }

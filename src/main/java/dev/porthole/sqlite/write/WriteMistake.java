@@ -21,7 +21,9 @@ import java.util.regex.Pattern;
 
 /** Explains SQLite's complaint about a write: the mistakes that only writes make, then the rest. */
 record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
-  static final String BROKEN_KEY = "FOREIGN KEY constraint failed";
+  private static final String BROKEN_KEY = "FOREIGN KEY constraint failed";
+
+  static final String MISMATCHED_KEY = "foreign key mismatch";
 
   private static final Pattern NO_COLUMN =
       Pattern.compile("no such column: (?:\"(.*)\" - should this be .*|(.*))", Pattern.DOTALL);
@@ -37,7 +39,7 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
         : Optional.empty();
   }
 
-  /** The table or column that does not exist, without what qualifies it. */
+  /** The table, column or function that does not exist, without what qualifies it. */
   static Optional<String> missingName(SqliteException error) {
     Matcher match = NOT_IN_TABLE.matcher(error.reason());
     return missingColumn(error)
@@ -45,7 +47,7 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
         .or(
             () ->
                 Optional.of(error.reason())
-                    .filter(reason -> reason.startsWith("no such table: "))
+                    .filter(reason -> reason.matches("(?s)no such [a-z ]+: .*"))
                     .map(reason -> reason.split(": ", 2)[1]))
         .map(name -> name.substring(name.lastIndexOf('.') + 1));
   }
@@ -58,6 +60,21 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
     }
     if (reason.equals(BROKEN_KEY)) {
       return brokenKey();
+    }
+    if (reason.startsWith(MISMATCHED_KEY)) {
+      return reason
+          + ". The schema declares a foreign key to columns that are missing or not unique. The"
+          + " owner must mend that key, or add a UNIQUE index on them.";
+    }
+    if (reason.endsWith("because it is a view")) {
+      return reason + ". Write to its tables, which inspect_schema shows.";
+    }
+    Optional<String> other =
+        reason.endsWith("syntax error")
+            ? OtherWrites.advice(statement)
+            : missingName(error).flatMap(this::referringTo);
+    if (other.isPresent()) {
+      return reason + ". " + other.get();
     }
     if (reason.startsWith("UNIQUE constraint failed")) {
       return reason + ". Another row has that value: update it, or add ON CONFLICT.";
@@ -76,6 +93,28 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
             .isPresent();
     return new Mistake(statement.source(), tables).explain(error)
         + (quoted ? " Text goes in single quotes." : "");
+  }
+
+  /** A table that the statement does not name can be missed by a foreign key. */
+  private Optional<String> referringTo(String parent) {
+    return names(parent)
+        ? Optional.empty()
+        : tables.get().stream()
+            .filter(
+                table ->
+                    names(table.name())
+                        && table.foreignKeys().stream()
+                            .anyMatch(key -> Names.same(key.table(), parent)))
+            .findFirst()
+            .map(
+                table ->
+                    "A foreign key of "
+                        + table.name()
+                        + " refers to it. The owner must create that table or mend the key.");
+  }
+
+  private boolean names(String name) {
+    return statement.tokens().stream().anyMatch(token -> Names.same(name, token.name()));
   }
 
   /** SQLite does not say which key failed, so this lists those of the tables that are named. */

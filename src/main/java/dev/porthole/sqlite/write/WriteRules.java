@@ -75,7 +75,10 @@ final class WriteRules implements Rules {
           modulesAtWork && access.action() == Access.Action.UPDATE && table.equals("sqlite_master");
       return bookkeeping || opensModule
           ? Optional.empty()
-          : Optional.of(access.first() + " is SQLite's own table, and cannot be written.");
+          : Optional.of(
+              access.first()
+                  + " is SQLite's own table, and cannot be written"
+                  + (access.via().isEmpty() ? "." : ", even by the trigger " + access.via() + "."));
     }
     return access.schema().equals("main") ? ofShadow(access.first()) : temporary();
   }

@@ -6,27 +6,74 @@ import dev.porthole.render.Budget;
 import dev.porthole.render.Json;
 import dev.porthole.sql.Names;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A change as compact JSON. However small the budget, it says whether the change was saved. */
 record Receipt(Written written, List<String> furtherNotes) {
-  /** Rows give way first, the returned ones last; then the notes. */
+  /** Changed rows give way first, then the last one's columns, the returned rows and the notes. */
   List<String> within(Budget budget) {
-    int changes = written.changes().size();
+    List<Written.RowChange> changes = written.changes();
     int returned = written.returning() == null ? 0 : written.returning().rows().size();
+    List<String> columns = changes.isEmpty() ? List.of() : changedFirst(changes.getFirst());
+    List<String> none =
+        changes.isEmpty() ? List.of() : List.of("No changed row fits in --max-output-chars.");
     return budget
-        .largest(0, changes, count -> json(count, returned))
-        .or(() -> budget.largest(0, returned, count -> json(0, count)))
+        .largest(1, changes.size(), count -> json(changes.subList(0, count), returned, List.of()))
+        .or(
+            () ->
+                budget.largest(1, columns.size() - 1, count -> narrowed(columns, count, returned)))
+        .or(() -> budget.largest(0, returned, count -> json(List.of(), count, none)))
         .or(
             () ->
                 Optional.of(brief("The rest is cut at --max-output-chars.")).filter(budget::holds))
         .orElseGet(() -> brief("Cut."));
+  }
+
+  private static List<String> changedFirst(Written.RowChange change) {
+    Map<String, Value> before = Objects.requireNonNullElse(change.before(), Map.of());
+    Map<String, Value> after = Objects.requireNonNullElse(change.after(), Map.of());
+    return (before.isEmpty() ? after : before)
+        .keySet().stream()
+            .sorted(
+                Comparator.comparing(
+                    column -> Objects.equals(before.get(column), after.get(column))))
+            .toList();
+  }
+
+  private List<String> narrowed(List<String> columns, int count, int returned) {
+    Written.RowChange first = written.changes().getFirst();
+    List<String> kept = columns.subList(0, count);
+    return json(
+        List.of(
+            new Written.RowChange(
+                first.table(),
+                first.operation(),
+                only(kept, first.before()),
+                only(kept, first.after()))),
+        returned,
+        List.of(
+            "Only "
+                + count
+                + " of the row's "
+                + columns.size()
+                + " columns fit in --max-output-chars; changed ones come first."));
+  }
+
+  private static @Nullable Map<String, Value> only(
+      List<String> columns, @Nullable Map<String, Value> row) {
+    return row == null
+        ? null
+        : columns.stream()
+            .collect(
+                Collectors.toMap(column -> column, row::get, (one, _) -> one, LinkedHashMap::new));
   }
 
   private List<String> brief(String note) {
@@ -46,15 +93,13 @@ record Receipt(Written written, List<String> furtherNotes) {
     return answer;
   }
 
-  private List<String> json(int changeCount, int returnedCount) {
+  private List<String> json(List<Written.RowChange> changes, int returnedCount, List<String> cuts) {
     Map<String, Object> answer = outcome();
     List<String> notes = new ArrayList<>(written.notes());
     notes.addAll(furtherNotes);
-    List<Written.RowChange> changes = written.changes().subList(0, changeCount);
+    notes.addAll(cuts);
     answer.put("changes", changes.stream().map(Receipt::change).toList());
-    if (changes.isEmpty() && !written.changes().isEmpty()) {
-      notes.add("No changed row fits in --max-output-chars.");
-    }
+
     List<Value> shown = new ArrayList<>();
     changes.stream()
         .flatMap(change -> Stream.of(change.before(), change.after()))

@@ -179,4 +179,16 @@ class PlannerTest {
         .hasSizeLessThanOrEqualTo(600)
         .contains("more steps", "ON orders(person);");
   }
+
+  @Test
+  void aStoredDefinitionThatIsNoDefinitionIsNotRun() {
+    Harness.direct(
+        file,
+"""
+PRAGMA writable_schema = 1;
+INSERT INTO sqlite_master VALUES ('view', 'v', 'v', 0, 'CREATE VIEW v AS SELECT FROM'),
+  ('index', 'odd', 'orders', 0, 'DROP TABLE orders')
+""");
+    assertThat(advice(explain("SELECT * FROM orders WHERE person = 7"))).hasSize(1);
+  }
 }

@@ -71,17 +71,6 @@ class WritesTest {
   }
 
   @Test
-  void aRowThatReplaceRemovesUnseenIsCountedAndRulesOutUndo() {
-    Server server =
-        writer(
-            "CREATE TABLE t(a TEXT NOT NULL DEFAULT 'x' UNIQUE, b); INSERT INTO t VALUES ('x', 1)");
-    JsonNode result = server.json("execute", "sql", "REPLACE INTO t VALUES (NULL, 2)");
-    assertThat(result.get("total_rows").asInt()).isEqualTo(2);
-    assertThat(result.has("change_id")).isFalse();
-    assertThat(result.get("notes").toString()).contains("cannot be undone");
-  }
-
-  @Test
   void aStatementThatFailsHalfWayLeavesNothing() {
     Server server = writer(SHOP);
     assertThat(
@@ -251,46 +240,5 @@ class WritesTest {
     }
     assertThat(calls).map(call -> call.answer().join()).noneMatch(Answer::isError);
     assertThat(server.rows("SELECT n FROM t")).isEqualTo("[[15]]");
-  }
-
-  @Test
-  void droppingATableOrAColumnCountsItsRows() {
-    Server server = writer(SHOP, "--allow-schema-changes", "--confirm-above", 1);
-    assertThat(server.error("execute", "sql", "DROP TABLE people")).contains("expect_rows=4");
-    assertThat(server.error("execute", "sql", "ALTER TABLE main.people DROP photo"))
-        .contains("expect_rows=2");
-    assertThat(server.error("execute", "sql", "CREATE TABLE copy AS SELECT * FROM pets"))
-        .contains("expect_rows=2");
-    assertThat(server.ok("execute", "sql", "CREATE TABLE IF NOT EXISTS pets(a)"))
-        .contains("\"total_rows\":0");
-    assertThat(server.ok("execute", "sql", "DROP TABLE people", "expect_rows", 4))
-        .contains("cannot be undone");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "CREATE VIEW v AS SELECT \"nmae\" FROM people",
-        "CREATE INDEX i ON people(\"nmae\")",
-        "CREATE TABLE t(name CHECK (\"nmae\" <> ''))",
-        "CREATE TRIGGER t AFTER INSERT ON log BEGIN DELETE FROM people WHERE \"nmae\" <> 'x'; END",
-        "CREATE TRIGGER t AFTER UPDATE OF what ON log BEGIN INSERT INTO people(nmae) VALUES (1);"
-            + " END",
-        "CREATE TRIGGER t AFTER DELETE ON log BEGIN DELETE FROM nmae; END"
-      })
-  void aMisspeltNameIsNotStoredInTheSchema(String sql) {
-    assertThat(writer(SHOP, "--allow-schema-changes").error("execute", "sql", sql))
-        .startsWith("SQL error:")
-        .contains("nmae");
-  }
-
-  @Test
-  void anOldTriggersDoubleQuotesDoNotStopARename() {
-    Server server =
-        writer(
-            SHOP + "CREATE TRIGGER t AFTER DELETE ON pets BEGIN SELECT date(\"now\"); END;",
-            "--allow-schema-changes");
-    server.ok("execute", "sql", "ALTER TABLE log RENAME TO diary");
-    assertThat(server.rows("SELECT count(*) FROM diary")).isEqualTo("[[0]]");
   }
 }

@@ -1,5 +1,6 @@
 package dev.porthole.tools.write;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
@@ -9,6 +10,7 @@ import dev.porthole.sql.Names;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,5 +138,17 @@ class WriteToolsTest {
     assertThat(text).hasSizeLessThanOrEqualTo(budget);
     assertThat(Json.MAPPER.readTree(text).propertyNames())
         .contains("saved", "total_rows", "change_id", "notes");
+  }
+
+  @Test
+  void aRowTooWideForTheBudgetShowsItsChangedColumns() {
+    Harness.direct(
+        file,
+        IntStream.range(0, 1500)
+            .mapToObj(i -> "column" + i)
+            .collect(joining(", ", "CREATE TABLE wide(", "); INSERT INTO wide DEFAULT VALUES")));
+    JsonNode result = server.json("execute", "sql", "UPDATE wide SET column1499 = 7");
+    assertThat(result.at("/changes/0/after/column1499").asInt()).isEqualTo(7);
+    assertThat(result.get("notes").toString()).contains("of the row's 1500 columns");
   }
 }

@@ -1,7 +1,9 @@
 package dev.porthole.sqlite.write.undo;
 
 import dev.porthole.database.Deadline;
+import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.catalog.Catalog;
+import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,16 +36,20 @@ public final class Recorder implements AutoCloseable {
   }
 
   /**
-   * Starts to watch ordinary tables. The statement must be compiled after this.
+   * Starts to watch the ordinary tables. The statement must be compiled after this.
    *
-   * @param replaces whether a conflict may be settled by REPLACE
+   * @param written the tables and views that it may write, with its triggers and cascades
    * @param longest the length to which the values that are shown are cut
    */
-  public void watch(List<String> written, boolean replaces, int longest) {
-    names.addAll(written);
-    for (String name : written) {
-      tables.add(new TableRecorder(connection, name, allowance, longest));
-      tables.getLast().start(catalog, replaces);
+  public void watch(Statement statement, List<Entry> written, int longest) {
+    Conflicts conflicts = new Conflicts(connection, catalog, statement, written);
+    for (Entry table : written) {
+      if (!table.isView() && !table.isVirtual()) {
+        Layout layout = Layout.read(connection, table.name());
+        names.add(table.name());
+        tables.add(new TableRecorder(connection, layout, allowance, longest));
+        tables.getLast().start(conflicts.of(table, layout));
+      }
     }
     counters = Counters.read(connection, catalog, names);
     changesBefore = connection.bare().totalChanges();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableRecorder implements AutoCloseable {
   /** Rows that a conflict clause spared would otherwise be looked at again for ever. */
-  private static final int MOST_THREATENED = 16;
+  private static final int MOST_SPARED = 16;
 
   private final GuardedConnection connection;
   private final Layout layout;
@@ -34,23 +34,24 @@ final class TableRecorder implements AutoCloseable {
   private final Map<Row, Optional<Row>> originals = new LinkedHashMap<>();
   private final LinkedHashSet<Row> threatened = new LinkedHashSet<>();
   private OptionalLong rowsBefore = OptionalLong.empty();
+  private int mostThreatened;
   private long replaced;
 
-  TableRecorder(GuardedConnection connection, String table, Allowance allowance, int longest) {
+  TableRecorder(GuardedConnection connection, Layout layout, Allowance allowance, int longest) {
     this.connection = connection;
     this.allowance = allowance;
-    layout = Layout.read(connection, table);
+    this.layout = layout;
     rows = new StoredRows(connection, layout);
     tally = new Tally(layout, longest);
   }
 
-  void start(Catalog catalog, boolean replaces) {
+  void start(Conflicts.Search search) {
+    mostThreatened = search.conditions().size() + MOST_SPARED;
     // No statement can call a function whose name was drawn after it was written.
     String function = "porthole_" + UUID.randomUUID().toString().replace("-", "");
     connection.bare().hooks().createFunction(function, -1, this::hear);
-    Triggers triggers = new Triggers(connection, layout, function);
-    triggers.create(catalog, replaces);
-    if (!triggers.findsEveryConflict()) {
+    new Triggers(connection, layout, function).create(search.conditions());
+    if (!search.complete()) {
       rowsBefore = OptionalLong.of(count());
     }
   }
@@ -72,7 +73,7 @@ final class TableRecorder implements AutoCloseable {
       case MAY_BE_REPLACED -> {
         keep(key, true);
         threatened.addLast(key);
-        if (threatened.size() > MOST_THREATENED) {
+        if (threatened.size() > mostThreatened) {
           threatened.removeFirst();
         }
       }
@@ -139,6 +140,8 @@ final class TableRecorder implements AutoCloseable {
 
   /** Call it once the statement has run. Without an allowance left, the result holds no rows. */
   Change.Part finish(Catalog catalog, Deadline deadline) {
+    // A cascade from a replaced row can delete the very row that was to take its place.
+    countReplaced(_ -> false);
     if (rowsBefore.isPresent()) {
       long unseen = rowsBefore.getAsLong() + tally.growth() - count();
       tally.addUnseenDeletes(unseen);

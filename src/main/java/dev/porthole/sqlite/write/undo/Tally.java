@@ -7,9 +7,12 @@ import dev.porthole.database.change.Written.Operation;
 import dev.porthole.database.change.Written.RowChange;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,28 +22,24 @@ public final class Tally {
   private static final int MOST_IN_ALL = 10;
 
   /** A row whose final state is not known yet. */
-  private record Pending(Operation operation, @Nullable Map<String, Value> before, Row key) {}
+  private record Pending(Operation operation, Optional<Row> before, Row key) {}
 
   private final Layout layout;
   private final int longest;
   private final Map<Operation, Long> counts = new EnumMap<>(Operation.class);
   private final List<Pending> pending = new ArrayList<>();
-  private final Map<Operation, List<RowChange>> examples = new EnumMap<>(Operation.class);
+  private final Map<Operation, List<RowChange>> examples = new LinkedHashMap<>();
 
   Tally(Layout layout, int longest) {
     this.layout = layout;
     this.longest = longest;
   }
 
-  /** Counts a row. One that a trigger goes on to update is shown once, as it ends up. */
+  /** Counts a row, given as it was before the write and by its key now. */
   void add(Operation operation, Optional<Row> before, Row key) {
     if (counts.merge(operation, 1L, Long::sum) <= MOST_OF_A_KIND
-        && (operation == Operation.INSERT || before.isPresent())
-        && (operation != Operation.UPDATE
-            || pending.stream()
-                .noneMatch(row -> row.operation() != Operation.DELETE && row.key().equals(key)))) {
-      pending.add(
-          new Pending(operation, before.map(row -> layout.show(row, longest)).orElse(null), key));
+        && (operation == Operation.INSERT || before.isPresent())) {
+      pending.add(new Pending(operation, before, key));
     }
   }
 
@@ -50,20 +49,24 @@ public final class Tally {
     }
   }
 
-  /** Looks up what became of the rows that will be shown. */
+  /** Looks up what became of the rows. One that changed twice is shown once, as it ends up. */
   void complete(Function<Row, Optional<Row>> read) {
+    Set<Row> befores = new HashSet<>();
+    Set<Row> afters = new HashSet<>();
     for (Pending row : pending) {
       boolean deleted = row.operation() == Operation.DELETE;
-      Map<String, Value> after =
-          deleted
-              ? null
-              : read.apply(row.key()).map(found -> layout.show(found, longest)).orElse(null);
-      if (deleted || after != null) {
+      Optional<Row> after = deleted ? Optional.empty() : read.apply(row.key());
+      if ((deleted || after.filter(afters::add).isPresent())
+          && row.before().map(befores::add).orElse(true)) {
         examples
             .computeIfAbsent(row.operation(), _ -> new ArrayList<>())
-            .add(new RowChange(layout.name(), row.operation(), row.before(), after));
+            .add(new RowChange(layout.name(), row.operation(), show(row.before()), show(after)));
       }
     }
+  }
+
+  private @Nullable Map<String, Value> show(Optional<Row> row) {
+    return row.map(found -> layout.show(found, longest)).orElse(null);
   }
 
   long growth() {
