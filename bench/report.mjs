@@ -1,16 +1,22 @@
-// Usage: node bench/report.mjs CHINOOK_FILE ROUNDS [peers] [growth] [policy]
-// Runs the rounds and prints Markdown. bench/run installs what this needs.
+// Runs the rounds and prints Markdown. bench/run installs what this needs, and has the usage.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, mkdirSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { launcher } from "../.ci/checks/lib/check.mjs";
 import { folder } from "./data.mjs";
 import { median } from "./measures.mjs";
 import { dbhub, porthole, toolbox } from "./servers.mjs";
 import { onChinook, onPeople, onShop, UNDER_POLICY } from "./work.mjs";
 
-const [original, rounds, ...chosen] = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "5" }, update: { type: "boolean" } },
+});
+const [original, ...chosen] = positionals;
+const rounds = Number(values.rounds);
+const PAGE = "docs/performance.md";
 const FEW_ROUNDS = Math.min(rounds, 3);
 
 // Toolbox opens its file for writing.
@@ -34,10 +40,9 @@ async function interleaved(rounds, contestants, work) {
 
 const figure = (value, unit) => `${value.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 })} ${unit}`;
 
-function table(title, header, rows) {
+function table(header, rows) {
   const rule = header.map((_, column) => (column ? "--:" : "---"));
-  console.log(`\n## ${title}\n`);
-  for (const cells of [header, rule, ...rows]) console.log(`| ${cells.join(" | ")} |`);
+  return [header, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 // A target is a share of DBHub's figure.
@@ -58,6 +63,16 @@ const WORK = [
 ];
 
 const parts = {
+  machine() {
+    const versions = execFileSync(launcher, ["--check", "--db", chinook], { encoding: "utf8" }).split("\n")[0];
+    return (
+      `${versions}; Node ${process.versions.node} with SQLite ${process.versions.sqlite}.\n` +
+      `Linux, ${availableParallelism()} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ` +
+      `load average ${loadavg()[0].toFixed(1)} at the start.\n` +
+      `Medians of ${rounds} rounds beside the peers, and of ${FEW_ROUNDS} elsewhere.`
+    );
+  },
+
   async peers() {
     const all = await interleaved(rounds, [porthole(), dbhub, toolbox], async (server) => ({
       ...(await onChinook(server, chinook)),
@@ -68,7 +83,7 @@ const parts = {
       const verdict = target ? `${target}, ${share <= target ? "met" : "**missed**"}` : "";
       return [label, ...all.map((own) => figure(own[name], unit)), share.toPrecision(2), verdict];
     });
-    table("Beside its peers", ["Work", "Porthole", "DBHub", "Toolbox", "Share of DBHub's", "Target"], rows);
+    return table(["Work", "Porthole", "DBHub", "Toolbox", "Share of DBHub's", "Target"], rows);
   },
 
   async growth() {
@@ -79,21 +94,23 @@ const parts = {
       figure(large[name], unit),
       (large[name] / small[name]).toFixed(1),
     ]);
-    table("At ten times the size", ["Work", "300 tables, 1 million orders", "3,000 tables, 10 million orders", "Factor"], rows);
+    return table(["Work", "300 tables, 1 million orders", "3,000 tables, 10 million orders", "Factor"], rows);
   },
 
   async policy() {
     const masks = ["users.email", "users.email=hash", "users.id=hash"];
     const all = await interleaved(FEW_ROUNDS, [porthole(), ...masks.map((mask) => porthole("--mask", mask))], onPeople);
     const rows = UNDER_POLICY.map(([name]) => [name, ...all.map((own) => figure(own[name], "ms"))]);
-    table("Access policy", ["Work", "No policy", ...masks.map((mask) => `\`--mask ${mask}\``)], rows);
+    return table(["Work", "No policy", ...masks.map((mask) => `\`--mask ${mask}\``)], rows);
   },
+
+  soak: () => execFileSync(process.execPath, [join(import.meta.dirname, "soak.mjs")], { encoding: "utf8" }).trim(),
 };
 
-const versions = execFileSync(launcher, ["--check", "--db", chinook], { encoding: "utf8" }).split("\n")[0];
-console.log(`${versions}; Node ${process.versions.node} with SQLite ${process.versions.sqlite}.`);
-console.log(
-  `Linux, ${availableParallelism()} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB; ` +
-    `load average ${loadavg()[0].toFixed(1)} at the start. Medians of ${rounds} rounds, or of ${FEW_ROUNDS} for Porthole alone.`,
-);
-for (const name of chosen.length ? chosen : Object.keys(parts)) await parts[name]();
+for (const name of chosen.length ? chosen : Object.keys(parts)) {
+  const block = `<!-- ${name} -->\n\n${await parts[name]()}\n\n<!-- end -->`;
+  console.log(`${block}\n`);
+  if (values.update) {
+    writeFileSync(PAGE, readFileSync(PAGE, "utf8").replace(new RegExp(`<!-- ${name} -->[^]*?<!-- end -->`), () => block));
+  }
+}
