@@ -76,7 +76,7 @@ const parts = {
   async peers() {
     const all = await interleaved(rounds, [porthole(), dbhub, toolbox], async (server) => ({
       ...(await onChinook(server, chinook)),
-      ...(await onShop(server, 1)),
+      ...(await onShop(server, { together: true })),
     }));
     const rows = WORK.map(([name, label, unit, target]) => {
       const share = all[0][name] / all[1][name];
@@ -87,7 +87,7 @@ const parts = {
   },
 
   async growth() {
-    const [small, large] = await interleaved(FEW_ROUNDS, [1, 10], (scale) => onShop(porthole(), scale));
+    const [small, large] = await interleaved(FEW_ROUNDS, [1, 10], (scale) => onShop(porthole(), { scale }));
     const rows = WORK.filter(([name]) => name in small).map(([name, label, unit]) => [
       label,
       figure(small[name], unit),

@@ -23,25 +23,21 @@ export const onChinook = (server, file) =>
     return { start, lookUp: lookUp.ms, page: page.ms, pageBytes: page.bytes, schemaBytes: bytes, smallPeak: peak() };
   });
 
-export const onShop = (server, scale) =>
+export const onShop = (server, { scale = 1, together = false }) =>
   withServer(server, shop(scale), async ({ query, schema, peak }) => {
     const join = () => query(JOIN, `${50_000 * scale}`);
     await query("SELECT 1 AS one", "1");
     const firstSchema = await schema("orders");
     const nextSchema = await schema("orders");
     const lookUp = await repeated(20, (i) => query(`SELECT * FROM orders WHERE id = ${7000 + i}`, `${7000 + i}`));
-    const one = await join();
-    const two = await Promise.all([join(), join()]);
-    const [, beside] = await Promise.all([join(), pause(40).then(() => query("SELECT 1 AS one", "1"))]);
-    return {
-      schema: firstSchema.ms,
-      schemaAgain: nextSchema.ms,
-      wideLookUp: lookUp.ms,
-      join: one.ms,
-      twoJoins: Math.max(...two.map(({ ms }) => ms)),
-      beside: beside.ms,
-      peak: peak(),
-    };
+    const figures = { schema: firstSchema.ms, schemaAgain: nextSchema.ms, wideLookUp: lookUp.ms, join: (await join()).ms };
+    if (together) {
+      const two = await Promise.all([join(), join()]);
+      const [, beside] = await Promise.all([join(), pause(40).then(() => query("SELECT 1 AS one", "1"))]);
+      figures.twoJoins = Math.max(...two.map(({ ms }) => ms));
+      figures.beside = beside.ms;
+    }
+    return { ...figures, peak: peak() };
   });
 
 export const UNDER_POLICY = [
