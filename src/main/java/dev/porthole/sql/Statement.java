@@ -3,6 +3,7 @@ package dev.porthole.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One statement of a text.
@@ -128,7 +129,10 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
       return 0;
     }
     int at = 1;
-    if (at < tokens.size() && tokens.get(at).is("(")) {
+    // The parentheses hold options, unless they hold the query itself.
+    if (at + 1 < tokens.size()
+        && tokens.get(at).is("(")
+        && Stream.of("select", "with", "values", "table", "(").noneMatch(tokens.get(at + 1)::is)) {
       do {
         at++;
       } while (at < tokens.size() && !tokens.get(at - 1).is(")"));
