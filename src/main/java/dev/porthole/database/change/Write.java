@@ -26,7 +26,13 @@ public record Write(
     Statement statement = query.single(dialect);
     String verb = statement.isExplain() ? "EXPLAIN" : statement.verb().toUpperCase(Locale.ROOT);
     if (statement.isExplain() || statement.kind() == Statement.Kind.READ) {
-      throw Failure.blocked(verb + " changes nothing. Use execute_query to read.");
+      throw Failure.blocked(
+          verb
+              + " is not a change. Use execute_query to read."
+              + (statement.tokens().getFirst().is("with")
+                  ? " A WITH that changes rows must end in INSERT, UPDATE or DELETE; RETURNING"
+                      + " gives its rows."
+                  : ""));
     }
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE && !schemaChanges) {
       throw Failure.blocked(verb + " changes the schema, which needs --allow-schema-changes.");

@@ -97,14 +97,14 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
 
   /** A table that the statement does not name can be missed by a foreign key. */
   private Optional<String> referringTo(String parent) {
-    return names(parent)
+    Set<String> named = named();
+    return named.contains(Names.fold(parent))
         ? Optional.empty()
         : tables.get().stream()
+            .filter(table -> named.contains(Names.fold(table.name())))
             .filter(
                 table ->
-                    names(table.name())
-                        && table.foreignKeys().stream()
-                            .anyMatch(key -> Names.same(key.table(), parent)))
+                    table.foreignKeys().stream().anyMatch(key -> Names.same(key.table(), parent)))
             .findFirst()
             .map(
                 table ->
@@ -113,14 +113,13 @@ record WriteMistake(Statement statement, Supplier<List<Table>> tables) {
                         + " refers to it. The owner must create that table or mend the key.");
   }
 
-  private boolean names(String name) {
-    return statement.tokens().stream().anyMatch(token -> Names.same(name, token.name()));
+  private Set<String> named() {
+    return statement.tokens().stream().map(token -> Names.fold(token.name())).collect(toSet());
   }
 
   /** SQLite does not say which key failed, so this lists those of the tables that are named. */
   String brokenKey() {
-    Set<String> named =
-        statement.tokens().stream().map(token -> Names.fold(token.name())).collect(toSet());
+    Set<String> named = named();
     List<String> keys = new ArrayList<>();
     for (Table table : tables.get()) {
       for (ForeignKey key : table.foreignKeys()) {

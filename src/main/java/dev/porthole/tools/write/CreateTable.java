@@ -105,15 +105,18 @@ record CreateTable(Clerk clerk) implements Tool {
   }
 
   /** Put in parentheses, it must be one item that ends where they do. */
-  private static boolean staysInItsColumn(String sql, Dialect dialect) {
+  static boolean staysInItsColumn(String sql, Dialect dialect) {
     int depth = 0;
+    int brackets = 0;
     for (Token token : dialect.tokens("(" + sql + ")")) {
       depth += token.nesting();
-      if (token.is(";") || (depth == 1 && token.is(","))) {
+      // PostgreSQL's ARRAY[1, 2]. In SQLite, brackets are part of a quoted name.
+      brackets += token.is("[") ? 1 : token.is("]") ? -1 : 0;
+      if (token.is(";") || (depth == 1 && brackets <= 0 && token.is(","))) {
         return false;
       }
       if (depth == 0) {
-        return token.start() == sql.length() + 1;
+        return brackets == 0 && token.start() == sql.length() + 1;
       }
     }
     return false;

@@ -151,4 +151,12 @@ class WriteToolsTest {
     assertThat(result.at("/changes/0/after/column1499").asInt()).isEqualTo(7);
     assertThat(result.get("notes").toString()).contains("of the row's 1500 columns");
   }
+
+  @Test
+  void aChangeInsideWithIsToldHowToEnd() {
+    assertThat(
+            server.error("execute", "sql", "WITH d AS (DELETE FROM t RETURNING *) SELECT * FROM d"))
+        .startsWith("Blocked:")
+        .contains("must end in INSERT, UPDATE or DELETE");
+  }
 }
