@@ -108,7 +108,8 @@ public record Page(
   /** With a note for each way in which a shown value differs from the stored one. */
   Page admittingChanges() {
     List<String> changes = new ArrayList<>();
-    texts()
+    List<Value.Text> changed = changedTexts();
+    changed.stream()
         .filter(Value.Text::isCut)
         .findFirst()
         .ifPresent(
@@ -117,7 +118,7 @@ public record Page(
                     "Long text is cut at …; read on with substr(column, "
                         + (text.value().codePointCount(0, text.value().length()) + 1)
                         + ")."));
-    if (texts().anyMatch(Value.Text::repaired)) {
+    if (changed.stream().anyMatch(Value.Text::repaired)) {
       changes.add(
           "Some text is not valid UTF-8 and shows \ufffd for the bad bytes; hex(column) gives"
               + " them.");
@@ -125,10 +126,15 @@ public record Page(
     return changes.isEmpty() ? this : noting(changes);
   }
 
-  private Stream<Value.Text> texts() {
-    return rows.stream()
-        .flatMap(List::stream)
-        .filter(Value.Text.class::isInstance)
-        .map(Value.Text.class::cast);
+  private List<Value.Text> changedTexts() {
+    List<Value.Text> changed = new ArrayList<>();
+    for (List<Value> row : rows) {
+      for (Value value : row) {
+        if (value instanceof Value.Text text && (text.isCut() || text.repaired())) {
+          changed.add(text);
+        }
+      }
+    }
+    return changed;
   }
 }
