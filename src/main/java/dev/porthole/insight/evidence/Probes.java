@@ -1,5 +1,7 @@
 package dev.porthole.insight.evidence;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
@@ -7,6 +9,7 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.shape.Markers;
+import dev.porthole.sql.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,11 +73,11 @@ public final class Probes {
 
   /** The same, with samples in the place of these tables. */
   Optional<List<List<Value>>> askOfSamples(String text, Collection<Table> tables) {
-    Map<String, String> samples = new HashMap<>();
     return answer(
         "Of samples: " + markers.restore(text),
         Effort.FULL,
         () -> {
+          Map<String, String> samples = new HashMap<>();
           tables.forEach(table -> samples.put(table.name(), sample(table)));
           return markers.restore(text, samples);
         });
@@ -85,9 +88,35 @@ public final class Probes {
         learnt
             .samples
             .recall(session, table.name())
-            .orElseGet(() -> session.sample(table, table.columnNames(), SAMPLE_ROWS));
-    learnt.samples.keep(session, table.name(), sample);
+            .or(
+                () ->
+                    time.spend(
+                        Effort.USUAL.share,
+                        () -> session.sample(table, table.columnNames(), SAMPLE_ROWS)))
+            .orElseGet(() -> ends(table));
+    if (!time.isSpent()) {
+      learnt.samples.keep(session, table.name(), sample);
+    }
     return sample;
+  }
+
+  /** Where spreading a sample takes a scan, the first and last rows are better than none. */
+  private static String ends(Table table) {
+    String all = "SELECT * FROM " + table.sqlName();
+    String half = " LIMIT " + SAMPLE_ROWS / 2 + ")";
+    String backwards =
+        table.primaryKey().stream().map(name -> Names.quote(name) + " DESC").collect(joining(", "));
+    return backwards.isEmpty()
+        ? "(" + all + half
+        : "(SELECT * FROM ("
+            + all
+            + half
+            + " AS a UNION SELECT * FROM ("
+            + all
+            + " ORDER BY "
+            + backwards
+            + half
+            + " AS z)";
   }
 
   private Optional<List<List<Value>>> answer(String question, Effort effort, Supplier<String> sql) {
@@ -99,7 +128,8 @@ public final class Probes {
     Optional<List<List<Value>>> rows = Optional.empty();
     boolean settled;
     try {
-      rows = time.spend(effort.share, () -> read(sql.get()));
+      String text = sql.get();
+      rows = time.spend(effort.share, () -> read(text));
       settled = rows.isPresent() || effort == Effort.BRIEF;
     } catch (Failure e) {
       // A piece of a query need not be valid on its own, nor for every row.

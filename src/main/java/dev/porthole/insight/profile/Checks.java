@@ -10,8 +10,6 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -19,7 +17,6 @@ import java.util.stream.IntStream;
 
 /** Looks a column's values up in another table, for as long as a profile has time for its joins. */
 final class Checks {
-  private static final Duration ONE_CHECK = Duration.ofMillis(500);
 
   /** How the filled rows of a referring column fare in the other table. */
   record Check(long rows, long orphans, List<Value> examples) {
@@ -91,9 +88,7 @@ final class Checks {
   <T> Optional<T> attempt(Supplier<T> work) {
     try {
       Optional<T> result =
-          time.isOver()
-              ? Optional.empty()
-              : session.within(Collections.min(List.of(ONE_CHECK, time.remaining())), work);
+          time.isOver() ? Optional.empty() : session.within(time.remaining().dividedBy(3), work);
       unfinished |= result.isEmpty();
       return result;
     } catch (Failure e) {

@@ -6,9 +6,7 @@ import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Words;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** What a table's data is really like, ready to be written at any length. */
@@ -16,29 +14,21 @@ public final class Profile {
   /** The most examples of one thing that a profile gives. */
   public static final int MOST_EXAMPLES = 6;
 
-  private static final Duration FOR_JOINS = Duration.ofSeconds(2);
-
   private final Reading reading;
   private final List<ColumnProfile> columns = new ArrayList<>();
-  private final boolean spread;
+
   private final boolean joinsUnfinished;
 
   /** Reads the table, or a sample of it, and checks its joins. */
   public Profile(Session session, Table table, RowCount count, List<Column> chosen, Deadline call) {
     List<String> names = chosen.stream().map(Column::name).toList();
     reading = Reading.of(session, table, count, names, call);
-    spread =
-        count.accuracy() == RowCount.Accuracy.EXACT
-            || count.accuracy() == RowCount.Accuracy.ESTIMATE;
     for (int i = 0; i < chosen.size() && reading.rows() > 0; i++) {
       call.check();
       columns.add(
           new ColumnProfile(chosen.get(i), reading.tallies().get(i), reading, session.dialect()));
     }
-    Checks checks =
-        new Checks(
-            session,
-            new Deadline(Collections.min(List.of(FOR_JOINS, call.remaining().dividedBy(2)))));
+    Checks checks = new Checks(session, new Deadline(call.remaining().dividedBy(5)));
     Joins joins = new Joins(session, table, reading, checks);
     columns.forEach(column -> joins.of(column).forEach(column::add));
     joinsUnfinished = checks.isUnfinished();
@@ -67,12 +57,11 @@ public final class Profile {
   }
 
   private String basis() {
-    if (reading.whole()) {
-      return reading.rows() == 0 ? "Nothing to profile." : "Every row was read.";
-    }
-    return "Figures are from a sample of "
-        + Words.count(reading.rows(), "row")
-        + (spread ? " spread over the whole table" : ", perhaps only the first")
-        + "; rare values may be missing.";
+    String sampled = "Figures are from a sample of " + Words.count(reading.rows(), "row");
+    return switch (reading.extent()) {
+      case ALL -> reading.rows() == 0 ? "Nothing to profile." : "Every row was read.";
+      case SPREAD -> sampled + " spread over the whole table; rare values may be missing.";
+      case PERHAPS_FIRST -> sampled + ", perhaps only the first; other values may be missing.";
+    };
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.insight.profile;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
@@ -9,28 +11,33 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Words;
-import java.time.Duration;
-import java.util.Collections;
+import dev.porthole.sql.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
  * The rows of a table that a profile rests on, tallied by column.
  *
  * @param source SQL for those rows
- * @param whole whether they are all of the table's rows
  * @param notes what the engine did to them, such as masking what a view is made from
  */
-record Reading(String source, List<Tally> tallies, long rows, boolean whole, List<String> notes) {
+record Reading(String source, List<Tally> tallies, long rows, Extent extent, List<String> notes) {
   private static final int WHOLE_TABLE_CELLS = 400_000;
   private static final int SAMPLE_CELLS = 40_000;
   private static final int FEWEST_SAMPLED = 1_000;
-  private static final int LAST_RESORT = 100;
+  private static final int LAST_RESORT = 200;
   private static final int LONGEST_TEXT = 10_000;
   private static final long MOST_CHARACTERS = 20_000_000;
-  private static final Duration ONE_TRY = Duration.ofSeconds(2);
+
+  /** Which of the table's rows these are. */
+  enum Extent {
+    ALL,
+    SPREAD,
+    PERHAPS_FIRST
+  }
 
   /** Reads a small table whole and samples a large one. Slow or huge rows mean fewer of them. */
   static Reading of(
@@ -39,26 +46,55 @@ record Reading(String source, List<Tally> tallies, long rows, boolean whole, Lis
     int whole = Math.max(sample, WHOLE_TABLE_CELLS / columns.size());
     boolean counted = count.accuracy() == RowCount.Accuracy.EXACT;
     for (int size : List.of(counted && count.rows() <= whole ? whole : sample, FEWEST_SAMPLED)) {
-      Duration slice = Collections.min(List.of(ONE_TRY, call.remaining().dividedBy(3)));
       Optional<Reading> reading =
           session
-              .within(slice, () -> read(session, table, count, columns, size))
+              .within(
+                  call.remaining().dividedBy(5),
+                  () ->
+                      read(
+                          session,
+                          table,
+                          columns.size(),
+                          session.sample(table, columns, size),
+                          rows -> extent(count, rows, size)))
               .flatMap(Function.identity());
       if (reading.isPresent()) {
         return reading.get();
       }
     }
-    return read(session, table, count, columns, LAST_RESORT)
+    String first =
+        "(SELECT "
+            + columns.stream().map(Names::quote).collect(joining(", "))
+            + " FROM "
+            + table.sqlName()
+            + " LIMIT "
+            + LAST_RESORT
+            + ")";
+    return read(
+            session,
+            table,
+            columns.size(),
+            first,
+            rows -> rows < LAST_RESORT ? Extent.ALL : Extent.PERHAPS_FIRST)
         .orElseThrow(
             () ->
                 Failure.tooLarge(
                     "these rows are too wide to profile. Name some of them in columns."));
   }
 
+  /** A table of unknown size may not lend itself to an even sample. */
+  private static Extent extent(RowCount count, long read, int asked) {
+    return switch (count.accuracy()) {
+      case EXACT -> read >= count.rows() ? Extent.ALL : Extent.SPREAD;
+      case ESTIMATE -> Extent.SPREAD;
+      case AT_LEAST -> Extent.PERHAPS_FIRST;
+      case SLOW, UNREADABLE -> read * 2 < asked ? Extent.ALL : Extent.PERHAPS_FIRST;
+    };
+  }
+
   private static Optional<Reading> read(
-      Session session, Table table, RowCount count, List<String> columns, int size) {
-    String source = session.sample(table, columns, size);
-    List<Tally> tallies = Stream.generate(Tally::new).limit(columns.size()).toList();
+      Session session, Table table, int width, String source, LongFunction<Extent> extent) {
+    List<Tally> tallies = Stream.generate(Tally::new).limit(width).toList();
     long read = 0;
     long characters = 0;
     List<String> notes;
@@ -80,22 +116,16 @@ record Reading(String source, List<Tally> tallies, long rows, boolean whole, Lis
       }
       notes = table.kind() == Table.Kind.VIEW ? rows.notes() : List.of();
     }
-    boolean whole =
-        switch (count.accuracy()) {
-          case EXACT -> read >= count.rows();
-          case ESTIMATE, AT_LEAST -> false;
-          case SLOW, UNREADABLE -> table.kind() == Table.Kind.VIEW && read < size;
-        };
-    return Optional.of(new Reading(source, tallies, read, whole, notes));
+    return Optional.of(new Reading(source, tallies, read, extent.apply(read), notes));
   }
 
   /** So many of these rows: a count where that is the table's own, otherwise a share. */
   String amount(long some) {
-    return whole ? Words.count(some) : Words.share(some, rows);
+    return extent == Extent.ALL ? Words.count(some) : Words.share(some, rows);
   }
 
   /** The same, as the subject of a phrase. */
   String rowsOf(long some) {
-    return whole ? Words.count(some, "row") : Words.share(some, rows) + " of rows";
+    return extent == Extent.ALL ? Words.count(some, "row") : Words.share(some, rows) + " of rows";
   }
 }

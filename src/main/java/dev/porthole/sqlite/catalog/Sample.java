@@ -6,14 +6,18 @@ import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** SQL for rows spread over a whole table. See {@link Session#sample}. */
 public final class Sample {
+  private static final int MOST_STARTS = 128;
+
   private Sample() {}
 
-  /** Seeks by rowid where the table has one. Only a scan needs the count, which can be slow. */
+  /** Seeks by rowid, or else by primary key. Only a scan needs the count, which can be slow. */
   public static String of(
       GuardedConnection connection,
       Table table,
@@ -22,7 +26,11 @@ public final class Sample {
       int rows) {
     return RowidRanges.rowidName(table)
         .map(rowid -> bySeeking(connection, table, rowid, columns, rows))
-        .orElseGet(() -> byScan(table, count.get(), columns, rows));
+        .orElseGet(
+            () ->
+                table.kind() == Table.Kind.TABLE && !table.primaryKey().isEmpty()
+                    ? byKey(connection, table, columns, rows)
+                    : byScan(table, count.get(), columns, rows));
   }
 
   /** For a table whose rowid goes by the given name. */
@@ -32,6 +40,73 @@ public final class Sample {
     return select(table, columns)
         + (ranges.exceeds(rows) ? " WHERE " + ranges.sampleCondition(rows) : "")
         + ")";
+  }
+
+  /** Runs from evenly spaced keys, and the last rows. */
+  private static String byKey(
+      GuardedConnection connection, Table table, List<String> columns, int rows) {
+    String from = " FROM " + Names.quote(table.name());
+    if (connection.select("SELECT 1" + from + " LIMIT 1 OFFSET " + rows).isEmpty()) {
+      return select(table, columns) + ")";
+    }
+    String key = list(table.primaryKey());
+    List<String> starts = starts(connection, table, Math.max(1, rows / (MOST_STARTS / 2)));
+    int run = Math.max(1, rows / (starts.size() + 1));
+    StringJoiner runs = new StringJoiner(" UNION ALL ");
+    for (String start : starts) {
+      runs.add(
+          "SELECT * FROM (SELECT "
+              + key
+              + from
+              + " WHERE ("
+              + key
+              + ") >= ("
+              + start
+              + ") ORDER BY "
+              + key
+              + " LIMIT "
+              + run
+              + ")");
+    }
+    String backwards =
+        table.primaryKey().stream().map(name -> Names.quote(name) + " DESC").collect(joining(", "));
+    runs.add(
+        "SELECT * FROM (SELECT " + key + from + " ORDER BY " + backwards + " LIMIT " + run + ")");
+    return select(table, columns) + " WHERE (" + key + ") IN (SELECT * FROM (" + runs + ")))";
+  }
+
+  /** Skipping rows is cheap. Whenever there are too many keys, half go and the stride doubles. */
+  private static List<String> starts(GuardedConnection connection, Table table, long firstStride) {
+    String key = list(table.primaryKey());
+    String literal =
+        table.primaryKey().stream()
+            .map(name -> "quote(" + Names.quote(name) + ")")
+            .collect(joining(" || ', ' || "));
+    String select = "SELECT " + literal + " FROM " + Names.quote(table.name());
+    String order = " ORDER BY " + key + " LIMIT 1";
+    List<String> starts = new ArrayList<>();
+    long stride = firstStride;
+    for (var next = connection.select(select + order); !next.isEmpty(); ) {
+      starts.add(next.getFirst().getFirst().asText());
+      if (starts.size() > MOST_STARTS) {
+        for (int i = 1; i < starts.size(); i++) {
+          starts.remove(i);
+        }
+        stride *= 2;
+      }
+      next =
+          connection.select(
+              select
+                  + " WHERE ("
+                  + key
+                  + ") >= ("
+                  + starts.getLast()
+                  + ")"
+                  + order
+                  + " OFFSET "
+                  + stride);
+    }
+    return starts;
   }
 
   /** Needs no rowid. Where the size is unknown, this can only be the first rows. */
