@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 record Reading(String source, List<Tally> tallies, long rows, Extent extent, List<String> notes) {
   private static final int WHOLE_TABLE_CELLS = 400_000;
-  private static final int SAMPLE_CELLS = 40_000;
+  private static final int SAMPLE_CELLS = 30_000;
   private static final int FEWEST_SAMPLED = 1_000;
   private static final int LAST_RESORT = 200;
   private static final int LONGEST_TEXT = 10_000;
