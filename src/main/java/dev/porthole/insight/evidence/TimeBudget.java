@@ -18,39 +18,41 @@ public final class TimeBudget {
   private final Session session;
   private final Deadline atLatest;
   private final LongSupplier clock;
-  private long nanosLeft;
+  private long end;
 
-  /** Time on the clock for each unit of work, as last seen. */
+  /** Time on the wall for each unit of work, as last seen. */
   private double delay = 1;
 
+  /** Starts the clock. */
   public TimeBudget(Session session, Duration budget, Deadline atLatest) {
     this.session = session;
     this.atLatest = atLatest;
-    this.nanosLeft = budget.toNanos();
     this.clock =
         switch (session.dialect()) {
           case SQLITE -> ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
           case POSTGRES -> System::nanoTime;
         };
+    restart(budget);
   }
 
-  /** Does work that nothing can stand in for, and takes its time from what is left. */
-  public <T> Optional<T> charge(Supplier<T> work) {
-    return timed(atLatest.remaining().toNanos(), work);
+  /** Forgets the time that was spent so far. */
+  public void restart(Duration budget) {
+    end = clock.getAsLong() + budget.toNanos();
   }
 
-  boolean isSpent() {
-    return nanosLeft < SHORTEST_NANOS || atLatest.isOver();
+  public boolean isSpent() {
+    return left() < SHORTEST_NANOS || atLatest.isOver();
   }
 
   /** Does work in a share of what is left; again, if it was stopped before it had its turn. */
   <T> Optional<T> spend(double share, Supplier<T> work) {
     while (!isSpent()) {
-      long before = nanosLeft;
-      double allowed = (double) nanosLeft * share;
+      long before = left();
+      double allowed = (double) before * share;
       long start = System.nanoTime();
-      Optional<T> result = timed((long) (allowed * delay), work);
-      double used = (double) Math.max(1, before - nanosLeft);
+      long slice = Math.min((long) (allowed * delay), atLatest.remaining().toNanos());
+      Optional<T> result = session.within(Duration.ofNanos(slice), work);
+      double used = (double) Math.max(1, before - left());
       if (result.isPresent() || used > allowed * 0.7) {
         return result;
       }
@@ -59,13 +61,7 @@ public final class TimeBudget {
     return Optional.empty();
   }
 
-  private <T> Optional<T> timed(long nanos, Supplier<T> work) {
-    long start = clock.getAsLong();
-    try {
-      return session.within(
-          Duration.ofNanos(Math.min(nanos, atLatest.remaining().toNanos())), work);
-    } finally {
-      nanosLeft -= clock.getAsLong() - start;
-    }
+  private long left() {
+    return end - clock.getAsLong();
   }
 }

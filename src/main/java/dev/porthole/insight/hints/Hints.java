@@ -24,7 +24,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +40,7 @@ public final class Hints {
   /** The first calls also load the parser and run uncompiled code. */
   private static final int COLD_CALLS = 3;
 
+  private static final int COLD_BUDGETS = 3;
   private static final int COLD_OVERRUN = 30;
 
   /** Notes depend on the page too, which a hash stands for. */
@@ -101,29 +101,30 @@ public final class Hints {
     Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
     Deadline atLatest =
         new Deadline(Collections.min(List.of(longest, call.remaining().dividedBy(2))));
-    // Loading the parser is no work of this call's, and must not leave its probes short.
-    TimeBudget time = new TimeBudget(session, cold ? budget.multipliedBy(2) : budget, atLatest);
-    Supplier<Optional<Shape>> parse = () -> Shape.of(session, query, tokens, atLatest);
+    TimeBudget time = new TimeBudget(session, budget, atLatest);
     Optional<Shape> shape =
-        (cold ? session.within(atLatest.remaining(), parse) : time.charge(parse))
+        session
+            .within(atLatest.remaining(), () -> Shape.of(session, query, tokens, atLatest))
             .flatMap(Function.identity());
+    if (cold) {
+      time.restart(budget.multipliedBy(COLD_BUDGETS));
+    }
     if (shape.isEmpty()) {
       return new Answer(List.of(), atLatest.isOver() ? triesLeft : 0);
     }
     Markers markers = shape.get().markers();
     Probes probes = new Probes(session, markers, learnt, time);
     Inquiry inquiry = new Inquiry(session.dialect(), markers, new Witnesses(probes, markers), rows);
-    List<String> notes = notes(inquiry, shape.get().sites(), atLatest);
+    List<String> notes = notes(inquiry, shape.get().sites(), time);
     return new Answer(
-        notes,
-        (probes.isStarved() || atLatest.isOver()) && notes.size() < MOST_NOTES ? triesLeft : 0);
+        notes, (probes.isStarved() || time.isSpent()) && notes.size() < MOST_NOTES ? triesLeft : 0);
   }
 
   /**
    * What empties a result comes first. Such a condition is then set aside, as it would hide the
    * rest.
    */
-  private static List<String> notes(Inquiry inquiry, List<Site> sites, Deadline time) {
+  private static List<String> notes(Inquiry inquiry, List<Site> sites, TimeBudget time) {
     List<Function<Site, Optional<Inquiry.Note>>> rules =
         List.of(
             new NullsInList(inquiry)::note,
@@ -136,7 +137,7 @@ public final class Hints {
     Map<String, String> notes = new LinkedHashMap<>();
     List<Term> faulty = new ArrayList<>();
     for (var rule : rules) {
-      for (int i = 0; i < sites.size() && notes.size() < MOST_NOTES && !time.isOver(); i++) {
+      for (int i = 0; i < sites.size() && notes.size() < MOST_NOTES && !time.isSpent(); i++) {
         Site site = sites.get(i);
         // A sum can be wrong in two ways at once; for a condition, one note is enough.
         if (!faulty.contains(site.term()) || site.term().spansRows()) {

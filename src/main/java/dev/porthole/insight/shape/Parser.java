@@ -17,7 +17,7 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** Gives JSqlParser a statement in the SQL that it knows, with bound values written in. */
 final class Parser {
-  private static final int MOST_TOKENS = 5_000;
+  private static final int MOST_TOKENS = 2_000;
   private static final Set<String> AFTER_IS =
       Set.of("null", "true", "false", "distinct", "unknown");
 

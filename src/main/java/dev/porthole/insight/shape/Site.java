@@ -15,6 +15,9 @@ import java.util.stream.Stream;
  * @param from the block's FROM clause, less any condition that the term is part of
  */
 public record Site(Block block, Term term, List<Term> guards, String from) {
+  /** Each link of a chain has all the others as guards, so the work grows with its square. */
+  private static final int LONGEST_CHAIN = 100;
+
   /** The rows that pass a block's WHERE. */
   public static Site in(Block block, Term term) {
     return new Site(block, term, block.filters(), block.from());
@@ -41,6 +44,9 @@ public record Site(Block block, Term term, List<Term> guards, String from) {
   /** The sites of a call's arguments, each with what must hold for it to decide anything. */
   public List<Site> parts() {
     List<Term> parts = List.copyOf(term.parts());
+    if (parts.size() > LONGEST_CHAIN && term.is("and", "or", "case")) {
+      return List.of();
+    }
     List<Site> sites = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       sites.add(at(parts.get(i)).guardedBy(conditions(parts, i)));

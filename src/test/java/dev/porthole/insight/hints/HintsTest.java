@@ -186,7 +186,7 @@ class HintsTest {
   void whatCannotBeExaminedGetsNoNoteAndNoError() {
     Examined messy = examine(Messy.SCRIPT);
     String doubling =
-        IntStream.range(1, 12)
+        IntStream.range(1, 7)
             .mapToObj(
                 i ->
                     ", c"
@@ -201,9 +201,11 @@ class HintsTest {
         List.of(
             "SELECT CAST(id AS unsigned big int) FROM visit WHERE state = 'done'",
             "SELECT 1 FROM visit WHERE id IN (" + "1, ".repeat(6000) + "1) AND state = 'done'",
-            "WITH c0 AS (SELECT room AS state FROM visit LIMIT 1)"
+            "WITH c0 AS (SELECT state FROM visit WHERE room <> '"
+                + "x".repeat(9000)
+                + "' LIMIT 0)"
                 + doubling
-                + " SELECT * FROM c11 WHERE state = 'done'",
+                + " SELECT * FROM c6 WHERE state = 'done'",
             "PRAGMA table_info(visit)",
             "VALUES (1)")) {
       assertThat(messy.notes(sql)).isEmpty();
