@@ -94,6 +94,14 @@ class DocsTest {
   }
 
   @Test
+  void everyLinkBetweenPagesLeadsToAFile() throws IOException {
+    for (Path page : files("docs", ".md")) {
+      assertThat(found("]\\(([\\w./-]+\\.\\w+)[#)]", Files.readString(page)))
+          .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+    }
+  }
+
+  @Test
   void theExamplesOfToolsAreRealOutput() throws IOException {
     List<String> examples = found("(?s)\n\\$ porthole (.*?)(?=\n\\$ |\n```)", page("tools.md"));
     assertThat(examples).isNotEmpty();
