@@ -26,6 +26,8 @@ public final class Failure extends RuntimeException {
     }
   }
 
+  private static final String UNSAVED = " Nothing was saved.";
+
   private final Kind kind;
 
   public Failure(Kind kind, String message) {
@@ -55,6 +57,11 @@ public final class Failure extends RuntimeException {
 
   public static Failure unavailable(String message) {
     return new Failure(Kind.UNAVAILABLE, message);
+  }
+
+  /** The same failure of a write, saying that it left no change. */
+  public Failure unsaved() {
+    return reason().contains(UNSAVED) ? this : new Failure(kind, reason() + UNSAVED);
   }
 
   public Kind kind() {

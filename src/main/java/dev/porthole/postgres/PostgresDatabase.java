@@ -45,7 +45,11 @@ final class PostgresDatabase implements Database {
     Statement statement = Screen.writing(write);
     try (Transaction transaction = Transaction.writing(pool, deadline)) {
       checkRole(transaction);
-      return new Change(transaction, write).run(statement);
+      try {
+        return new Change(transaction, write).run(statement);
+      } catch (Failure e) {
+        throw transaction.isCommitting() ? e : e.unsaved();
+      }
     }
   }
 

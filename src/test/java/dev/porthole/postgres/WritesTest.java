@@ -126,6 +126,23 @@ class WritesTest {
   }
 
   @Test
+  void aConversionThatRewritesAColumnCountsEveryRow() {
+    Server server = serve(TABLE + "CREATE TABLE u AS SELECT 'a'::varchar(5) v");
+    assertThat(preview(server, "ALTER TABLE t ALTER n TYPE int USING 0").toString())
+        .contains("\"affected_rows\":2,\"total_rows\":2");
+    assertThat(preview(server, "ALTER TABLE u ALTER v TYPE text").get("total_rows").asInt())
+        .isZero();
+  }
+
+  @Test
+  void aFailedWriteEndsInWholeSentencesAndSaysThatNothingWasSaved() {
+    Server server = serve(TABLE + "CREATE VIEW v AS TABLE t");
+    assertThat(server.error("execute", "sql", "DROP TABLE t"))
+        .contains("depends on table t. Use")
+        .endsWith(". Nothing was saved.");
+  }
+
+  @Test
   void aWriteStaysWithinTheDataAndItsSchema() {
     Server server = serve(TABLE + "CREATE SEQUENCE s");
     for (String sql :
@@ -136,6 +153,7 @@ class WritesTest {
             "TRUNCATE t",
             "CREATE OR REPLACE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 1'",
             "CREATE TEMP TABLE u()",
+            "CREATE TABLE pg_temp.u()",
             "CREATE SCHEMA z GRANT ALL ON t TO PUBLIC",
             "UPDATE t SET n = setval('s', 5)",
             "CREATE VIEW v AS SELECT pg_cancel_backend(0)",

@@ -91,7 +91,6 @@ final class Faults {
                 + address
                 + " was lost during the commit, so the change may or may not be saved. Look at the"
                 + " data before repeating it.")
-        : explain(error, address)
-            .orElseGet(() -> Failure.sqlError(error.account() + " Nothing was saved."));
+        : explain(error, address).orElseGet(() -> Failure.sqlError(error.account()).unsaved());
   }
 }

@@ -168,7 +168,7 @@ public final class Mistake {
   }
 
   private static String sentence(String text) {
-    return text.isEmpty() ? "" : " " + cut(text);
+    return text.isEmpty() ? "" : " " + cut(text) + (text.endsWith(".") ? "" : ".");
   }
 
   private static String cut(String text) {

@@ -87,7 +87,11 @@ public final class Screen {
       List<String> words = statement.tokens().stream().skip(1).map(Token::keyword).toList();
       String object =
           words.stream().filter(word -> !MODIFIERS.contains(word)).findFirst().orElse("");
-      if (!OBJECTS.contains(object) || words.contains("grant")) {
+      if (!OBJECTS.contains(object)
+          || words.contains("grant")
+          || statement.tokens().stream()
+              .map(Identifiers::of)
+              .anyMatch(name -> name.startsWith("pg_temp"))) {
         throw Failure.blocked(
             "only these can be created, altered or dropped: "
                 + String.join(", ", OBJECTS)

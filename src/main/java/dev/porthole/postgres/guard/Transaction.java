@@ -45,6 +45,7 @@ public final class Transaction implements AutoCloseable {
   private int openCursors;
   private boolean failed;
   private boolean tight;
+  private boolean committing;
 
   private Transaction(Pool pool, Wire wire, Deadline call, boolean reading) {
     this.pool = pool;
@@ -235,6 +236,7 @@ public final class Transaction implements AutoCloseable {
   /** Saves the work, unless the call is already over. */
   public void commit() {
     call.commit();
+    committing = true;
     alarm.close();
     // A commit may wait on a standby, but not for ever.
     try (Deadline.Alarm _ = call.whenLateBy(Duration.ofSeconds(30), wire::stop)) {
@@ -242,6 +244,11 @@ public final class Transaction implements AutoCloseable {
     } catch (ServerError e) {
       throw Faults.ofCommit(e, pool.address());
     }
+  }
+
+  /** From here on, only the server's word says whether the change was saved. */
+  public boolean isCommitting() {
+    return committing;
   }
 
   @Override

@@ -65,7 +65,8 @@ public final class Change {
       describe(changes, affected, total);
     }
     if (lost > 0) {
-      notes.add("total_rows counts the rows of each table that is dropped or loses a column.");
+      notes.add(
+          "Every row counts in a table that is dropped, loses a column or has one converted.");
     }
     if (!write.dryRun()) {
       transaction.commit();
@@ -77,7 +78,7 @@ public final class Change {
             ? null
             : new Written.Returned(
                 columns, first.stream().map(row -> row.subList(0, width)).toList(), affected);
-    return new Written(!write.dryRun(), affected, total, null, changes, returned, notes);
+    return new Written(!write.dryRun(), affected + lost, total, null, changes, returned, notes);
   }
 
   private void describe(List<Written.RowChange> changes, long affected, long total) {

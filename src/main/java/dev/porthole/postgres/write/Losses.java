@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Counts the rows that a schema change destroys: those of each table that goes or loses a column.
+ * Counts the rows that a schema change destroys: those of each table that goes, loses a column, or
+ * is rewritten to give one another type.
  */
 final class Losses {
   /** A partitioned table holds no rows itself; its partitions are listed. */
   private static final String TABLES =
       """
       SELECT c.oid, c.oid::regclass::text,
-        (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attisdropped)
+        c.relfilenode || ' ' || (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attisdropped)
       FROM pg_class c WHERE c.relkind = 'r' AND c.relnamespace <> 'pg_catalog'::regnamespace\
       """;
 
@@ -24,18 +25,21 @@ final class Losses {
   /** Only a trial shows how far CASCADE reaches. The change is left undone. */
   static long of(Statement statement, Transaction transaction, Runnable change) {
     if (statement.kind() != Statement.Kind.SCHEMA_CHANGE
-        || statement.tokens().stream().noneMatch(token -> token.is("drop"))) {
+        || statement.tokens().stream()
+            .noneMatch(
+                token ->
+                    token.is("drop") || (token.is("type") && statement.verb().equals("alter")))) {
       return 0;
     }
     List<List<Value>> before = transaction.select(TABLES);
     transaction.select("SAVEPOINT trial");
     change.run();
-    Map<Value, Value> droppedColumns = new HashMap<>();
-    transaction.select(TABLES).forEach(row -> droppedColumns.put(row.get(0), row.get(2)));
+    Map<Value, Value> after = new HashMap<>();
+    transaction.select(TABLES).forEach(row -> after.put(row.get(0), row.get(2)));
     transaction.select("ROLLBACK TO trial");
     long lost =
         before.stream()
-            .filter(row -> !row.get(2).equals(droppedColumns.get(row.get(0))))
+            .filter(row -> !row.get(2).equals(after.get(row.get(0))))
             .mapToLong(
                 row ->
                     transaction.value("SELECT count(*) FROM ONLY " + row.get(1).asText()).asLong())

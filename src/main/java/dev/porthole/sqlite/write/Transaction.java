@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's hold on a database for writing. Closing it without a commit rolls everything back. */
 final class Transaction implements AutoCloseable {
-  private static final String UNSAVED = " Nothing was saved.";
+
   private static final String NO_COLLATION = "no such collation sequence: ";
 
   private final GuardedConnection connection;
@@ -71,17 +71,15 @@ final class Transaction implements AutoCloseable {
       return work.get();
     } catch (SqliteException e) {
       // The disk can fail after the step that makes a commit last.
-      boolean unsure = committing && e.code() == SqliteException.IOERR;
-      throw ending(
-          failure(e, advice),
-          unsure ? " Read the rows to see whether the change was saved." : UNSAVED);
+      Failure failure = failure(e, advice);
+      throw committing && e.code() == SqliteException.IOERR
+          ? new Failure(
+              failure.kind(),
+              failure.reason() + " Read the rows to see whether the change was saved.")
+          : failure.unsaved();
     } catch (Failure e) {
-      throw e.reason().contains(UNSAVED) ? e : ending(e, UNSAVED);
+      throw e.unsaved();
     }
-  }
-
-  private static Failure ending(Failure failure, String words) {
-    return new Failure(failure.kind(), failure.reason() + words);
   }
 
   private Failure failure(SqliteException error, Function<SqliteException, String> advice) {
