@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
+import dev.porthole.sqlite.advice.Mistake;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
 import java.util.ArrayList;

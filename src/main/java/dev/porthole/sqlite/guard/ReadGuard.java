@@ -9,6 +9,7 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sqlite.advice.Mistake;
 import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;

@@ -10,6 +10,8 @@ import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.VirtualTable;
 import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.policy.definition.Mentions;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

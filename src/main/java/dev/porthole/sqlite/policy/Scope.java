@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sqlite.policy.definition.Mentions;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -14,6 +14,8 @@ import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.policy.definition.Mentions;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

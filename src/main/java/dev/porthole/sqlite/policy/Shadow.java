@@ -10,6 +10,8 @@ import dev.porthole.sql.Names;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.guard.GuardedConnection;
+import dev.porthole.sqlite.policy.definition.Mentions;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

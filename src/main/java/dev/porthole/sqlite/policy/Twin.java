@@ -13,6 +13,7 @@ import dev.porthole.sql.Names;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,8 @@ import dev.porthole.policy.Protection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.ffi.Access;
+import dev.porthole.sqlite.policy.definition.Mentions;
+import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -21,7 +21,7 @@ public record ExecuteQuery(Pager pager) implements Tool {
               + " the notes below the rows: they warn when the result may mislead.",
           Parameter.SQL,
           Parameter.PARAMS,
-          Parameter.integer("limit", "Most rows; default " + USUAL_ROWS + "."),
+          Parameter.integer("limit", "Most rows; usually " + USUAL_ROWS + "."),
           OFFSET,
           Parameter.choice("format", "", "markdown", "json", "csv"),
           Parameter.texts("attach", "Other SQLite databases to use as name.table."));

@@ -26,7 +26,7 @@ public record FamiliarQuery(Definition definition, Format format, int usualRows,
             "Run one read-only statement. Rows come back as " + shape + ".",
             Parameter.SQL.listingAliases(),
             Parameter.PARAMS,
-            Parameter.integer("limit", "Most rows; default " + usualRows + "."),
+            Parameter.integer("limit", "Most rows; usually " + usualRows + "."),
             ExecuteQuery.OFFSET);
     return new FamiliarQuery(definition.unlisted(), format, usualRows, pager);
   }

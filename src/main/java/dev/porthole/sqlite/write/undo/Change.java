@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
+import dev.porthole.sqlite.write.rows.Layout;
+import dev.porthole.sqlite.write.rows.Row;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -11,6 +11,7 @@ import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.catalog.Tokens;
 import dev.porthole.sqlite.guard.GuardedConnection;
+import dev.porthole.sqlite.write.rows.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

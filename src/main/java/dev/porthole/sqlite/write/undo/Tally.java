@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Value;
 import dev.porthole.database.change.Written.Operation;
 import dev.porthole.database.change.Written.RowChange;
+import dev.porthole.sqlite.write.rows.Layout;
+import dev.porthole.sqlite.write.rows.Row;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
+import dev.porthole.sqlite.write.rows.Layout;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

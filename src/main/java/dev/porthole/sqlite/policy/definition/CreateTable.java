@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.policy;
+package dev.porthole.sqlite.policy.definition;
 
 import static java.util.stream.Collectors.joining;
 

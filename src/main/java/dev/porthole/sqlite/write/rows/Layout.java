@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.write.undo;
+package dev.porthole.sqlite.write.rows;
 
 import static java.util.stream.Collectors.joining;
 
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param key the positions that identify a row; none if columns have taken every name of the rowid
  * @param collations of the key, position by position
  */
-record Layout(
+public record Layout(
     String name,
     List<String> columns,
     int declared,
@@ -32,7 +32,7 @@ record Layout(
     List<Integer> key,
     List<String> collations) {
 
-  static Layout read(GuardedConnection connection, String table) {
+  public static Layout read(GuardedConnection connection, String table) {
     List<List<Value>> rows = pragma(connection, "table_xinfo", table);
     List<String> columns = new ArrayList<>();
     Set<Integer> generated = new HashSet<>();
@@ -71,18 +71,19 @@ record Layout(
     return new Layout(table, columns, rows.size(), generated, key, List.of("BINARY"));
   }
 
-  static List<List<Value>> pragma(GuardedConnection connection, String pragma, String argument) {
+  public static List<List<Value>> pragma(
+      GuardedConnection connection, String pragma, String argument) {
     return connection.select("PRAGMA main." + pragma + "(" + Names.literal(argument) + ")");
   }
 
   /** The rows of index_xinfo that an index is sorted by. */
-  static List<List<Value>> keyParts(GuardedConnection connection, String index) {
+  public static List<List<Value>> keyParts(GuardedConnection connection, String index) {
     return pragma(connection, "index_xinfo", index).stream()
         .filter(part -> part.get(5).asLong() != 0)
         .toList();
   }
 
-  String sqlName() {
+  public String sqlName() {
     return "main." + Names.quote(name);
   }
 
@@ -91,14 +92,14 @@ record Layout(
   }
 
   /** Where these columns are; fewer if one does not exist. */
-  List<Integer> positions(List<String> names) {
+  public List<Integer> positions(List<String> names) {
     return names.stream()
         .flatMap(wanted -> all().stream().filter(i -> Names.same(columns.get(i), wanted)))
         .toList();
   }
 
   /** Columns as SQL, each after the prefix. */
-  String list(String prefix, List<Integer> positions) {
+  public String list(String prefix, List<Integer> positions) {
     return positions.stream().map(i -> prefix + Names.quote(columns.get(i))).collect(joining(", "));
   }
 
@@ -114,7 +115,7 @@ record Layout(
   }
 
   /** A row as an answer shows it. */
-  Map<String, Value> show(Row row, int longest) {
+  public Map<String, Value> show(Row row, int longest) {
     List<Value> values = row.values(longest);
     Map<String, Value> shown = new LinkedHashMap<>();
     for (int i = 0; i < declared; i++) {
@@ -124,7 +125,7 @@ record Layout(
   }
 
   /** Such as {@code the row of pets with id 7}. */
-  String describe(Row rowKey) {
+  public String describe(Row rowKey) {
     List<Value> values = rowKey.values(40);
     return IntStream.range(0, key.size())
         .mapToObj(

@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.policy;
+package dev.porthole.sqlite.policy.definition;
 
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Index;
@@ -18,8 +18,8 @@ import java.util.Optional;
  *
  * @param protections of the columns that have one, by folded name
  */
-record Relation(Table table, Map<String, Protection> protections, Mentions definition) {
-  static Relation under(Policy policy, Table table) {
+public record Relation(Table table, Map<String, Protection> protections, Mentions definition) {
+  public static Relation under(Policy policy, Table table) {
     Map<String, Protection> protections = new HashMap<>();
     for (Column column : table.columns()) {
       Protection protection = policy.protection(table.name(), column.name());
@@ -49,61 +49,61 @@ record Relation(Table table, Map<String, Protection> protections, Mentions defin
             .flatMap(List::stream));
   }
 
-  String key() {
+  public String key() {
     return Names.fold(table.name());
   }
 
-  String quoted() {
+  public String quoted() {
     return Names.quote(table.name());
   }
 
-  boolean isView() {
+  public boolean isView() {
     return table.kind() == Table.Kind.VIEW;
   }
 
-  boolean isVirtual() {
+  public boolean isVirtual() {
     return table.kind() == Table.Kind.VIRTUAL_TABLE;
   }
 
-  boolean isProtected() {
+  public boolean isProtected() {
     return !protections.isEmpty();
   }
 
-  Protection protection(String column) {
+  public Protection protection(String column) {
     return protections.getOrDefault(Names.fold(column), Protection.NONE);
   }
 
   /** The names of the columns that are not hidden. */
-  List<String> columns() {
+  public List<String> columns() {
     return table.columnNames().stream()
         .filter(name -> protection(name) != Protection.HIDE)
         .toList();
   }
 
-  List<String> columns(Protection protection) {
+  public List<String> columns(Protection protection) {
     return table.columnNames().stream().filter(name -> protection(name) == protection).toList();
   }
 
-  List<String> hiddenColumns() {
+  public List<String> hiddenColumns() {
     return columns(Protection.HIDE);
   }
 
   /** The indexes that involve no protected column. */
-  List<Index> openIndexes() {
+  public List<Index> openIndexes() {
     return table.indexes().stream()
         .filter(index -> !Mentions.in(index.definition()).hasAny(protections.keySet()))
         .toList();
   }
 
   /** Whether a column that may be seen is computed from others. */
-  boolean showsGeneratedColumn() {
+  public boolean showsGeneratedColumn() {
     return table.columns().stream()
         .filter(column -> protection(column.name()) != Protection.HIDE)
         .anyMatch(column -> formula(column).has("as"));
   }
 
   /** An integer key of one column may be the rowid under another name. */
-  boolean rowidMayBeProtected() {
+  public boolean rowidMayBeProtected() {
     return table.primaryKey().size() == 1
         && table
             .column(table.primaryKey().getFirst())
@@ -113,7 +113,7 @@ record Relation(Table table, Map<String, Protection> protections, Mentions defin
   }
 
   /** A name for the rowid, if it has one that tells nothing. */
-  Optional<String> rowid() {
+  public Optional<String> rowid() {
     return RowidRanges.rowidName(table).filter(_ -> !rowidMayBeProtected());
   }
 }

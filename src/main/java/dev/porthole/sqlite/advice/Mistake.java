@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.guard;
+package dev.porthole.sqlite.advice;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,13 +36,14 @@ public final class Mistake {
   }
 
   /** The same, with a way to list the tables of an attached database by its name. */
-  Mistake(String sql, Supplier<List<Table>> tables, Function<String, List<String>> attachedTables) {
+  public Mistake(
+      String sql, Supplier<List<Table>> tables, Function<String, List<String>> attachedTables) {
     this.sql = sql;
     this.tables = tables;
     this.attachedTables = attachedTables;
   }
 
-  static Optional<String> missingColumn(SqliteException error) {
+  public static Optional<String> missingColumn(SqliteException error) {
     return after(NO_COLUMN, error.reason())
         .map(
             name ->
@@ -170,7 +171,7 @@ public final class Mistake {
   }
 
   /** A suggestion from the columns of the tables that the SQL names, or nothing. */
-  String nearColumns(String wrong) {
+  public String nearColumns(String wrong) {
     return NearNames.suggestion(
         wrong,
         used().stream()

@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.write.undo;
+package dev.porthole.sqlite.write.rows;
 
 import dev.porthole.database.Value;
 import dev.porthole.sqlite.ffi.NativeValue;
@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Values exactly as they are stored, packed so that many rows take little memory. */
-final class Row {
+public final class Row {
   /** A value's type and its length. */
   private static final int HEADER = 1 + Integer.BYTES;
 
@@ -22,7 +22,7 @@ final class Row {
     this.bytes = bytes;
   }
 
-  static Row of(List<NativeValue> values) {
+  public static Row of(List<NativeValue> values) {
     List<Cell> cells = new ArrayList<>(values.size());
     for (NativeValue value : values) {
       int type = value.type();
@@ -43,7 +43,7 @@ final class Row {
   }
 
   /** A statement's current row. */
-  static Row of(Prepared statement) {
+  public static Row of(Prepared statement) {
     return of(IntStream.range(0, statement.columnCount()).mapToObj(statement::column).toList());
   }
 
@@ -76,7 +76,7 @@ final class Row {
   }
 
   /** The values at these positions. */
-  Row pick(List<Integer> positions) {
+  public Row pick(List<Integer> positions) {
     List<Cell> cells = cells();
     return pack(positions.stream().map(cells::get).toList());
   }
@@ -91,12 +91,12 @@ final class Row {
         .toList();
   }
 
-  boolean hasNull() {
+  public boolean hasNull() {
     return cells().stream().anyMatch(cell -> cell.type() == NativeValue.NULL);
   }
 
   /** Binds the values from this placeholder on, and gives the next free one. */
-  int bind(Prepared statement, int first) {
+  public int bind(Prepared statement, int first) {
     int index = first;
     for (Cell cell : cells()) {
       switch (cell.type()) {
@@ -132,7 +132,7 @@ final class Row {
         .toList();
   }
 
-  int size() {
+  public int size() {
     return bytes.length;
   }
 

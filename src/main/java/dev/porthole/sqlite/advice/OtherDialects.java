@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.guard;
+package dev.porthole.sqlite.advice;
 
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;

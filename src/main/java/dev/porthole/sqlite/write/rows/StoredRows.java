@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.write.undo;
+package dev.porthole.sqlite.write.rows;
 
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.guard.GuardedConnection;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one table's rows by their keys. */
-final class StoredRows implements AutoCloseable {
+public final class StoredRows implements AutoCloseable {
   private final GuardedConnection connection;
   private final Layout layout;
   private final Map<List<Integer>, Prepared> selects = new HashMap<>();
@@ -20,7 +20,7 @@ final class StoredRows implements AutoCloseable {
   private @Nullable Prepared insert;
   private @Nullable Prepared delete;
 
-  StoredRows(GuardedConnection connection, Layout layout) {
+  public StoredRows(GuardedConnection connection, Layout layout) {
     this.connection = connection;
     this.layout = layout;
     all = layout.all();
@@ -28,11 +28,11 @@ final class StoredRows implements AutoCloseable {
   }
 
   /** The row with exactly this key, not one that its collation takes for the same. */
-  Optional<Row> read(Row key) {
+  public Optional<Row> read(Row key) {
     return select(all, key).filter(row -> row.pick(layout.key()).equals(key));
   }
 
-  boolean exists(Row key) {
+  public boolean exists(Row key) {
     return select(layout.key(), key).filter(key::equals).isPresent();
   }
 
@@ -56,7 +56,7 @@ final class StoredRows implements AutoCloseable {
   }
 
   /** OR ABORT overrides a table's own ON CONFLICT REPLACE, which would delete a later row. */
-  void insert(Row row) {
+  public void insert(Row row) {
     if (insert == null) {
       insert =
           prepare(
@@ -72,7 +72,7 @@ final class StoredRows implements AutoCloseable {
   }
 
   /** Sets only the columns that differ, so that other columns' indexes are left alone. */
-  void update(Row from, Row to) {
+  public void update(Row from, Row to) {
     List<Integer> changed = writable(from.differences(to));
     Prepared update =
         updates.computeIfAbsent(
@@ -90,7 +90,7 @@ final class StoredRows implements AutoCloseable {
     run(update);
   }
 
-  void delete(Row row) {
+  public void delete(Row row) {
     if (delete == null) {
       delete = prepare("DELETE FROM " + layout.sqlName() + layout.whereKey());
     }
@@ -98,7 +98,7 @@ final class StoredRows implements AutoCloseable {
     run(delete);
   }
 
-  static String placeholders(int count) {
+  public static String placeholders(int count) {
     return "(?" + ", ?".repeat(count - 1) + ")";
   }
 

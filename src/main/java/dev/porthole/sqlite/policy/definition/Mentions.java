@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.policy;
+package dev.porthole.sqlite.policy.definition;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -14,17 +14,17 @@ import java.util.stream.Stream;
  * Everything in some SQL that could be a name, folded. What the SQL uses is among them, which makes
  * this a safe guess wherever guessing too much only protects more.
  */
-record Mentions(Set<String> words) {
-  static final List<String> ROWID = List.of("rowid", "_rowid_", "oid");
+public record Mentions(Set<String> words) {
+  public static final List<String> ROWID = List.of("rowid", "_rowid_", "oid");
 
   /** Stands for the keyword, which a string or a quoted name of the same letters is not. */
   private static final String NATURAL = "natural join";
 
-  static Mentions in(String sql) {
+  public static Mentions in(String sql) {
     return of(Dialect.SQLITE.tokens(sql).stream());
   }
 
-  static Mentions of(Stream<Token> tokens) {
+  public static Mentions of(Stream<Token> tokens) {
     return new Mentions(
         tokens
             .filter(token -> token.canBeName() || token.is("*"))
@@ -37,21 +37,21 @@ record Mentions(Set<String> words) {
             .collect(toSet()));
   }
 
-  Mentions and(Collection<String> names) {
+  public Mentions and(Collection<String> names) {
     return new Mentions(
         Stream.concat(words.stream(), names.stream().map(Names::fold)).collect(toSet()));
   }
 
-  boolean has(String name) {
+  public boolean has(String name) {
     return words.contains(Names.fold(name));
   }
 
-  boolean hasAny(Collection<String> names) {
+  public boolean hasAny(Collection<String> names) {
     return names.stream().anyMatch(this::has);
   }
 
   /** A natural join compares columns without naming them, and without asking the authorizer. */
-  boolean joinsNaturally() {
+  public boolean joinsNaturally() {
     return has(NATURAL);
   }
 }

@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.policy;
+package dev.porthole.sqlite.policy.definition;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes every trace of what is hidden out of the definitions that remain. */
-final class Redaction {
+public final class Redaction {
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\d_]+");
 
   private final Map<String, Relation> visible;
@@ -31,7 +31,7 @@ final class Redaction {
   /** Hidden names of several words, by how they read in a comment. */
   private final Map<String, List<String>> longNames;
 
-  Redaction(List<Table> stored, Map<String, Relation> visible) {
+  public Redaction(List<Table> stored, Map<String, Relation> visible) {
     this.visible = visible;
     hiddenTables =
         stored.stream()
@@ -47,7 +47,7 @@ final class Redaction {
             .collect(Collectors.groupingBy(Redaction::phrase));
   }
 
-  Table of(Relation relation) {
+  public Table of(Relation relation) {
     Table table = relation.table();
     List<String> hidden = relation.hiddenColumns();
     boolean keyed = Collections.disjoint(table.primaryKey(), hidden);

@@ -1,4 +1,4 @@
-package dev.porthole.sqlite.guard;
+package dev.porthole.sqlite.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
