@@ -4,25 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stand-ins that are equal for equal values and say nothing else. Each instance has its own key.
+ *
+ * <p>A pseudonym is the start of the SHA-256 of the key and the value. Cut so short, a digest
+ * cannot be extended, which is all that HMAC would add for four times the work.
  */
 public final class Pseudonyms {
-  private static final String ALGORITHM = "HmacSHA256";
-
   /** Among a billion values, two share a pseudonym about once in forty processes. */
   private static final int BYTES = 8;
 
-  /** Drawn on first use, because loading the cryptography slows a start. */
-  private record Key(String tag, ThreadLocal<Mac> macs) {}
+  private static final int SECRET_BYTES = 16;
 
-  private @Nullable Key key;
+  /** Drawn on first use, because loading the cryptography slows a start. */
+  private record Key(String tag, ByteBuffer secret) {}
+
+  private final ThreadLocal<MessageDigest> digests = ThreadLocal.withInitial(Pseudonyms::sha256);
+  private volatile @Nullable Key key;
 
   /**
    * The pseudonym of a value.
@@ -31,37 +34,40 @@ public final class Pseudonyms {
    */
   public String of(int kind, ByteBuffer value) {
     Key current = key();
-    Mac mac = current.macs().get();
-    mac.update((byte) kind);
-    mac.update(value);
-    return current.tag() + HexFormat.of().formatHex(mac.doFinal(), 0, BYTES);
+    MessageDigest digest = digests.get();
+    digest.update(current.secret().duplicate());
+    digest.update((byte) kind);
+    digest.update(value);
+    return current.tag().concat(HexFormat.of().formatHex(digest.digest(), 0, BYTES));
   }
 
   /** Whether this instance made the text. A view's column and its table's may both have a rule. */
   public boolean made(ByteBuffer utf8) {
     String tag = key().tag();
     return utf8.remaining() == tag.length() + 2 * BYTES
+        && utf8.get(utf8.position()) == tag.charAt(0)
         && UTF_8.decode(utf8.duplicate()).toString().startsWith(tag);
   }
 
-  private synchronized Key key() {
+  private Key key() {
+    return key instanceof Key drawn ? drawn : draw();
+  }
+
+  private synchronized Key draw() {
     if (key == null) {
       SecureRandom random = new SecureRandom();
-      byte[] secret = new byte[32];
+      byte[] secret = new byte[SECRET_BYTES];
       random.nextBytes(secret);
       key =
           new Key(
-              "~" + HexFormat.of().toHexDigits((short) random.nextInt()),
-              ThreadLocal.withInitial(() -> mac(secret)));
+              "~" + HexFormat.of().toHexDigits((short) random.nextInt()), ByteBuffer.wrap(secret));
     }
     return key;
   }
 
-  private static Mac mac(byte[] secret) {
+  private static MessageDigest sha256() {
     try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(new SecretKeySpec(secret, ALGORITHM));
-      return mac;
+      return MessageDigest.getInstance("SHA-256");
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

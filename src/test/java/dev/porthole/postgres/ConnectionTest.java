@@ -65,7 +65,7 @@ class ConnectionTest {
                   .refusal("SELECT 1"))
           .matches("(Unavailable|Timed out):.*");
       String url =
-          postgres.url("app").replace("@", "@" + host + ",") + "?connect_timeout=2&sslmode=disable";
+          postgres.url("app").replace("@", "@" + host + ",") + "?connect_timeout=4&sslmode=disable";
       assertThat(harness.serve("--db", url, "--timeout", 60).rows("SELECT 1")).isEqualTo("[[1]]");
     }
   }

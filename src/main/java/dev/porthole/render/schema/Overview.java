@@ -5,8 +5,10 @@ import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,8 @@ public final class Overview {
   private final String heading;
   private final List<TableText> tables;
   private final Budget budget;
+  private final Map<Detail, IdentityHashMap<TableText, String>> bodies =
+      new EnumMap<>(Detail.class);
 
   public Overview(String heading, List<TableText> tables, Budget budget) {
     this.heading = heading;
@@ -67,10 +71,17 @@ public final class Overview {
     Set<String> shapes = new HashSet<>();
     long length = 0;
     for (int i = 0; i < some.size() && length <= budget.characters(); i++) {
-      String shape = some.get(i).body(detail);
+      String shape = body(some.get(i), detail);
       length += shapes.add(shape) ? shape.length() : 0;
     }
     return length > budget.characters();
+  }
+
+  /** Each way of fitting asks for the same words again. */
+  private String body(TableText table, Detail detail) {
+    return bodies
+        .computeIfAbsent(detail, _ -> new IdentityHashMap<>())
+        .computeIfAbsent(table, _ -> table.body(detail));
   }
 
   private Optional<String> fitting(List<String> entries, Detail detail, String losses) {
@@ -78,8 +89,8 @@ public final class Overview {
     return Optional.of(join(entries, detail) + footer).filter(text -> budget.holds(List.of(text)));
   }
 
-  private static List<String> entries(List<TableText> some, Detail detail) {
-    return some.stream().map(table -> table.title(detail) + table.body(detail)).toList();
+  private List<String> entries(List<TableText> some, Detail detail) {
+    return some.stream().map(table -> table.title(detail) + body(table, detail)).toList();
   }
 
   private String join(List<String> entries, Detail detail) {
@@ -91,12 +102,12 @@ public final class Overview {
   }
 
   /** Tables with the same columns, or failing columns with the same name but for digits, as one. */
-  private static List<String> folded(List<TableText> some, Detail detail) {
+  private List<String> folded(List<TableText> some, Detail detail) {
     Map<String, List<TableText>> shapes = new LinkedHashMap<>();
     for (TableText table : some) {
       String shape =
           (detail.includes(Detail.KEYS) ? table.table().kind() : family(table))
-              + table.body(detail);
+              + body(table, detail);
       shapes.computeIfAbsent(shape, _ -> new ArrayList<>()).add(table);
     }
     List<String> entries = new ArrayList<>();
@@ -104,7 +115,7 @@ public final class Overview {
       if (same.size() < FEWEST_FOLDED) {
         entries.addAll(entries(same, detail));
       } else {
-        entries.add(titles(same, detail) + same.getFirst().body(detail));
+        entries.add(titles(same, detail) + body(same.getFirst(), detail));
       }
     }
     return entries;

@@ -28,7 +28,7 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
 
   /** The same, naming no more than so many columns. */
   TableText narrowed(int most) {
-    return new TableText(table, count, dialect, most);
+    return table.columns().size() <= most ? this : new TableText(table, count, dialect, most);
   }
 
   /** Such as {@code 12 rows} or {@code ~3,400,000 rows, estimated}. */
@@ -175,7 +175,8 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
 
   /** The whole of a long fact is in the table's CREATE statement. */
   private static String fact(String text) {
-    return Cells.oneLine(Cells.plain(new Value.Text(text).cut(LONGEST_FACT)));
+    return Cells.oneLine(
+        text.length() <= LONGEST_FACT ? text : Cells.plain(new Value.Text(text).cut(LONGEST_FACT)));
   }
 
   private static void add(StringJoiner text, boolean applies, String words) {

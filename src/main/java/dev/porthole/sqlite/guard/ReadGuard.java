@@ -115,10 +115,7 @@ public final class ReadGuard implements AutoCloseable {
               connection.runTrusted(
                   "ATTACH ? AS ?", new Value.Text(visit.uri()), new Value.Text(name));
             } catch (SqliteException e) {
-              if (e.reason().startsWith("too many attached")) {
-                throw Failure.invalidArgument(
-                    "attach names " + e.reason().replace(" attached", "") + ". Name fewer.");
-              }
+
               throw Failure.unavailable(
                   name
                       + " cannot be attached ("

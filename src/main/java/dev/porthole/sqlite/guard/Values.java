@@ -47,6 +47,15 @@ public final class Values {
 
   /** Decodes in chunks, so that the length of a huge text is known without holding it. */
   public static Value.Text text(ByteBuffer utf8, int longest) {
+    if (utf8.remaining() <= Math.min(longest, CHUNK)) {
+      byte[] bytes = new byte[utf8.remaining()];
+      utf8.get(utf8.position(), bytes);
+      String whole = new String(bytes, UTF_8);
+      // Only the decoder can tell a stored U+FFFD from a repair.
+      if (whole.indexOf('\ufffd') < 0) {
+        return new Value.Text(whole);
+      }
+    }
     CharsetDecoder decoder = UTF_8.newDecoder();
     CharBuffer chunk = CharBuffer.allocate(Math.min(utf8.remaining(), CHUNK) + 1);
     StringBuilder head = new StringBuilder();

@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database file. Opened the ordinary way, even read-only, a WAL database gains or changes side
@@ -18,9 +19,13 @@ import java.util.function.Supplier;
 public final class FileStorage implements Storage {
   private static final String NO_LOCKS = File.separatorChar == '\\' ? "win32-none" : "unix-none";
 
+  /** What the header said of one version of the file. */
+  private record Mode(Object version, boolean wal) {}
+
   private final Supplier<Library> library;
   private final Path path;
   private final boolean processWrites;
+  private volatile @Nullable Mode lastMode;
 
   /**
    * Touches nothing until the first visit.
@@ -60,7 +65,7 @@ public final class FileStorage implements Storage {
       return unlocked;
     }
     if (stamp.wal().isEmpty()) {
-      return !stamp.hasJournal() && isWal(stamp.path()) ? unlocked : ordinary;
+      return !stamp.hasJournal() && isWal(stamp) ? unlocked : ordinary;
     }
     if (processWrites || stamp.hasJournal()) {
       return ordinary;
@@ -70,11 +75,16 @@ public final class FileStorage implements Storage {
         : new Visit(uri + "&vfs=" + NO_LOCKS, true, stamp.version(), stamp::stillHolds);
   }
 
-  private boolean isWal(Path real) {
-    FileHeader header = new FileHeader(library.get(), real);
+  private boolean isWal(FileStamp stamp) {
+    Object version = stamp.version();
+    if (lastMode instanceof Mode known && known.version().equals(version)) {
+      return known.wal();
+    }
+    FileHeader header = new FileHeader(library.get(), stamp.path());
     if (!header.isDatabase()) {
       throw Failure.unavailable(path + " " + header.diagnosis());
     }
+    lastMode = new Mode(version, header.isWal());
     return header.isWal();
   }
 

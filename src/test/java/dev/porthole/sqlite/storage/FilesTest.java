@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -221,6 +222,18 @@ class FilesTest {
             "-shm");
     overwrite(file, 4096, 8192);
     assertThat(answerLeavingNoTrace(file, COUNT)).contains("damaged");
+  }
+
+  @Test
+  void aFileThatTurnsToWalBetweenCallsGainsNoSideFiles() throws IOException {
+    Path file = harness.database(Harness.numbers(7));
+    Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
+    Server server = harness.serve("--db", file);
+    assertThat(server.rows(COUNT)).isEqualTo("[[7]]");
+    Harness.direct(file, WAL);
+    Map<Path, String> before = harness.fingerprint();
+    assertThat(server.rows(COUNT)).isEqualTo("[[7]]");
+    assertThat(harness.fingerprint()).isEqualTo(before);
   }
 
   @Test

@@ -48,15 +48,15 @@ class AttachTest {
     Server server = serve("CREATE TABLE orders(v)");
     assertThat(server.refusal("SELECT * FROM OLD.ordrs", "attach", OLD))
         .endsWith("Did you mean orders?");
-    assertThat(server.refusal("SELECT * FROM old.orders")).contains("name it in attach");
+    assertThat(server.refusal("SELECT * FROM old.orders")).contains("named in attach");
   }
 
   @Test
   void tooManyDatabasesAreAnInvalidArgument() {
     List<String> names =
-        IntStream.range(0, 126).mapToObj(i -> harness.file(i + ".db", "").toString()).toList();
+        IntStream.range(0, 11).mapToObj(i -> harness.file(i + ".db", "").toString()).toList();
     assertThat(serve("", "--allow-dir", ".").refusal("SELECT 1", "attach", names))
-        .startsWith("Invalid argument: attach names too many databases");
+        .startsWith("Invalid argument: attach takes at most 10");
   }
 
   @ParameterizedTest
