@@ -2,55 +2,20 @@ package dev.porthole.tools.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.porthole.Harness;
-import dev.porthole.Server;
 import dev.porthole.sql.Names;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ExportFormatsTest {
-  private static final String COUNTING =
-      "WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s) ";
-
-  @RegisterExtension final Harness harness = new Harness();
-  private Path out;
-  private Server server;
-
-  @BeforeEach
-  void serve() throws IOException {
-    out = Files.createDirectory(harness.folder().resolve("out"));
-    server =
-        harness.serve(
-            "--db",
-            harness.database(Harness.numbers(5000)),
-            "--export-dir",
-            out,
-            "--timeout",
-            120,
-            "--max-rows",
-            5);
-  }
-
-  private String export(String sql, String file) {
-    return server.ok("export_query", "sql", sql, "file", file);
-  }
-
-  private String read(String file) throws IOException {
-    return Files.readString(out.resolve(file));
-  }
-
+class ExportFormatsTest extends Exporting {
   private String sheet(String file) throws IOException {
     try (FileSystem zip = FileSystems.newFileSystem(out.resolve(file))) {
       return Files.readString(zip.getPath("xl/worksheets/sheet1.xml"));

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
-import dev.porthole.Server;
 import dev.porthole.render.Cells;
 import dev.porthole.render.Json;
 import dev.porthole.tools.Runner;
@@ -17,41 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
-class ExportQueryTest {
-  private static final String COUNTING =
-      "WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s) ";
-
-  @RegisterExtension final Harness harness = new Harness();
-  private Path out;
-  private Server server;
-
-  @BeforeEach
-  void serve() throws IOException {
-    out = Files.createDirectory(harness.folder().resolve("out"));
-    server =
-        harness.serve(
-            "--db",
-            harness.database(Harness.numbers(5000)),
-            "--export-dir",
-            out,
-            "--timeout",
-            120,
-            "--max-rows",
-            5);
-  }
-
-  private String export(String sql, String file) {
-    return server.ok("export_query", "sql", sql, "file", file);
-  }
-
-  private String read(String file) throws IOException {
-    return Files.readString(out.resolve(file));
-  }
-
+class ExportQueryTest extends Exporting {
   private Answer exportWatched(String sql, String file, Progress progress) {
     return server
         .service()
