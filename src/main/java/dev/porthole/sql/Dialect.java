@@ -1,5 +1,7 @@
 package dev.porthole.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 
 /** An engine's way of writing SQL. */
@@ -38,5 +40,10 @@ public enum Dialect {
           case POSTGRES -> Names.isPlain(name) && name.equals(Names.fold(name));
         };
     return bare ? name : Names.quote(name);
+  }
+
+  /** Names so spelt, in parentheses. */
+  public String list(List<String> names) {
+    return names.stream().map(this::spell).collect(joining(", ", "(", ")"));
   }
 }

@@ -10,6 +10,7 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 /** Finds what a misspelt name probably meant. */
 public final class NearNames {
   private static final int MOST = 3;
+  private static final int MOST_LISTED = 25;
   private static final int LONGEST_NAME = 200;
 
   private NearNames() {}
@@ -46,6 +47,13 @@ public final class NearNames {
   public static String suggestion(String wrong, Collection<String> candidates) {
     List<String> near = of(wrong, candidates);
     return near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
+  }
+
+  /** The names after a lead, or the other words where there are none or too many to list. */
+  public static String listing(String lead, List<String> names, String otherwise) {
+    return names.isEmpty() || names.size() > MOST_LISTED
+        ? otherwise
+        : lead + String.join(", ", names) + ".";
   }
 
   private static String simplify(String name) {

@@ -65,6 +65,14 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
         && !(tokens.getLast().is("end") && tokens.get(tokens.size() - 2).is(";"));
   }
 
+  /** An offset into some SQL as an error gives it: {@code " (line 2, column 7)"}. */
+  public static String where(String sql, int offset) {
+    String before = sql.substring(0, offset);
+    long line = before.chars().filter(c -> c == '\n').count() + 1;
+    int column = before.codePointCount(before.lastIndexOf('\n') + 1, offset) + 1;
+    return " (line " + line + ", column " + column + ")";
+  }
+
   /** The statement's own text, from its first token to its last. */
   public String text() {
     return source.substring(tokens.getFirst().start(), tokens.getLast().end());

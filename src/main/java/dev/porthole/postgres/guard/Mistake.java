@@ -20,7 +20,6 @@ import java.util.stream.IntStream;
 
 /** Turns PostgreSQL's complaint about some SQL into its position and a likely fix. */
 public final class Mistake {
-  private static final int MOST_LISTED = 25;
   private static final int LONGEST_PART = 300;
   private static final Pattern MISSING =
       Pattern.compile(
@@ -42,7 +41,7 @@ public final class Mistake {
     int at = tokenAt(error, sent);
     String advice = advice(error, at);
     return cut(error.reason())
-        + (at < 0 ? "" : where(statement.tokens().get(at).start()))
+        + (at < 0 ? "" : Statement.where(statement.source(), statement.tokens().get(at).start()))
         + "."
         + sentence(error.detail())
         + (advice.isEmpty() ? sentence(error.hint()) : advice);
@@ -56,16 +55,6 @@ public final class Mistake {
     long later =
         Dialect.POSTGRES.tokens(sent).stream().filter(token -> token.start() > offset).count();
     return (int) Math.max(-1, statement.tokens().size() - 1 - later);
-  }
-
-  private String where(int offset) {
-    String before = statement.source().substring(0, offset);
-    String line = before.substring(before.lastIndexOf('\n') + 1);
-    return " (line "
-        + (before.chars().filter(c -> c == '\n').count() + 1)
-        + ", column "
-        + (line.codePoints().count() + 1)
-        + ")";
   }
 
   private String advice(ServerError error, int at) {
@@ -113,7 +102,9 @@ public final class Mistake {
         same.isEmpty()
             ? NearNames.suggestion(wrong, names)
             : " Did you mean " + String.join(" or ", same) + "?";
-    return near.isEmpty() ? listing(" Tables: ", names, " See list_tables.") : near + quoting(near);
+    return near.isEmpty()
+        ? NearNames.listing(" Tables: ", names, " See list_tables.")
+        : near + quoting(near);
   }
 
   private String forColumn(String wrong, int at) {
@@ -145,10 +136,10 @@ public final class Mistake {
     }
     List<String> owners =
         all.stream().filter(table -> table.column(wrong).isPresent()).map(Table::sqlName).toList();
-    return listing(
+    return NearNames.listing(
         " A column of that name is in ",
         owners,
-        listing(" Columns: ", columns, " See inspect_schema."));
+        NearNames.listing(" Columns: ", columns, " See inspect_schema."));
   }
 
   private boolean isAlias(String name) {
@@ -159,12 +150,6 @@ public final class Mistake {
 
   private static String quoting(String suggestion) {
     return suggestion.contains("\"") ? " Keep the double quotes." : "";
-  }
-
-  private static String listing(String lead, List<String> names, String otherwise) {
-    return names.isEmpty() || names.size() > MOST_LISTED
-        ? otherwise
-        : lead + String.join(", ", names) + ".";
   }
 
   private static String sentence(String text) {

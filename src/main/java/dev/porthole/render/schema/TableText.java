@@ -138,10 +138,12 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
 
   private Stream<String> compoundKeys() {
     return Stream.concat(
-        Stream.of(table.primaryKey()).filter(key -> key.size() > 1).map(key -> "PK " + list(key)),
+        Stream.of(table.primaryKey())
+            .filter(key -> key.size() > 1)
+            .map(key -> "PK " + dialect.list(key)),
         table.foreignKeys().stream()
             .filter(key -> key.columns().size() > 1)
-            .map(key -> list(key.columns()) + " " + reference(key, Detail.FULL)));
+            .map(key -> dialect.list(key.columns()) + " " + reference(key, Detail.FULL)));
   }
 
   private String reference(ForeignKey key, Detail detail) {
@@ -156,10 +158,6 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
             ? parent
             : key.targets().size() == 1 ? targets : "(" + targets + ")")
         + (detail == Detail.FULL && !key.actions().isEmpty() ? " " + key.actions() : "");
-  }
-
-  private String list(List<String> columns) {
-    return columns.stream().map(dialect::spell).collect(joining(", ", "(", ")"));
   }
 
   private static boolean isUniqueColumn(Index index) {

@@ -7,6 +7,7 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
+import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sqlite.ffi.SqliteException;
 import java.util.List;
@@ -24,7 +25,6 @@ public final class Mistake {
   private static final String NO_FUNCTION = "no such function: ";
   private static final String AMBIGUOUS = "ambiguous column name: ";
   private static final String NEWER_HINT = "\" - should this be a string literal in single-quotes?";
-  private static final int MOST_LISTED = 25;
 
   private final String sql;
   private final Supplier<List<Table>> tables;
@@ -68,7 +68,10 @@ public final class Mistake {
             .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
             .orElseGet(() -> OtherDialects.forMessage(reason, tokens, at));
-    return new Value.Text(reason).cut(300).value() + (at < 0 ? "" : where(at)) + "." + advice;
+    return new Value.Text(reason).cut(300).value()
+        + (at < 0 ? "" : Statement.where(sql, at))
+        + "."
+        + advice;
   }
 
   /** SQLite takes every character beyond ASCII for a letter. */
@@ -101,16 +104,6 @@ public final class Mistake {
         : named.orElse(-1);
   }
 
-  private String where(int at) {
-    String before = sql.substring(0, at);
-    long line = before.chars().filter(c -> c == '\n').count() + 1;
-    return " (line "
-        + line
-        + ", column "
-        + (before.codePointCount(before.lastIndexOf('\n') + 1, at) + 1)
-        + ")";
-  }
-
   private String forTable(String wrong) {
     if (Names.fold(wrong).matches("(information_schema\\.|pg_catalog\\.|pg_).*")) {
       return " Use inspect_schema, or sqlite_schema and pragma_table_info('t').";
@@ -119,7 +112,9 @@ public final class Mistake {
         attachedTables.apply(wrong.substring(0, Math.max(0, wrong.indexOf('.'))));
     if (!attached.isEmpty()) {
       String near = NearNames.suggestion(lastPart(wrong), attached);
-      return near.isEmpty() ? listing(" Its tables: ", attached, " See list_tables.") : near;
+      return near.isEmpty()
+          ? NearNames.listing(" Its tables: ", attached, " See list_tables.")
+          : near;
     }
     for (Table table : tables.get()) {
       if (Names.same(table.name(), lastPart(wrong)) && !table.problem().isEmpty()) {
@@ -135,7 +130,7 @@ public final class Mistake {
     }
     return near.isEmpty()
         ? OtherDialects.forName(wrong)
-            .orElseGet(() -> listing(" Tables: ", names, " See list_tables."))
+            .orElseGet(() -> NearNames.listing(" Tables: ", names, " See list_tables."))
         : near;
   }
 
@@ -160,14 +155,14 @@ public final class Mistake {
           .orElseGet(
               () ->
                   (wrong.contains(".") ? "" : " Text needs single quotes.")
-                      + listing(" Columns: ", columns, " See inspect_schema."));
+                      + NearNames.listing(" Columns: ", columns, " See inspect_schema."));
     }
-    return near + listing(" A column of that name is in ", owners, "");
+    return near + NearNames.listing(" A column of that name is in ", owners, "");
   }
 
   private String forAmbiguous(String name) {
     return " Put its table or alias before it."
-        + listing(" It is in ", owners(used(), lastPart(name)), "");
+        + NearNames.listing(" It is in ", owners(used(), lastPart(name)), "");
   }
 
   /** A suggestion from the columns of the tables that the SQL names, or nothing. */
@@ -193,12 +188,6 @@ public final class Mistake {
         .filter(table -> table.column(column).isPresent())
         .map(Table::sqlName)
         .toList();
-  }
-
-  private static String listing(String lead, List<String> names, String otherwise) {
-    return names.isEmpty() || names.size() > MOST_LISTED
-        ? otherwise
-        : lead + String.join(", ", names) + ".";
   }
 
   private static String lastPart(String name) {

@@ -44,7 +44,7 @@ final class TableReader {
     try {
       // table_info would omit generated columns.
       rows =
-          pragma("table_xinfo", entry.name()).stream()
+          connection.pragma("table_xinfo", entry.name()).stream()
               .filter(row -> row.get(6).asLong() != HIDDEN_BY_MODULE)
               .toList();
     } catch (SqliteException e) {
@@ -106,7 +106,7 @@ final class TableReader {
   private List<ForeignKey> foreignKeys() {
     // SQLite numbers the keys from the last to the first.
     Map<Long, List<List<Value>>> byNumber = new TreeMap<>(Comparator.reverseOrder());
-    for (List<Value> row : pragma("foreign_key_list", entry.name())) {
+    for (List<Value> row : connection.pragma("foreign_key_list", entry.name())) {
       byNumber.computeIfAbsent(row.get(0).asLong(), _ -> new ArrayList<>()).add(row);
     }
     return byNumber.values().stream().map(this::foreignKey).toList();
@@ -120,7 +120,7 @@ final class TableReader {
       targets =
           parent
               .filter(found -> found.rootPage() != 0)
-              .map(found -> primaryKey(pragma("table_info", found.name())))
+              .map(found -> primaryKey(connection.pragma("table_info", found.name())))
               .orElse(List.of());
     }
     String actions =
@@ -138,21 +138,21 @@ final class TableReader {
     Map<String, String> statements = new HashMap<>();
     catalog.attachedTo(entry, "index").forEach(index -> statements.put(index.name(), index.sql()));
     List<Index> indexes = new ArrayList<>();
-    for (List<Value> row : pragma("index_list", entry.name()).reversed()) {
+    for (List<Value> row : connection.pragma("index_list", entry.name()).reversed()) {
       if (row.get(3).asText().equals("pk")) {
         continue;
       }
       String name = row.get(1).asText();
       String ddl = statements.getOrDefault(name, "");
       List<String> columns =
-          pragma("index_info", name).stream()
+          connection.pragma("index_info", name).stream()
               .takeWhile(part -> part.get(1).asLong() >= 0)
               .map(part -> part.get(2).asText())
               .toList();
       List<Token> tokens = Dialect.SQLITE.tokens(ddl);
       String definition =
           ddl.isEmpty()
-              ? columns.stream().map(Dialect.SQLITE::spell).collect(joining(", ", "(", ")"))
+              ? Dialect.SQLITE.list(columns)
               : Tokens.compact(tokens.subList(Tokens.opening(tokens), tokens.size()), isColumn);
       indexes.add(
           new Index(
@@ -164,9 +164,5 @@ final class TableReader {
               ddl));
     }
     return indexes;
-  }
-
-  private List<List<Value>> pragma(String pragma, String argument) {
-    return connection.select("PRAGMA main." + pragma + "(" + Names.literal(argument) + ")");
   }
 }

@@ -20,7 +20,7 @@ public final class Tokens {
   }
 
   /** The index just past the parenthesis that closes the one at this index. */
-  static int pastGroup(List<Token> tokens, int open) {
+  public static int pastGroup(List<Token> tokens, int open) {
     int at = open;
     for (int depth = 0; at < tokens.size() && (at == open || depth > 0); at++) {
       depth += tokens.get(at).nesting();

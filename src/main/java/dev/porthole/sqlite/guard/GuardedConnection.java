@@ -144,6 +144,11 @@ public final class GuardedConnection implements AutoCloseable {
         });
   }
 
+  /** The rows of a pragma about one of the main database's tables or indexes. */
+  public List<List<Value>> pragma(String pragma, String argument) {
+    return select("PRAGMA main." + pragma + "(" + Names.literal(argument) + ")");
+  }
+
   /**
    * Compiles a statement.
    *

@@ -4,6 +4,7 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sqlite.catalog.Tokens;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,7 +72,7 @@ final class Keys {
       addList(tokens, at);
     } else if (token.kind() == Token.Kind.WORD && is(tokens, at + 1, "(")) {
       if (Dialect.SQLITE.spell(token.text()).equals(token.text()) || token.is("cast")) {
-        add(tokens.subList(at, pastGroup(tokens, at + 1)));
+        add(tokens.subList(at, Tokens.pastGroup(tokens, at + 1)));
       }
     } else if (isColumn(tokens, at)) {
       int start = is(tokens, at - 1, ".") ? at - 2 : at;
@@ -144,7 +145,9 @@ final class Keys {
   /** The comma-separated items from here to the next clause. */
   private static List<List<Token>> items(List<Token> tokens, int from) {
     List<List<Token>> items = new ArrayList<>();
-    for (int start = from, at = from; ; at = is(tokens, at, "(") ? pastGroup(tokens, at) : at + 1) {
+    for (int start = from, at = from;
+        ;
+        at = is(tokens, at, "(") ? Tokens.pastGroup(tokens, at) : at + 1) {
       boolean ends =
           at >= tokens.size()
               || is(tokens, at, ")")
@@ -194,14 +197,6 @@ final class Keys {
         && !is(tokens, at + 1, "(")
         && !is(tokens, at + 1, ".")
         && table.column(token.name()).isPresent();
-  }
-
-  private static int pastGroup(List<Token> tokens, int open) {
-    int at = open + 1;
-    for (int depth = 1; depth > 0 && at < tokens.size(); at++) {
-      depth += tokens.get(at).nesting();
-    }
-    return at;
   }
 
   private static boolean is(List<Token> tokens, int at, String text) {

@@ -54,7 +54,7 @@ record Shadow(
     for (Entry index :
         catalog.attachedTo(catalog.relation(relation.key()).orElseThrow(), "index")) {
       List<String> columns =
-          pragma(connection, "index_info", index.name()).stream()
+          connection.pragma("index_info", index.name()).stream()
               .map(row -> Names.fold(row.get(2).asText()))
               .toList();
       if (Mentions.in(index.sql()).and(columns).hasAny(guarded)) {
@@ -92,10 +92,10 @@ record Shadow(
       return List.of();
     }
     // Only a WITHOUT ROWID table answers as an index. A key with no index of its own is the rowid.
-    boolean withoutRowid = !pragma(connection, "index_info", table.name()).isEmpty();
+    boolean withoutRowid = !connection.pragma("index_info", table.name()).isEmpty();
     boolean storedByKey =
         withoutRowid
-            || pragma(connection, "index_list", table.name()).stream()
+            || connection.pragma("index_list", table.name()).stream()
                 .noneMatch(row -> row.get(3).asText().equals("pk"));
     if (storedByKey && !table.primaryKey().isEmpty()) {
       return table.primaryKey().stream()
@@ -117,10 +117,6 @@ record Shadow(
     return (catalog.relation("sqlite_stat4").isPresent() && columns.stream().anyMatch(usable))
         || (catalog.relation("sqlite_stat1").isPresent()
             && columns.stream().dropWhile(plain).skip(1).anyMatch(usable));
-  }
-
-  private static List<List<Value>> pragma(GuardedConnection connection, String name, String of) {
-    return connection.select("PRAGMA main." + name + "(" + Names.literal(of) + ")");
   }
 
   /** Whether a program compiled over the quick form could order rows by a protected column. */

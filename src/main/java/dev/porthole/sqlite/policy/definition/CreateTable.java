@@ -22,7 +22,7 @@ final class CreateTable {
       comments.add(column.description());
     }
     if (table.primaryKey().size() > 1) {
-      items.add("PRIMARY KEY " + list(table.primaryKey()));
+      items.add("PRIMARY KEY " + Dialect.SQLITE.list(table.primaryKey()));
     }
     table.indexes().stream()
         .filter(index -> index.ddl().isEmpty())
@@ -30,10 +30,10 @@ final class CreateTable {
     for (ForeignKey key : table.foreignKeys()) {
       items.add(
           ("FOREIGN KEY "
-                  + list(key.columns())
+                  + Dialect.SQLITE.list(key.columns())
                   + " REFERENCES "
                   + Dialect.SQLITE.spell(key.table())
-                  + (key.targets().isEmpty() ? "" : list(key.targets()))
+                  + (key.targets().isEmpty() ? "" : Dialect.SQLITE.list(key.targets()))
                   + " "
                   + key.actions())
               .strip());
@@ -72,10 +72,6 @@ final class CreateTable {
     return traits.stream()
         .filter(
             trait -> List.of(keywords).contains(Dialect.SQLITE.tokens(trait).getFirst().keyword()));
-  }
-
-  private static String list(List<String> names) {
-    return names.stream().map(Dialect.SQLITE::spell).collect(joining(", ", "(", ")"));
   }
 
   private static String comment(String words) {

@@ -33,7 +33,7 @@ public record Layout(
     List<String> collations) {
 
   public static Layout read(GuardedConnection connection, String table) {
-    List<List<Value>> rows = pragma(connection, "table_xinfo", table);
+    List<List<Value>> rows = connection.pragma("table_xinfo", table);
     List<String> columns = new ArrayList<>();
     Set<Integer> generated = new HashSet<>();
     List<Integer> key = new ArrayList<>();
@@ -59,7 +59,7 @@ public record Layout(
     }
     // A primary key that needs no index is the rowid.
     if (key.isEmpty()
-        || pragma(connection, "index_list", table).stream()
+        || connection.pragma("index_list", table).stream()
             .anyMatch(index -> index.get(3).asText().equals("pk"))) {
       Optional<String> rowid =
           Stream.of("rowid", "_rowid_", "oid")
@@ -71,14 +71,9 @@ public record Layout(
     return new Layout(table, columns, rows.size(), generated, key, List.of("BINARY"));
   }
 
-  public static List<List<Value>> pragma(
-      GuardedConnection connection, String pragma, String argument) {
-    return connection.select("PRAGMA main." + pragma + "(" + Names.literal(argument) + ")");
-  }
-
   /** The rows of index_xinfo that an index is sorted by. */
   public static List<List<Value>> keyParts(GuardedConnection connection, String index) {
-    return pragma(connection, "index_xinfo", index).stream()
+    return connection.pragma("index_xinfo", index).stream()
         .filter(part -> part.get(5).asLong() != 0)
         .toList();
   }

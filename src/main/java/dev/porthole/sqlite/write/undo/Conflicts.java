@@ -61,8 +61,8 @@ final class Conflicts {
         "(" + layout.list("", layout.key()) + ") = (" + layout.list("NEW.", layout.key()) + ")");
     boolean complete =
         !random && catalog.attachedTo(table, "trigger").stream().noneMatch(Conflicts::writesBefore);
-    List<List<Value>> columns = Layout.pragma(connection, "table_xinfo", layout.name());
-    for (List<Value> index : Layout.pragma(connection, "index_list", layout.name())) {
+    List<List<Value>> columns = connection.pragma("table_xinfo", layout.name());
+    for (List<Value> index : connection.pragma("index_list", layout.name())) {
       if (index.get(2).asLong() != 0) {
         String name = index.get(1).asText();
         String sql =
