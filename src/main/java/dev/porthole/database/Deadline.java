@@ -2,11 +2,14 @@ package dev.porthole.database;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** When a call must stop: at its time limit, or as soon as its client cancels it. */
 public final class Deadline {
@@ -47,12 +50,29 @@ public final class Deadline {
   private final Duration limit;
   private final long end;
   private final Set<Alarm> onCancel = ConcurrentHashMap.newKeySet();
+  private final @Nullable Deadline parent;
+  private final List<Deadline> children = new CopyOnWriteArrayList<>();
   private volatile boolean cancelled;
   private boolean committing;
 
   public Deadline(Duration limit) {
+    this(limit, System.nanoTime() + limit.toNanos(), null);
+  }
+
+  private Deadline(Duration limit, long end, @Nullable Deadline parent) {
     this.limit = limit;
-    this.end = System.nanoTime() + limit.toNanos();
+    this.end = end;
+    this.parent = parent;
+  }
+
+  /** For one attempt at the call's work: it ends when this does, and can be cancelled alone. */
+  public Deadline attempt() {
+    Deadline child = new Deadline(limit, end, this);
+    children.add(child);
+    if (cancelled) {
+      child.cancel();
+    }
+    return child;
   }
 
   /** The time left, never negative. */
@@ -112,6 +132,7 @@ public final class Deadline {
       cancelled = true;
     }
     onCancel.forEach(Alarm::ring);
+    children.forEach(Deadline::cancel);
     return true;
   }
 
@@ -121,6 +142,9 @@ public final class Deadline {
    */
   public synchronized void commit() {
     check();
+    if (parent != null) {
+      parent.commit();
+    }
     committing = true;
   }
 }

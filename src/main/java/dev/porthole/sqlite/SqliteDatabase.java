@@ -13,27 +13,21 @@ import dev.porthole.sql.Dialect;
 import dev.porthole.sqlite.catalog.Learnt;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.SqliteException;
-import dev.porthole.sqlite.guard.Faults;
 import dev.porthole.sqlite.guard.ReadGuard;
 import dev.porthole.sqlite.policy.Exposure;
+import dev.porthole.sqlite.snapshot.SnapshotRead;
 import dev.porthole.sqlite.storage.Storage;
-import dev.porthole.sqlite.storage.Visit;
 import dev.porthole.sqlite.write.Writes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A SQLite database. Every call gets a fresh connection, so nothing goes stale or stays locked. */
 final class SqliteDatabase implements Database {
-  /** After so many reads torn by a passing writer, locks are worth their side files. */
-  private static final int UNLOCKED_TRIES = 2;
 
   private final Supplier<Library> library;
   private final Storage storage;
@@ -42,7 +36,7 @@ final class SqliteDatabase implements Database {
   private final Writes writes;
   private final Runnable provide;
   private final Pseudonyms pseudonyms;
-  private final Learnt learnt = new Learnt();
+  private volatile Learnt learnt = new Learnt();
   private volatile @Nullable Exposure exposure;
 
   SqliteDatabase(
@@ -74,50 +68,16 @@ final class SqliteDatabase implements Database {
 
   @Override
   public <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
-    for (int tries = 0; ; tries++) {
-      boolean plainly = tries == UNLOCKED_TRIES;
-      Visit main = visit(plainly);
-      Map<String, Visit> others = new LinkedHashMap<>();
-      attached.forEach((name, other) -> others.put(name, attachable(other).visit(plainly)));
-      BooleanSupplier intact =
-          () ->
-              Stream.concat(Stream.of(main), others.values().stream())
-                  .allMatch(visit -> visit.intact().getAsBoolean());
-      AtomicBoolean opened = new AtomicBoolean();
-      try {
-        T result =
-            readOnce(
-                main,
-                others,
-                deadline,
-                session -> {
-                  opened.set(true);
-                  return work.apply(session);
-                });
-        if (intact.getAsBoolean()) {
-          return result;
-        }
-      } catch (Failure e) {
-        // A torn read can look like any error. A WAL that closed while we opened it looks missing.
-        boolean raced =
-            e.kind() == Failure.Kind.UNAVAILABLE && main.sharesWalIndex() && !opened.get();
-        if (deadline.isOver() || (intact.getAsBoolean() && !raced)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private Visit visit(boolean plainly) {
     provide.run();
-    try {
-      return storage.visit(plainly);
-    } catch (SqliteException e) {
-      throw failure(e);
-    }
+    Map<String, Storage> others = new LinkedHashMap<>();
+    attached.forEach((name, other) -> others.put(name, attachable(other)));
+    return new SnapshotRead(library.get(), storage, others, deadline, () -> learnt = new Learnt())
+        .run(
+            (guard, version) ->
+                guard.connection().repeatable(() -> readOnce(guard, version, work)));
   }
 
-  private SqliteDatabase attachable(Database other) {
+  private Storage attachable(Database other) {
     if (!(other instanceof SqliteDatabase sqlite)) {
       throw Failure.invalidArgument("attach works between SQLite databases only.");
     }
@@ -126,22 +86,18 @@ final class SqliteDatabase implements Database {
           "attach is not allowed where a database is under an access policy. Query each on its"
               + " own.");
     }
-    return sqlite;
+    sqlite.provide.run();
+    return sqlite.storage;
   }
 
-  private <T> T readOnce(
-      Visit main, Map<String, Visit> others, Deadline deadline, Function<Session, T> work) {
-    try (ReadGuard guard = ReadGuard.open(library.get(), storage.label(), main, others, deadline)) {
-      Object version = others.isEmpty() ? main.version() : new Object();
-      SqliteSession session = new SqliteSession(guard, learnt, version, deadline);
-      try {
-        Policy rules = policy.get();
-        return work.apply(rules.isEmpty() ? session : screened(session, guard, rules));
-      } catch (SqliteException e) {
-        throw guard.connection().failure(e, SqliteException::reason);
-      }
+  private <T> T readOnce(ReadGuard guard, Object version, Function<Session, T> work) {
+    SqliteSession session =
+        new SqliteSession(guard, learnt, version, guard.connection().deadline());
+    try {
+      Policy rules = policy.get();
+      return work.apply(rules.isEmpty() ? session : screened(session, guard, rules));
     } catch (SqliteException e) {
-      throw failure(e);
+      throw guard.connection().failure(e, SqliteException::reason);
     }
   }
 
@@ -153,14 +109,6 @@ final class SqliteDatabase implements Database {
       exposure = known;
     }
     return new ScreenedSession(session, guard, known, pseudonyms);
-  }
-
-  private Failure failure(SqliteException error) {
-    return Faults.explain(error, storage.label())
-        .orElseGet(
-            () ->
-                Failure.unavailable(
-                    storage.label() + " cannot be opened (" + error.reason() + ")."));
   }
 
   @Override

@@ -46,6 +46,11 @@ public record Write(
     return statement;
   }
 
+  /** The most rows that this write may change; empty for a preview of any size. */
+  public OptionalLong maxRows() {
+    return expectRows.isPresent() || dryRun ? expectRows : OptionalLong.of(confirmAbove);
+  }
+
   /** Throws unless a change of so many rows may be saved. A preview may be of any size. */
   public void approve(long totalRows) {
     if (expectRows.isPresent() && expectRows.getAsLong() != totalRows) {

@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** The C functions in use. Each is {@code sqlite3_} and its name in lower case. */
 enum Api {
+  BACKUP_FINISH,
+  BACKUP_INIT,
+  BACKUP_STEP,
   BIND_BLOB,
   BIND_DOUBLE,
   BIND_INT64,
@@ -11,6 +14,7 @@ enum Api {
   BIND_PARAMETER_COUNT,
   BIND_PARAMETER_NAME,
   BIND_TEXT,
+  BIND_VALUE,
   BUSY_HANDLER,
   CHANGES64,
   CLOSE_V2,
@@ -38,19 +42,26 @@ enum Api {
   PROGRESS_HANDLER,
   RESET,
   RESULT_ERROR,
+  RESULT_ERROR_CODE,
   RESULT_INT64,
   RESULT_TEXT,
+  RESULT_VALUE,
   SET_AUTHORIZER,
   STEP,
   STMT_READONLY,
   TOTAL_CHANGES64,
+  UPDATE_HOOK,
+  URI_BOOLEAN,
   USER_DATA,
   VALUE_BLOB,
   VALUE_BYTES,
   VALUE_DOUBLE,
   VALUE_INT64,
   VALUE_TEXT,
-  VALUE_TYPE;
+  VALUE_TYPE,
+  VFS_FIND,
+  VFS_REGISTER,
+  VFS_UNREGISTER;
 
   String symbol() {
     return "sqlite3_" + name().toLowerCase(Locale.ROOT);

@@ -27,7 +27,18 @@ final class Callbacks {
   /** For every callback whose first argument is its context pointer. */
   static final long ENTRY = entry();
 
+  /** Returns 0, which is SQLITE_OK, and does nothing else. */
+  static final long NO_OP = stub(find("succeed", long.class, 6), 7);
+
+  /** For a second method of an object whose address is a key already: it finds the key plus 1. */
+  static final long SECOND_ENTRY = stub(find("dispatchSecond", long.class, 6), 7);
+
   private Callbacks() {}
+
+  /** For a method of a C object, which is given that object's address in place of a context. */
+  static void register(long address, Target target) {
+    TARGETS.put(address, target);
+  }
 
   static long register(Target target) {
     long key = KEYS.incrementAndGet();
@@ -47,6 +58,14 @@ final class Callbacks {
     } catch (Throwable failure) {
       return REFUSE;
     }
+  }
+
+  static long dispatchSecond(long key, long a, long b, long c, long d, long e, long f) {
+    return dispatch(key + 1, a, b, c, d, e, f);
+  }
+
+  static long succeed(long key, long a, long b, long c, long d, long e, long f) {
+    return 0;
   }
 
   /** An entry point for SQL functions, whose key is found through their first argument. */

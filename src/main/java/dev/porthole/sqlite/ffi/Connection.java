@@ -1,39 +1,51 @@
 package dev.porthole.sqlite.ffi;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.net.URI;
+import java.util.function.Consumer;
 
 /** A {@code sqlite3}. One thread uses it; any thread may interrupt it. */
 public final class Connection implements AutoCloseable {
   public static final int READ_ONLY = 0x1;
   public static final int READ_WRITE = 0x2;
   public static final int CREATE = 0x4;
+  public static final int LIMIT_LENGTH = 0;
   private static final int URI = 0x40;
   private static final int NO_MUTEX = 0x8000;
   private static final int FILE_POINTER = 7;
   private static final int DEFERRED_FOREIGN_KEYS = 10;
 
-  /** Where xRead lies in sqlite3_io_methods: after the version and xClose. */
-  private static final int READ_METHOD = 16;
+  private static final int BACKUP_PAGES_PER_STEP = 1024;
 
   private final Library library;
   private final Hooks hooks;
+  private final Vfs vfs;
   private long handle;
+  private volatile boolean aborted;
+  private Consumer<SqliteException> errorListener = _ -> {};
 
   /** sqlite3_open_v2. */
   public Connection(Library library, String uri, int flags) {
     this.library = library;
+    vfs = new Vfs(library);
     int code;
     try (Arena arena = Arena.ofConfined()) {
       long out = Native.slot(arena);
       code =
-          (int) library.call(Api.OPEN_V2, Native.copy(arena, uri), out, flags | URI | NO_MUTEX, 0);
+          (int)
+              library.call(
+                  Api.OPEN_V2,
+                  Native.copy(arena, uri),
+                  out,
+                  flags | URI | NO_MUTEX,
+                  Native.copy(arena, vfs.name()));
       handle = Native.pointer(out);
     }
     if (code != 0) {
       SqliteException error =
           new SqliteException(code, Native.string(library.call(Api.ERRMSG, handle)), -1);
       library.call(Api.CLOSE_V2, handle);
+      vfs.unregister();
       throw error;
     }
     hooks = new Hooks(library, handle);
@@ -43,6 +55,15 @@ public final class Connection implements AutoCloseable {
   /** Where callbacks are set. */
   public Hooks hooks() {
     return hooks;
+  }
+
+  /** Tells of each error before it is thrown, whoever catches it. */
+  public void onError(Consumer<SqliteException> listener) {
+    errorListener = listener;
+  }
+
+  public Vfs vfs() {
+    return vfs;
   }
 
   /** sqlite3_prepare_v2, for the first statement of the text. */
@@ -91,22 +112,56 @@ public final class Connection implements AutoCloseable {
     library.call(Api.LIMIT, handle, which, value);
   }
 
-  /**
-   * The file's first bytes, padded with zeros, through SQLite's own descriptor. Closing a
-   * descriptor opened in Java would drop every lock that this process holds on the file.
-   */
+  /** The file's first bytes, padded with zeros. */
   public byte[] header(int size) {
+    return file().header(size);
+  }
+
+  /** sqlite3_file_control, for the main database's file. */
+  public DatabaseFile file() {
     try (Arena arena = Arena.ofConfined()) {
       long out = Native.slot(arena);
-      long buffer = arena.allocate(size).address();
       check(library.call(Api.FILE_CONTROL, handle, 0, FILE_POINTER, out));
-      long file = Native.pointer(out);
-      long methods = Native.pointer(file);
-      if (methods != 0) {
-        Native.call(
-            MemorySegment.ofAddress(Native.pointer(methods + READ_METHOD)), file, buffer, size, 0);
+      return new DatabaseFile(Native.pointer(out));
+    }
+  }
+
+  /** The backup API: replaces a schema by the one of that name in another connection. */
+  public void copyFrom(Connection source, String schema) {
+    try (Arena arena = Arena.ofConfined()) {
+      long name = Native.copy(arena, schema);
+      long backup = library.call(Api.BACKUP_INIT, handle, name, source.handle, name);
+      if (backup == 0) {
+        throw error();
       }
-      return Native.bytes(buffer, size);
+      int code = 0;
+      while (code == 0 && !aborted && !source.aborted) {
+        code = (int) library.call(Api.BACKUP_STEP, backup, BACKUP_PAGES_PER_STEP);
+      }
+      check(library.call(Api.BACKUP_FINISH, backup));
+      if (code != Prepared.DONE) {
+        throw new SqliteException(SqliteException.INTERRUPT, "interrupted", -1);
+      }
+    }
+  }
+
+  /**
+   * Ends the connection's work for good, from any thread. SQLite looks for an interrupt only
+   * between rows, so the length limit is lowered too, which ends a long chain of function calls.
+   */
+  public synchronized void abort() {
+    aborted = true;
+    vfs.stop();
+    if (handle != 0) {
+      limit(LIMIT_LENGTH, 1);
+      interrupt();
+    }
+  }
+
+  /** Past the length limit some functions give NULL, so nothing after an abort is a result. */
+  void requireNotAborted() {
+    if (aborted) {
+      throw new SqliteException(SqliteException.INTERRUPT, "interrupted", -1);
     }
   }
 
@@ -128,6 +183,7 @@ public final class Connection implements AutoCloseable {
     if (closing != 0) {
       library.call(Api.CLOSE_V2, closing);
       hooks.forget();
+      vfs.unregister();
       library.countHandle(-1);
     }
   }
@@ -139,9 +195,13 @@ public final class Connection implements AutoCloseable {
   }
 
   SqliteException error() {
-    return new SqliteException(
-        (int) library.call(Api.EXTENDED_ERRCODE, handle),
-        Native.string(library.call(Api.ERRMSG, handle)),
-        library.has(Api.ERROR_OFFSET) ? (int) library.call(Api.ERROR_OFFSET, handle) : -1);
+    requireNotAborted();
+    SqliteException error =
+        new SqliteException(
+            (int) library.call(Api.EXTENDED_ERRCODE, handle),
+            Native.string(library.call(Api.ERRMSG, handle)),
+            library.has(Api.ERROR_OFFSET) ? (int) library.call(Api.ERROR_OFFSET, handle) : -1);
+    errorListener.accept(error);
+    return error;
   }
 }

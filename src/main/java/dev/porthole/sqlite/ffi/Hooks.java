@@ -22,14 +22,26 @@ public final class Hooks {
   private static final int DETERMINISTIC_AND_INNOCUOUS = 0x800 | 0x200000;
   private static final Map<Library, Long> FUNCTION_ENTRIES = new ConcurrentHashMap<>();
 
-  /** A SQL function that gives a Long, a String or null. What it throws becomes a SQL error. */
+  /**
+   * A SQL function that gives a Long, a String, a NativeValue or null. What it throws becomes a SQL
+   * error.
+   */
   public interface Scalar {
     @Nullable Object apply(List<NativeValue> arguments);
   }
 
+  /** Hears of a row that was written to a table with rowids. */
+  public interface RowListener {
+    void changed(Access.Action action, String table, long rowid);
+  }
+
+  private static final int DENY = 1;
+  private static final int IGNORE = 2;
+
   private final Library library;
   private final long connection;
   private final List<Long> keys = new ArrayList<>();
+  private Predicate<String> deletesRowByRow = _ -> false;
 
   Hooks(Library library, long connection) {
     this.library = library;
@@ -49,9 +61,31 @@ public final class Hooks {
                       second,
                       Native.string(w[3]),
                       Native.string(w[4]));
-              return allows.test(access) ? 0 : 1;
+              if (!allows.test(access)) {
+                return DENY;
+              }
+              // For a DELETE, IGNORE only turns off truncation, which the update hook would not
+              // hear of.
+              return access.action() == Access.Action.DELETE && deletesRowByRow.test(access.first())
+                  ? IGNORE
+                  : 0;
             });
     library.call(Api.SET_AUTHORIZER, connection, Callbacks.ENTRY, key);
+  }
+
+  /** sqlite3_update_hook, for some tables. Set it before the statements are compiled. */
+  public void onRowChange(Predicate<String> tables, RowListener listener) {
+    deletesRowByRow = tables;
+    long key =
+        register(
+            w -> {
+              String table = Native.string(w[2]);
+              if (tables.test(table)) {
+                listener.changed(Access.Action.of((int) w[0]), table, w[3]);
+              }
+              return 0;
+            });
+    library.call(Api.UPDATE_HOOK, connection, Callbacks.ENTRY, key);
   }
 
   /** sqlite3_progress_handler. */
@@ -103,16 +137,21 @@ public final class Hooks {
               return 0;
             });
     try (Arena arena = Arena.ofConfined()) {
-      library.call(
-          Api.CREATE_FUNCTION,
-          connection,
-          Native.copy(arena, name),
-          arity,
-          ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS,
-          key,
-          entry,
-          0,
-          0);
+      int code =
+          (int)
+              library.call(
+                  Api.CREATE_FUNCTION,
+                  connection,
+                  Native.copy(arena, name),
+                  arity,
+                  ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS,
+                  key,
+                  entry,
+                  0,
+                  0);
+      if (code != 0) {
+        throw new SqliteException(code, name + "() cannot be defined", -1);
+      }
     }
   }
 
@@ -125,11 +164,16 @@ public final class Hooks {
       Object result = function.apply(arguments);
       if (result instanceof Long number) {
         library.call(Api.RESULT_INT64, context, number);
+      } else if (result instanceof NativeValue value) {
+        library.call(Api.RESULT_VALUE, context, value.handle());
       } else if (result != null) {
         answer(Api.RESULT_TEXT, context, result.toString());
       }
     } catch (RuntimeException | VirtualMachineError e) {
       answer(Api.RESULT_ERROR, context, requireNonNullElse(e.getMessage(), e.toString()));
+      if (e instanceof SqliteException error) {
+        library.call(Api.RESULT_ERROR_CODE, context, error.extendedCode());
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.ffi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -98,6 +99,19 @@ final class Native {
   /** The pointer stored at an address. */
   static long pointer(long address) {
     return MEMORY.get(JAVA_LONG_UNALIGNED, address);
+  }
+
+  static int integer(long address) {
+    return MEMORY.get(JAVA_INT_UNALIGNED, address);
+  }
+
+  static void store(long address, long pointer) {
+    MEMORY.set(JAVA_LONG_UNALIGNED, address, pointer);
+  }
+
+  /** Calls the function whose pointer is stored at an address, and narrows its result. */
+  static int callStored(long address, long... words) {
+    return (int) call(MemorySegment.ofAddress(pointer(address)), words);
   }
 
   /** The NUL-terminated UTF-8 at an address; empty for a null pointer. */

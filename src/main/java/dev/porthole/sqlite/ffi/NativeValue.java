@@ -59,7 +59,12 @@ public final class NativeValue {
     return UTF_8.decode(utf8()).toString();
   }
 
-  private int size() {
+  long handle() {
+    return handle;
+  }
+
+  /** sqlite3_value_bytes. */
+  public int size() {
     return (int) library.call(Api.VALUE_BYTES, handle);
   }
 

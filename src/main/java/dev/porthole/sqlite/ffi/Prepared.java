@@ -7,7 +7,7 @@ import java.util.List;
 /** A {@code sqlite3_stmt}. Parameters count from 1 and columns from 0, as in C. */
 public final class Prepared implements AutoCloseable {
   private static final int ROW = 100;
-  private static final int DONE = 101;
+  static final int DONE = 101;
 
   private final Library library;
   private final Connection connection;
@@ -67,6 +67,11 @@ public final class Prepared implements AutoCloseable {
     bindBytes(Api.BIND_BLOB, index, bytes);
   }
 
+  /** sqlite3_bind_value. */
+  public void bindValue(int index, NativeValue value) {
+    connection.check(library.call(Api.BIND_VALUE, handle, index, value.handle()));
+  }
+
   private void bindBytes(Api function, int index, byte[] bytes) {
     try (Arena arena = Arena.ofConfined()) {
       connection.check(
@@ -81,6 +86,7 @@ public final class Prepared implements AutoCloseable {
     if (code != ROW && code != DONE) {
       throw connection.error();
     }
+    connection.requireNotAborted();
     return code == ROW;
   }
 

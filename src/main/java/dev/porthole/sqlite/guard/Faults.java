@@ -29,10 +29,7 @@ public final class Faults {
                       + GuardedConnection.LONGEST_VALUE / 1_000_000
                       + " MB. Select its length() instead, or build a smaller one.");
           case SqliteException.BUSY, SqliteException.LOCKED, SqliteException.PROTOCOL ->
-              Failure.unavailable(
-                  file
-                      + " is still locked by another program at the time limit (--timeout). Try"
-                      + " again, or close that program.");
+              locked(file);
           case SqliteException.CORRUPT ->
               Failure.unavailable(
                   file
@@ -55,6 +52,19 @@ public final class Faults {
           case SqliteException.AUTH -> Failure.blocked("the statement is not allowed" + detail);
           default -> null;
         });
+  }
+
+  public static Failure locked(String file) {
+    return Failure.unavailable(
+        file
+            + " is still locked by another program at the time limit (--timeout). Try again, or"
+            + " close that program.");
+  }
+
+  /** For an error that came before any of the caller's SQL. */
+  public static Failure ofOpening(SqliteException error, String file) {
+    return explain(error, file)
+        .orElseGet(() -> Failure.unavailable(file + " cannot be opened (" + error.reason() + ")."));
   }
 
   private static Failure readOnly(SqliteException error, String file) {

@@ -27,13 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class GuardedConnection implements AutoCloseable {
   public static final int LONGEST_VALUE = 50_000_000;
 
+  private static final long MAX_TEMPORARY_BYTES = 2L << 30;
   private static final int NO_CHECKPOINT_ON_CLOSE = 1006;
   private static final int FTS3_TOKENIZER = 1004;
   private static final int DEFENSIVE = 1010;
   private static final int WRITABLE_SCHEMA = 1011;
   private static final int DOUBLE_QUOTED_TEXT = 1013;
   private static final int TRUSTED_SCHEMA = 1017;
-  private static final int LIMIT_LENGTH = 0;
+
   private static final int LIMIT_EXPRESSION_DEPTH = 3;
   private static final int LIMIT_ATTACHED = 7;
   private static final int LIMIT_WORKER_THREADS = 11;
@@ -44,6 +45,7 @@ public final class GuardedConnection implements AutoCloseable {
   private final Deadline deadline;
   private final String label;
   private final Watch watch;
+  private final QuadraticFunctions quadratic;
   private final Set<String> standIns = new LinkedHashSet<>();
   private Rules rules = _ -> Optional.of("nothing is allowed on this connection.");
   private @Nullable String refusal;
@@ -69,10 +71,12 @@ public final class GuardedConnection implements AutoCloseable {
     connection.configure(FTS3_TOKENIZER, false);
     connection.configure(DOUBLE_QUOTED_TEXT, false);
     connection.configure(NO_CHECKPOINT_ON_CLOSE, flags == Connection.READ_ONLY);
-    connection.limit(LIMIT_LENGTH, LONGEST_VALUE);
+    connection.limit(Connection.LIMIT_LENGTH, LONGEST_VALUE);
     connection.limit(LIMIT_EXPRESSION_DEPTH, 1000);
     connection.limit(LIMIT_WORKER_THREADS, 2);
-    watch = new Watch(connection, deadline, Watch.MOST_SPILLED_BYTES);
+    connection.vfs().limitTemporaryFiles(MAX_TEMPORARY_BYTES);
+    watch = new Watch(connection, deadline);
+    quadratic = new QuadraticFunctions(library, connection, watch::isOver);
     connection.hooks().authorize(this::allows);
     connection.hooks().createFunction("regexp", 2, new Regexp(watch::isOver));
     connection.hooks().onCollationNeeded(this::standIn);
@@ -133,8 +137,10 @@ public final class GuardedConnection implements AutoCloseable {
   public List<List<Value>> select(String sql, Value... values) {
     return trustingSchemaIfNeeded(
         () -> {
+          Query query = new Query(sql, values);
+          willBind(query);
           try (Prepared statement = prepare(sql, true)) {
-            Binding.bind(statement, new Query(sql, values));
+            Binding.bind(statement, query);
             List<List<Value>> rows = new ArrayList<>();
             while (statement.step()) {
               rows.add(Values.row(statement, Integer.MAX_VALUE));
@@ -163,7 +169,42 @@ public final class GuardedConnection implements AutoCloseable {
       connection.configure(DOUBLE_QUOTED_TEXT, lenient);
     }
     refusal = null;
-    return trustingSchemaIfNeeded(() -> connection.prepare(sql));
+    Prepared statement = trustingSchemaIfNeeded(() -> connection.prepare(sql));
+    try {
+      if (!under(ALLOW_ALL, () -> quadratic.boundIfNeeded(sql))) {
+        return statement;
+      }
+    } catch (RuntimeException e) {
+      statement.close();
+      throw e;
+    }
+    statement.close();
+    return connection.prepare(sql);
+  }
+
+  /** Tells of a query's values before it is compiled, because a long one can make it quadratic. */
+  public void willBind(Query query) {
+    quadratic.willBind(query);
+  }
+
+  /** Does work that may be run a second time, if it meets a long LIKE or GLOB pattern. */
+  public <T> T repeatable(Supplier<T> work) {
+    return quadratic.boundingPatternsOnDemand(work);
+  }
+
+  /** Does work that fails with SQLITE_BUSY at once, where it would wait for a lock. */
+  public <T> T withoutWaiting(Supplier<T> work) {
+    return watch.withoutWaiting(work);
+  }
+
+  /** Lets the work under way, a commit, run past the deadline without being aborted. */
+  public void stopWatching() {
+    watch.close();
+  }
+
+  /** Has a connection that will only read skip a definition that this SQLite cannot parse. */
+  void passOverNewerDefinitions() {
+    mayPassOverDefinitions = true;
   }
 
   /**
@@ -213,11 +254,11 @@ public final class GuardedConnection implements AutoCloseable {
 
   /** Explains an error. One in the SQL itself gets its words from the given function. */
   public Failure failure(SqliteException error, Function<SqliteException, String> advice) {
-    if (watch.hasSpilled()) {
+    if (connection.vfs().hasOverflowed()) {
       return Failure.tooLarge(
-          "sorting took over "
-              + (Watch.MOST_SPILLED_BYTES >> 30)
-              + " GB of temporary disk. Sort or group fewer rows or columns.");
+          "the statement needs over "
+              + (MAX_TEMPORARY_BYTES >> 30)
+              + " GB of temporary disk. Sort, group or change fewer rows or columns.");
     }
     if (watch.isOver() && error.code() != SqliteException.BUSY) {
       return deadline.failure();
@@ -225,10 +266,14 @@ public final class GuardedConnection implements AutoCloseable {
     if (refusal != null) {
       return Failure.blocked(refusal);
     }
-    return Faults.explain(error, label).orElseGet(() -> Failure.sqlError(advice.apply(error)));
+    return quadratic
+        .refusal(error)
+        .or(() -> Faults.explain(error, label))
+        .orElseGet(() -> Failure.sqlError(advice.apply(error)));
   }
 
   private boolean allows(Access access) {
+    quadratic.observe(access);
     Optional<String> reason = rules.refusal(access);
     if (reason.isPresent() && refusal == null) {
       refusal = reason.get();
@@ -249,5 +294,6 @@ public final class GuardedConnection implements AutoCloseable {
   public void close() {
     watch.close();
     connection.close();
+    quadratic.close();
   }
 }

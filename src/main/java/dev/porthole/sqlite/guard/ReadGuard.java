@@ -68,6 +68,10 @@ public final class ReadGuard implements AutoCloseable {
       attach(connection, main, attached);
       connection.runTrusted("BEGIN");
       connection.runTrusted("PRAGMA schema_version");
+      attached
+          .keySet()
+          .forEach(
+              name -> connection.runTrusted("PRAGMA " + Names.quote(name) + ".schema_version"));
       return seal(connection, layers);
     } catch (RuntimeException e) {
       Failure failure =
@@ -82,6 +86,12 @@ public final class ReadGuard implements AutoCloseable {
   /** Guards a scratch database that has been set up and is now only to be read. */
   public static ReadGuard seal(GuardedConnection connection) {
     return seal(connection, ALL);
+  }
+
+  /** Guards a private copy of a database, which is read as the database itself would be. */
+  public static ReadGuard sealCopy(GuardedConnection copy) {
+    copy.passOverNewerDefinitions();
+    return seal(copy, ALL);
   }
 
   private static ReadGuard seal(GuardedConnection connection, Set<Layer> layers) {
@@ -111,9 +121,16 @@ public final class ReadGuard implements AutoCloseable {
     attached.forEach(
         (name, visit) -> {
           if (visit.privateWalIndex() == privateWalIndex) {
+            // A file would inherit the VFS of :memory:, and be found empty.
+            String uri =
+                visit.uri().matches(".*\\?(.*&)?vfs=.*")
+                    ? visit.uri()
+                    : visit.uri()
+                        + (visit.uri().contains("?") ? "&" : "?")
+                        + "vfs="
+                        + connection.bare().vfs().name();
             try {
-              connection.runTrusted(
-                  "ATTACH ? AS ?", new Value.Text(visit.uri()), new Value.Text(name));
+              connection.runTrusted("ATTACH ? AS ?", new Value.Text(uri), new Value.Text(name));
             } catch (SqliteException e) {
 
               throw Failure.unavailable(
@@ -210,6 +227,7 @@ public final class ReadGuard implements AutoCloseable {
   }
 
   private Prepared compile(Query query, Supplier<List<Table>> tables, List<String> notes) {
+    connection.willBind(query);
     boolean lexed = layers.contains(Layer.LEXER);
     String sql = lexed ? query.reading(Dialect.SQLITE).text() : query.sql();
     Prepared statement =

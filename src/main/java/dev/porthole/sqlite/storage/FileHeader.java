@@ -2,6 +2,7 @@ package dev.porthole.sqlite.storage;
 
 import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 
@@ -10,6 +11,7 @@ public final class FileHeader {
   private static final int SIZE = 100;
   private static final int READ_VERSION = 19;
   private static final int WAL_VERSION = 2;
+  private static final int CHANGE_COUNTER = 24;
 
   /** Of 100 random bytes about 83 differ; text and other formats' headers repeat far more. */
   private static final int DISTINCT_WHEN_RANDOM = 65;
@@ -22,6 +24,15 @@ public final class FileHeader {
         new Connection(library, FileStorage.uri(file) + "?immutable=1", Connection.READ_ONLY)) {
       bytes = connection.header(SIZE);
     }
+  }
+
+  FileHeader(Connection connection) {
+    bytes = connection.header(SIZE);
+  }
+
+  /** SQLite raises it with each commit, except in WAL mode. */
+  int changeCounter() {
+    return ByteBuffer.wrap(bytes).getInt(CHANGE_COUNTER);
   }
 
   public boolean isDatabase() {

@@ -2,7 +2,7 @@ package dev.porthole.sqlite.storage;
 
 import dev.porthole.database.Failure;
 import dev.porthole.sqlite.ffi.Library;
-import java.io.File;
+import dev.porthole.sqlite.ffi.Posix;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -10,28 +10,18 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A database file. Opened the ordinary way, even read-only, a WAL database gains or changes side
- * files, so each state of those files has its own way in.
- */
+/** A database file. Every read of it holds a {@link SharedFileLock}. */
 public final class FileStorage implements Storage {
-  private static final String NO_LOCKS = File.separatorChar == '\\' ? "win32-none" : "unix-none";
-
-  /** What the header said of one version of the file. */
-  private record Mode(Object version, boolean wal) {}
-
   private final Supplier<Library> library;
   private final Path path;
   private final boolean processWrites;
-  private volatile @Nullable Mode lastMode;
+  private final CheckpointPause checkpointPause = new CheckpointPause();
 
   /**
    * Touches nothing until the first visit.
    *
-   * @param processWrites whether this process may write any database. Its connections to one file
-   *     share their locks and WAL index, so a reader must then not weaken either.
+   * @param processWrites whether this process may write any database
    */
   public FileStorage(Supplier<Library> library, Path path, boolean processWrites) {
     this.library = library;
@@ -52,43 +42,53 @@ public final class FileStorage implements Storage {
   }
 
   @Override
+  public Optional<ReadLock> tryLock() {
+    FileStamp stamp = stamp(path);
+    if (checkpointPause.holdsBackReaders(stamp.wal().map(FileStamp.Part::size).orElse(0L))) {
+      return Optional.empty();
+    }
+    SharedFileLock lock = new SharedFileLock(library.get(), stamp.path(), processWrites);
+    boolean locked = false;
+    try {
+      locked = lock.tryLock();
+      return locked ? Optional.of(lock) : Optional.empty();
+    } finally {
+      if (!locked) {
+        lock.close();
+      }
+    }
+  }
+
+  /** With no lock held, only the files' stamps can tell that a read was not torn. */
+  @Override
   public Visit visit(boolean plainly) {
-    FileStamp stamp = stamp();
-    String uri = uri(stamp.path()) + "?mode=ro";
-    Visit ordinary = new Visit(uri, false, stamp.version(), () -> true);
-    Visit unlocked = new Visit(uri + "&immutable=1", false, stamp.version(), stamp::stillHolds);
+    FileStamp stamp = stamp(path);
     if (plainly) {
-      return ordinary;
+      return new Visit(uri(stamp.path()) + "?mode=ro", false, new Object(), () -> true);
     }
-    if (stamp.main().size() == 0) {
-      // SQLite would delete a -wal file that it found beside an empty database.
-      return unlocked;
+    try (SharedFileLock unlocked = new SharedFileLock(library.get(), stamp.path(), processWrites)) {
+      Visit visit = unlocked.visit(true);
+      return new Visit(
+          visit.uri(),
+          visit.privateWalIndex(),
+          stamp.isSettled() ? stamp : new Object(),
+          () -> stamp.again().equals(Optional.of(stamp)));
     }
-    if (stamp.wal().isEmpty()) {
-      return !stamp.hasJournal() && isWal(stamp) ? unlocked : ordinary;
-    }
-    if (processWrites || stamp.hasJournal()) {
-      return ordinary;
-    }
-    return stamp.hasWalIndex()
-        ? new Visit(uri + Visit.SHARED_WAL_INDEX, false, stamp.version(), () -> true)
-        : new Visit(uri + "&vfs=" + NO_LOCKS, true, stamp.version(), stamp::stillHolds);
   }
 
-  private boolean isWal(FileStamp stamp) {
-    Object version = stamp.version();
-    if (lastMode instanceof Mode known && known.version().equals(version)) {
-      return known.wal();
+  /** That goes for root too, until SQLite has given the new files to the owner. */
+  @Override
+  public boolean isAnotherUsersWalFile() {
+    try {
+      return Posix.PRESENT
+          && !Files.getAttribute(path, "unix:uid").equals(Posix.userId())
+          && new FileHeader(library.get(), path).isWal();
+    } catch (IOException e) {
+      return false;
     }
-    FileHeader header = new FileHeader(library.get(), stamp.path());
-    if (!header.isDatabase()) {
-      throw Failure.unavailable(path + " " + header.diagnosis());
-    }
-    lastMode = new Mode(version, header.isWal());
-    return header.isWal();
   }
 
-  private FileStamp stamp() {
+  static FileStamp stamp(Path path) {
     try {
       Path real = path.toRealPath();
       if (!Files.isRegularFile(real)) {

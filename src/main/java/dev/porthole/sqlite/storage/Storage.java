@@ -9,11 +9,21 @@ public interface Storage extends AutoCloseable {
   String label();
 
   /**
-   * How to open it for one read.
+   * How to open it for one read, with no {@link ReadLock}. Fails if it is no database.
    *
    * @param plainly with SQLite's ordinary locks and side files, which never needs a second try
    */
   Visit visit(boolean plainly);
+
+  /** Takes a reader's lock; empty while readers should wait. */
+  default Optional<ReadLock> tryLock() {
+    return Optional.of(_ -> visit(false));
+  }
+
+  /** Whether side files that this process created might be unwritable to the file's owner. */
+  default boolean isAnotherUsersWalFile() {
+    return false;
+  }
 
   /** The URI to open for a write. */
   String writeUri();

@@ -7,13 +7,16 @@ import java.util.function.BooleanSupplier;
  *
  * @param privateWalIndex whether the connection must keep the WAL's index in its own memory
  * @param version equal to another visit's only if the data is the same
- * @param intact asked afterwards: false if the read took no lock and a writer came by
+ * @param intact asked during the read and after it: false if a writer may have torn it
  */
 public record Visit(String uri, boolean privateWalIndex, Object version, BooleanSupplier intact) {
-  static final String SHARED_WAL_INDEX = "&readonly_shm=1";
+  /** Marks the URI of a read through the -shm file. SQLite ignores it. */
+  static final String WAL_INDEX = "&wal_index=shared";
 
-  /** Whether this reads a WAL's index without the right to make or mend it. */
+  static final String READ_ONLY_WAL_INDEX = "&readonly_shm=1";
+
+  /** Whether this reads through the WAL index that other programs share. */
   public boolean sharesWalIndex() {
-    return uri.endsWith(SHARED_WAL_INDEX);
+    return uri.contains(WAL_INDEX) || uri.endsWith(READ_ONLY_WAL_INDEX);
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.write;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
@@ -19,26 +21,39 @@ import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.Values;
 import dev.porthole.sqlite.write.undo.Recorder;
 import dev.porthole.sqlite.write.undo.Tally;
+import dev.porthole.sqlite.write.undo.VirtualRowCounter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One statement, judged and run inside a transaction, with every row that it changes counted. */
 final class Edit {
-  /** What the statement did. It is not saved yet. */
+  /**
+   * What the statement did. It is not saved yet.
+   *
+   * @param uncounted a virtual table that may have lost many rows which the total lacks
+   */
   record Done(
       long affected,
       long total,
       List<Written.RowChange> changes,
       Written.@Nullable Returned returned,
       List<String> notes,
+      Optional<String> uncounted,
       Recorder.Outcome outcome) {}
 
   private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
   private static final int TRUSTED_SCHEMA = 1017;
+
+  /** More changes than a virtual table makes to its inner tables for one row of its own. */
+  private static final int INNER_CHANGES_PER_ROW = 20;
+
   private static final Set<Access.Action> ROW_CHANGES =
       Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE);
 
@@ -49,6 +64,7 @@ final class Edit {
   private final Deadline deadline;
   private final boolean schemaChange;
   private final List<String> notes = new ArrayList<>();
+  private volatile LongSupplier rowsSoFar = () -> 0;
 
   Edit(
       GuardedConnection connection,
@@ -64,47 +80,103 @@ final class Edit {
     schemaChange = statement.kind() == Statement.Kind.SCHEMA_CHANGE;
   }
 
-  Done run() {
+  /** No more than the total will be. Any thread may ask while the statement runs. */
+  long rowsSoFar() {
+    return rowsSoFar.getAsLong();
+  }
+
+  /**
+   * Runs the statement.
+   *
+   * @param onlyCount whether the rows need not be kept, since only their number is wanted
+   */
+  Done run(boolean onlyCount) {
     List<Access> accesses = judge();
     SchemaEffect effect = new SchemaEffect(connection, catalog, statement, accesses);
     List<Entry> written = written(accesses).filter(entry -> !effect.drops(entry)).toList();
     written.forEach(this::requireNoRegexpIndex);
     try (Recorder recorder = new Recorder(connection, catalog, deadline)) {
-      recorder.watch(statement, written, write.longest());
+      // Watching takes microseconds a row, and SQLite's own count is often enough.
+      boolean unwatched =
+          onlyCount && !schemaChange && recorder.isCountedBySqlite(statement, written);
+      recorder.watch(statement, unwatched ? List.of() : written, write.longest());
       long lost = effect.rowsLost();
-      if (schemaChange) {
-        recorder.giveUp("it changes the schema");
+      VirtualRowCounter virtual = new VirtualRowCounter(connection, catalog, written);
+      boolean maintenance = !written.isEmpty() && isMaintenance(written.getFirst());
+      rowsSoFar =
+          () -> lost + Math.max(recorder.rowsSoFar(), maintenance ? 0 : virtual.rowsSoFar());
+      if (schemaChange || onlyCount) {
+        recorder.giveUp(schemaChange ? "it changes the schema" : "its rows were only counted");
       }
       Written.Returned returned = execute();
       long affected = schemaChange ? lost + effect.rowsMade() : connection.bare().changes();
       effect.requireSoundNames();
-      // The statement's own table is the first that SQLite asks about.
-      boolean unwatched = schemaChange || (!written.isEmpty() && written.getFirst().isVirtual());
-      if (recorder.changedOthers()) {
-        recorder.giveUp(unrecorded(written, unwatched));
+      long otherChanges = recorder.otherChanges();
+      if (otherChanges > 0) {
+        recorder.giveUp(unrecorded(written));
       }
       Recorder.Outcome outcome = recorder.finish();
-      long total = Tally.total(recorder.tallies()) + (unwatched ? affected : 0);
+      long ordinary = unwatched ? otherChanges : Tally.total(recorder.tallies());
+      // The statement's own table is the first that SQLite asks about.
+      String target = schemaChange || written.isEmpty() ? "" : written.getFirst().name();
+      Map<String, Long> additional = virtual.additionalRows(target, affected, ordinary);
+      long total =
+          ordinary
+              + (schemaChange ? affected : 0)
+              + additional.values().stream().mapToLong(Long::longValue).sum();
       if (total != affected) {
-        notes.add(Tally.summary(recorder.tallies()));
+        notes.add(summary(recorder.tallies(), additional));
       }
+      boolean manyChanges =
+          otherChanges - INNER_CHANGES_PER_ROW * Math.max(1, total) > write.confirmAbove();
       return new Done(
-          affected, total, Tally.examples(recorder.tallies()), returned, notes, outcome);
+          affected,
+          total,
+          Tally.examples(recorder.tallies()),
+          returned,
+          notes,
+          virtual.uncounted(manyChanges).filter(_ -> !maintenance),
+          outcome);
     }
   }
 
-  private static String unrecorded(List<Entry> written, boolean counted) {
+  /** A full-text table's commands that rewrite its index and lose no row. */
+  private boolean isMaintenance(Entry table) {
+    List<String> words =
+        statement.tokens().stream()
+            .filter(Token::canBeName)
+            .map(token -> Names.fold(token.name()))
+            .toList();
+    return table.isVirtual()
+        && String.join(" ", words)
+            .matches(
+                "insert into (main )?("
+                    + Pattern.quote(Names.fold(table.name()))
+                    + " ){2}(values (rebuild|optimize)|rank values merge \\d+)");
+  }
+
+  private static String summary(List<Tally> tallies, Map<String, Long> virtualRows) {
+    String ordinary = Tally.summary(tallies);
+    return Stream.concat(
+            Stream.of(ordinary.substring(0, ordinary.length() - 1)).filter(text -> !text.isEmpty()),
+            virtualRows.entrySet().stream()
+                .map(rows -> rows.getKey() + ": " + rows.getValue() + " changed"))
+        .collect(joining("; ", "", "."));
+  }
+
+  private static String unrecorded(List<Entry> written) {
     List<String> virtual = written.stream().filter(Entry::isVirtual).map(Entry::name).toList();
     return virtual.isEmpty()
         ? "it changes rows that could not be recorded"
         : "it writes to the virtual table "
             + String.join(", ", virtual)
-            + (counted ? ", whose rows are not shown" : ", whose rows are not shown or counted");
+            + ", whose rows are not shown";
   }
 
   /** Compiles once to open the virtual tables, and then again with only the user's SQL speaking. */
   private List<Access> judge() {
     List<Access> accesses = new ArrayList<>();
+    connection.willBind(write.query());
     connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, holdsOnlyNames());
     if (statement.verb().equals("alter")) {
       // ALTER reads the schema again as it runs, too late for GuardedConnection to make this

@@ -4,7 +4,6 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sqlite.catalog.Catalog;
-import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadRules;
@@ -20,22 +19,13 @@ final class Transaction implements AutoCloseable {
 
   private final GuardedConnection connection;
   private final String label;
-  private final Deadline deadline;
+
   private @Nullable Catalog catalog;
   private boolean committing;
 
-  Transaction(Library library, String uri, int flags, String label, Deadline deadline) {
+  Transaction(GuardedConnection connection, String label) {
+    this.connection = connection;
     this.label = label;
-    this.deadline = deadline;
-    try {
-      connection = new GuardedConnection(library, uri, flags, label, deadline);
-    } catch (SqliteException e) {
-      throw Failure.unavailable(
-          label
-              + " cannot be opened for writing ("
-              + e.reason()
-              + "). Check that its folder exists and may be written.");
-    }
     // An index that was kept in a stand-in's order would be corrupt to its owner.
     connection.bare().hooks().onCollationNeeded(_ -> {});
     connection.enforce(new ReadRules());
@@ -60,7 +50,8 @@ final class Transaction implements AutoCloseable {
 
   /** Past {@link Deadline#commit}, only SQLite's own word on the commit decides the answer. */
   void commit() {
-    deadline.commit();
+    connection.stopWatching();
+    connection.deadline().commit();
     committing = true;
     connection.runTrusted("COMMIT");
   }
@@ -96,8 +87,7 @@ final class Transaction implements AutoCloseable {
       return Failure.blocked(reason + ": it belongs to SQLite or to a virtual table.");
     }
     if (error.code() == SqliteException.READONLY) {
-      return Failure.unavailable(
-          label + " cannot be written. Check the permissions of the file and its folder.");
+      return WriteConnections.unwritable(label);
     }
     return connection.failure(error, advice);
   }

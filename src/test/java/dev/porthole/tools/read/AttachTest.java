@@ -156,13 +156,27 @@ class AttachTest {
   }
 
   @Test
+  void aFileAndTheMemoryDatabaseCanEachBeAttachedToTheOther() {
+    Server server =
+        harness.serve(
+            "--db",
+            harness.database("CREATE TABLE t(a); INSERT INTO t VALUES (7)"),
+            "--allow-schema-changes");
+    server.ok("execute", "sql", "CREATE TABLE m AS SELECT 5 AS b", "database", ":memory:");
+    assertThat(server.rows("SELECT a, b FROM test.t, m", "database", ":memory:", "attach", "test"))
+        .isEqualTo("[[7,5]]");
+    assertThat(server.rows("SELECT a, b FROM t, memory.m", "attach", ":memory:"))
+        .isEqualTo("[[7,5]]");
+  }
+
+  @Test
   void aLockedDatabaseIsNamed() {
     Server server = serve(TABLE.formatted("old"), "--timeout", 1);
     try (Connection writer = Harness.connect(harness.folder().resolve("old.db"))) {
       Harness.direct(writer, "BEGIN EXCLUSIVE");
-      // A busy machine may reach the time limit before it gives up on the lock.
       assertThat(server.refusal(BOTH, "attach", OLD))
-          .matches("(?s)Unavailable: old .*locked.*|Timed out:.*");
+          .startsWith("Unavailable:")
+          .contains("old.db is still locked");
     }
   }
 

@@ -52,6 +52,10 @@ final class Conflicts {
     random = tokens.stream().anyMatch(token -> Names.fold(token.name()).startsWith("random"));
   }
 
+  boolean mayReplace() {
+    return replaces;
+  }
+
   Search of(Entry table, Layout layout) {
     if (!replaces || layout.key().isEmpty()) {
       return new Search(List.of(), !replaces);

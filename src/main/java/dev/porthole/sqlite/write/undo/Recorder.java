@@ -9,6 +9,7 @@ import dev.porthole.sqlite.write.rows.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Watches one statement change its tables: counts the rows, and keeps them for undo. */
 public final class Recorder implements AutoCloseable {
@@ -26,7 +27,7 @@ public final class Recorder implements AutoCloseable {
   private final Deadline deadline;
   private final Allowance allowance = new Allowance();
   private final List<String> names = new ArrayList<>();
-  private final List<TableRecorder> tables = new ArrayList<>();
+  private final List<TableRecorder> tables = new CopyOnWriteArrayList<>();
   private Counters counters = new Counters(Map.of());
   private long changesBefore;
 
@@ -56,10 +57,26 @@ public final class Recorder implements AutoCloseable {
     changesBefore = connection.bare().totalChanges();
   }
 
+  /** Whether total_changes is right: it misses what REPLACE deletes, and has inner tables' rows. */
+  public boolean isCountedBySqlite(Statement statement, List<Entry> written) {
+    return written.stream().noneMatch(Entry::isVirtual)
+        && !new Conflicts(connection, catalog, statement, written).mayReplace();
+  }
+
   /** Whether SQLite counted more changes than the watched tables had. Ask before finishing. */
   public boolean changedOthers() {
+    return otherChanges() > 0;
+  }
+
+  /** How many more, which includes the work of virtual tables on their inner ones. */
+  public long otherChanges() {
     long replaced = tables.stream().mapToLong(TableRecorder::replaced).sum();
-    return connection.bare().totalChanges() - changesBefore > Tally.total(tallies()) - replaced;
+    return connection.bare().totalChanges() - changesBefore - (Tally.total(tallies()) - replaced);
+  }
+
+  /** The rows counted so far. Any thread may ask. */
+  public long rowsSoFar() {
+    return tables.stream().mapToLong(table -> table.tally().rowsSoFar()).sum();
   }
 
   /** Keeps nothing more, because of this. */

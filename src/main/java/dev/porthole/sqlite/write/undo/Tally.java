@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,8 @@ public final class Tally {
   private final List<Pending> pending = new ArrayList<>();
   private final Map<Operation, List<RowChange>> examples = new LinkedHashMap<>();
 
+  private final AtomicLong rowsSoFar = new AtomicLong();
+
   Tally(Layout layout, int longest) {
     this.layout = layout;
     this.longest = longest;
@@ -39,6 +42,7 @@ public final class Tally {
 
   /** Counts a row, given as it was before the write and by its key now. */
   void add(Operation operation, Optional<Row> before, Row key) {
+    rowsSoFar.incrementAndGet();
     if (counts.merge(operation, 1L, Long::sum) <= MOST_OF_A_KIND
         && (operation == Operation.INSERT || before.isPresent())) {
       pending.add(new Pending(operation, before, key));
@@ -69,6 +73,10 @@ public final class Tally {
 
   private @Nullable Map<String, Value> show(Optional<Row> row) {
     return row.map(found -> layout.show(found, longest)).orElse(null);
+  }
+
+  long rowsSoFar() {
+    return rowsSoFar.get();
   }
 
   long growth() {

@@ -1,0 +1,135 @@
+package dev.porthole.sqlite.ffi;
+
+import java.lang.foreign.Arena;
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * One connection's {@code sqlite3_vfs}: the system's, with two changes. It counts the bytes in the
+ * connection's temporary files, which are unlinked and so show nowhere else. And it takes no lock
+ * on a database whose URI has {@link #EXTERNAL_LOCK}.
+ */
+public final class Vfs {
+  /**
+   * A URI parameter: the caller holds the file's shared lock. SQLite's own unix-none would not do,
+   * because closing a file through it drops every lock that the process has on that file.
+   */
+  public static final String EXTERNAL_LOCK = "external_lock";
+
+  // Offsets and sizes in sqlite3_vfs.
+  private static final int NAME = 24;
+  private static final int OPEN = 40;
+  private static final int SLEEP = 112;
+  private static final int VFS_BYTES = 168;
+
+  private static final int OPEN_MAIN_DB = 0x100;
+  private static final int OPEN_WAL = 0x80000;
+  private static final int OPEN_DELETE_ON_CLOSE = 0x8;
+
+  private final Library library;
+  private final Arena memory = Arena.ofAuto();
+  private final long system;
+  private final long address;
+  private final String name;
+  private final AtomicLong temporaryBytes = new AtomicLong();
+  private volatile long maxTemporaryBytes = Long.MAX_VALUE;
+  private volatile boolean overflowed;
+  private volatile boolean stopped;
+
+  Vfs(Library library) {
+    this.library = library;
+    system = library.call(Api.VFS_FIND, 0);
+    address = Native.copy(memory, Native.bytes(system, VFS_BYTES));
+    name = "porthole" + Long.toHexString(address);
+    Native.store(address + NAME, Native.copy(memory, name));
+    Native.store(address + OPEN, Callbacks.ENTRY);
+    Callbacks.register(address, w -> open(w[0], w[1], (int) w[2], w[3]));
+    library.call(Api.VFS_REGISTER, address, 0);
+  }
+
+  /** What the {@code vfs} parameter of a URI calls it. */
+  public String name() {
+    return name;
+  }
+
+  /** A write that would take the temporary files past this size fails with SQLITE_FULL. */
+  public void limitTemporaryFiles(long bytes) {
+    maxTemporaryBytes = bytes;
+  }
+
+  public boolean hasOverflowed() {
+    return overflowed;
+  }
+
+  /** Fails later writes to temporary files, since a sort looks for no interrupt while it merges. */
+  void stop() {
+    stopped = true;
+  }
+
+  private int open(long path, long file, int flags, long flagsOut) {
+    boolean locksExternally = (flags & (OPEN_MAIN_DB | OPEN_WAL)) != 0 && locksExternally(path);
+    // SQLite would create a missing -wal file even for a connection that only reads.
+    int allowed = locksExternally ? flags & ~Connection.CREATE : flags;
+    int code = Native.callStored(system + OPEN, system, path, file, allowed, flagsOut);
+    if (code == 0 && locksExternally && (flags & OPEN_MAIN_DB) != 0) {
+      long methods = copyMethods(file);
+      Native.store(methods + DatabaseFile.LOCK, Callbacks.NO_OP);
+      Native.store(methods + DatabaseFile.UNLOCK, Callbacks.NO_OP);
+      // SQLite waits up to 10 s for a usable WAL index, uninterruptibly. The caller retries
+      // instead.
+      Native.store(address + SLEEP, Callbacks.NO_OP);
+    } else if (code == 0 && (flags & OPEN_DELETE_ON_CLOSE) != 0) {
+      countWrites(file);
+    }
+    return code;
+  }
+
+  private boolean locksExternally(long path) {
+    return (int) library.call(Api.URI_BOOLEAN, path, Native.copy(memory, EXTERNAL_LOCK), 0) != 0;
+  }
+
+  /** Gives the file a table of methods of its own. */
+  private long copyMethods(long file) {
+    long methods =
+        Native.copy(memory, Native.bytes(Native.pointer(file), DatabaseFile.METHOD_BYTES));
+    Native.store(file, methods);
+    return methods;
+  }
+
+  /** SQLite's sorting threads call these too, though never two of them on one file. */
+  private void countWrites(long file) {
+    long original = Native.pointer(file);
+    long methods = copyMethods(file);
+    Native.store(methods + DatabaseFile.WRITE, Callbacks.ENTRY);
+    Native.store(methods + DatabaseFile.CLOSE, Callbacks.SECOND_ENTRY);
+    AtomicLong size = new AtomicLong();
+    Callbacks.register(
+        file,
+        w -> {
+          long growth = Math.max(0, w[2] + (int) w[1] - size.get());
+          size.addAndGet(growth);
+          if (temporaryBytes.addAndGet(growth) > maxTemporaryBytes) {
+            overflowed = true;
+            return SqliteException.FULL;
+          }
+          return stopped
+              ? SqliteException.FULL
+              : Native.callStored(original + DatabaseFile.WRITE, file, w[0], w[1], w[2]);
+        });
+    Callbacks.register(
+        file + 1,
+        _ -> {
+          Callbacks.forget(file);
+          Callbacks.forget(file + 1);
+          temporaryBytes.addAndGet(-size.get());
+          return Native.callStored(original + DatabaseFile.CLOSE, file);
+        });
+  }
+
+  /** Call it once the connection is closed. */
+  void unregister() {
+    library.call(Api.VFS_UNREGISTER, address);
+    Callbacks.forget(address);
+    Reference.reachabilityFence(memory);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.porthole.sqlite.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class CheckpointPauseTest {
+  private static final long LARGE = CheckpointPause.LARGE_WAL_BYTES;
+
+  @Test
+  void onlyALargeWalThatKeepsGrowingHoldsReadersBack() {
+    CheckpointPause pause = new CheckpointPause();
+    assertThat(pause.holdsBackReaders(2 * LARGE)).isFalse();
+    assertThat(pause.holdsBackReaders(2 * LARGE)).isFalse();
+    assertThat(pause.holdsBackReaders(1)).isFalse();
+    assertThat(pause.holdsBackReaders(LARGE)).isFalse();
+    assertThat(pause.holdsBackReaders(LARGE + 1)).isTrue();
+  }
+}
