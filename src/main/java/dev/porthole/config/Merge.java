@@ -70,7 +70,7 @@ final class Merge {
                         surroundings.variable("PORTHOLE_TOKEN").orElse("").strip(),
                         list(flags.allowedHosts, "allow_host")))
             .orElse(null),
-        isOn(flags.allowPrivilegedRole, "allow_privileged_role").orElse(false),
+        isOn(flags.allowPrivilegedRole, "allow_privileged_role"),
         given(flags.sqliteLibrary, "sqlite_library")
             .or(() -> variable("PORTHOLE_SQLITE_LIBRARY"))
             .map(library -> paths.resolve(library.text()))
@@ -156,21 +156,16 @@ final class Merge {
   }
 
   private Switches switches() {
-    boolean schemaChanges = isOn(flags.allowSchemaChanges, "allow_schema_changes").orElse(false);
-    boolean writes =
-        isOn(flags.allowWrites, "allow_writes")
-            .orElseGet(
-                () ->
-                    surroundings
-                        .variable("MCP_SQLITE_ALLOW_WRITES")
-                        .orElse("")
-                        .strip()
-                        .equalsIgnoreCase("true"));
+    WriteAccess access =
+        WriteAccess.NONE
+            .overriddenBy(surroundings.allowsWrites(), null)
+            .overriddenBy(inFile("allow_writes"), inFile("allow_schema_changes"))
+            .overriddenBy(flags.allowWrites, flags.allowSchemaChanges);
     return new Switches(
-        writes || schemaChanges,
-        schemaChanges,
+        access.writes(),
+        access.schemaChanges(),
         number(Numbers.CONFIRM_ABOVE, given(flags.confirmAbove, "confirm_above")).orElse(1000L),
-        !isOn(flags.noHints, "no_hints").orElse(false),
+        !isOn(flags.noHints, "no_hints"),
         given(flags.exportFolder, "export_dir")
             .map(folder -> folder(folder.label(), folder.text()))
             .orElse(null));
@@ -196,9 +191,12 @@ final class Merge {
     return surroundings.variable(name).map(value -> new Given(name, value));
   }
 
-  private Optional<Boolean> isOn(@Nullable Boolean flag, String key) {
-    return given(flag == null ? null : flag.toString(), key)
-        .map(given -> Boolean.parseBoolean(given.text()));
+  private boolean isOn(@Nullable Boolean flag, String key) {
+    return Boolean.TRUE.equals(flag == null ? inFile(key) : flag);
+  }
+
+  private @Nullable Boolean inFile(String key) {
+    return given(null, key).map(given -> Boolean.valueOf(given.text())).orElse(null);
   }
 
   private List<String> list(List<String> flag, String key) {

@@ -196,6 +196,10 @@ public final class Options {
       throw new ConfigException(
           Target.withoutPasswords(String.valueOf(e.getMessage())) + ". See --help.");
     }
+    // A switch that is given both ways is off, in whichever order.
+    options.parser.getParseResult().matchedOptionsSet().stream()
+        .filter(option -> option.typedValues().contains(false))
+        .forEach(option -> option.setValue(false));
     return options;
   }
 

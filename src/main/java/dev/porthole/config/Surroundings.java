@@ -22,6 +22,11 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
   }
 
+  /** Whether the environment switches writes on. A flag or the file may overrule it. */
+  public boolean allowsWrites() {
+    return variable("MCP_SQLITE_ALLOW_WRITES").orElse("").strip().equalsIgnoreCase("true");
+  }
+
   /** Java's user.home ignores HOME. */
   public UserPaths paths() {
     return new UserPaths(
