@@ -3,7 +3,7 @@ package dev.porthole.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.config.ConfigException;
-import dev.porthole.config.Target;
+import dev.porthole.config.Options;
 import dev.porthole.database.Failure;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.tools.Service;
@@ -20,13 +20,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one tool from the shell. */
-record CallCommand(Service service, Terminal terminal, UserPaths paths) {
+record CallCommand(Service service, Terminal terminal, UserPaths paths, Options options) {
   private static final String ERASE_LINE = "\r\033[K";
 
-  int run(List<String> words, @Nullable String save) {
+  int run(List<String> words) {
     if (words.isEmpty()) {
       String names =
           service.toolbox().listed().stream()
@@ -35,12 +34,13 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
       throw new ConfigException(
           "usage: porthole call TOOL [name=value ...]. The tools are " + names + ".");
     }
-    Path picture = save == null ? null : newFile(save);
+    Path picture = options.save == null ? null : newFile(options.save);
     Optional<Tool> tool = service.toolbox().find(words.getFirst());
     Answer answer =
         tool.isPresent()
             ? call(tool.get(), arguments(words.subList(1, words.size())))
-            : Answer.of(Failure.notFound(service.toolbox().unknown(words.getFirst())));
+            : Answer.of(
+                Failure.notFound(service.toolbox().unknown(options.shown(words.getFirst()))));
     answer.texts().forEach(text -> terminal.out().print(text.endsWith("\n") ? text : text + "\n"));
     terminal.out().flush();
     if (answer.png() != null) {
@@ -85,14 +85,15 @@ record CallCommand(Service service, Terminal terminal, UserPaths paths) {
     return answer;
   }
 
-  private static Map<String, String> arguments(List<String> pairs) {
+  private Map<String, String> arguments(List<String> pairs) {
     Map<String, String> arguments = new LinkedHashMap<>();
     for (String pair : pairs) {
       int sign = pair.indexOf('=');
-      if (sign < 1) {
+      // The first = of a URL can come after its password, and an unknown name is repeated.
+      if (sign < 1 || pair.substring(0, sign).matches("(?s).*[:@/?].*")) {
         throw new ConfigException(
             "\""
-                + Target.withoutPasswords(pair)
+                + options.shown(pair)
                 + "\" is not name=value. Quote a value that has spaces: 'sql=SELECT 1'.");
       }
       arguments.put(pair.substring(0, sign), pair.substring(sign + 1));

@@ -49,7 +49,7 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
                 () ->
                     new ConfigException(
                         "there is no client "
-                            + name
+                            + options.shown(name)
                             + ". The clients are "
                             + String.join(", ", labels)
                             + "."));

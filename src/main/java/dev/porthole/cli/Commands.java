@@ -62,7 +62,7 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
     if (!command.isEmpty() && (options.check || !NAMES.contains(command))) {
       throw new ConfigException(
           "\""
-              + Target.withoutPasswords(command)
+              + options.shown(command)
               + "\" is not "
               + (options.check
                   ? "for use with --check."
@@ -72,7 +72,9 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
     Settings settings = Settings.of(options, surroundings);
     Wiring wiring = new Wiring(settings, surroundings);
     if (command.equals("demo")) {
-      Path file = surroundings.paths().resolve(only(words, "demo PATH"));
+      String path = only(words, "demo PATH");
+      Target.refuseAsValue("demo", path, surroundings.paths());
+      Path file = surroundings.paths().resolve(path);
       wiring.demo().write(file);
       terminal.out().println("Wrote the demo shop to " + file + ".");
       return 0;
@@ -82,8 +84,7 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
         case "config" ->
             new ClientEntry(options, settings, surroundings)
                 .print(only(words, "config CLIENT"), terminal);
-        case "call" ->
-            new CallCommand(service, terminal, surroundings.paths()).run(words, options.save);
+        case "call" -> new CallCommand(service, terminal, surroundings.paths(), options).run(words);
         default ->
             options.check
                 ? new SelfCheck(service, wiring, terminal.out()).run(version())

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.source.OwnersWords;
+import dev.porthole.database.source.PostgresUrl;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.policy.Policy;
@@ -94,12 +95,22 @@ final class ConfigReader {
           file
               + ", line "
               + error.position().line()
+              + ", column "
+              + error.position().column()
               + ": "
-              + Target.withoutPasswords(String.valueOf(error.getMessage()))
+              + withoutQuotations(String.valueOf(error.getMessage()))
               + "."
               + advice(line));
     }
     return toml;
+  }
+
+  /** The parser quotes the text at which it stopped, which may be a piece of a password. */
+  private static String withoutQuotations(String message) {
+    return Target.withoutPasswords(
+        message.startsWith("Unexpected '")
+            ? "Unexpected text"
+            : message.replaceFirst("(?s)(?: '|: ).*", ""));
   }
 
   private static String advice(String line) {
@@ -130,6 +141,9 @@ final class ConfigReader {
                 .map(item -> key.equals("allow_dir") ? path(top, key, item) : item)
                 .toList();
       }
+      if (NUMBERS.contains(key) || key.equals("tools")) {
+        values.forEach(value -> Target.refuseAsValue(top.place(key) + ": " + key, value, paths));
+      }
       options.put(key, new ConfigFile.Option(top.place(key), values));
     }
     return options;
@@ -142,6 +156,7 @@ final class ConfigReader {
           key,
           key + " is empty or holds a control character. Write a Windows path in single quotes.");
     }
+    Target.refuseAsValue(section.place(key) + ": " + key, text, paths);
     return paths.resolve(text).toString();
   }
 
@@ -157,7 +172,9 @@ final class ConfigReader {
         || all.keys().stream().filter(name::equalsIgnoreCase).count() > 1) {
       throw all.mistake(
           name,
-          "the database name " + name + " must be unique, and made of letters, digits, _ and -.");
+          "the database name "
+              + Target.withoutPasswords(name)
+              + " must be unique, and made of letters, digits, _ and -.");
     }
     if ((entry.raw("path") == null) == (entry.raw("url") == null)) {
       throw all.mistake(name, "the database " + name + " needs either a path or a url.");
@@ -177,18 +194,18 @@ final class ConfigReader {
       if (text.contains("://")) {
         throw entry.mistake("path", "path is for a file. Use the key url.");
       }
-      return Target.of(name, text.equals(Sources.MEMORY) ? text : path(entry, "path", text), paths);
+      return new Target(name, text.equals(Sources.MEMORY) ? text : path(entry, "path", text), true);
     }
     // A variable in the password's place is a raw password, whatever characters it holds.
     boolean password = String.valueOf(entry.raw("url")).matches("[^$]*://[^$]*:\\$\\{\\w+}@[^$]*");
     String url =
         entry.text(
             "url", value -> password ? URLEncoder.encode(value, UTF_8).replace("+", "%20") : value);
-    if (!url.matches("(?is)postgres(ql)?://.*")) {
+    if (!PostgresUrl.isOne(url)) {
       throw entry.mistake(
           "url", "url must start with postgresql://. For a file, use the key path.");
     }
-    return Target.of(name, url, paths);
+    return new Target(name, url, true);
   }
 
   /** Without quotes, TOML reads {@code orders.total} as a table holding a key. */

@@ -33,6 +33,7 @@ final class Merge {
     this.flags = flags;
     this.surroundings = surroundings;
     paths = surroundings.paths();
+    flags.refuseMisplacedSecrets(paths);
     file =
         flags.config == null
             ? ConfigFile.NONE
@@ -79,16 +80,12 @@ final class Merge {
 
   /** The flags' databases come first. One with a name from the file keeps that entry's rules. */
   private List<DatabaseSettings> databases() {
-    List<String> targets =
+    List<Target> targets =
         flags.databases.isEmpty() && file.databases().isEmpty()
-            ? Surroundings.DATABASE_VARIABLES.stream()
-                .flatMap(name -> surroundings.variable(name).stream())
-                .limit(1)
-                .toList()
-            : flags.databases;
+            ? surroundings.databaseVariable().map(this::targetIn).stream().toList()
+            : flags.databases.stream().map(text -> Target.parse(text, paths)).toList();
     Map<String, DatabaseSettings> byName = new LinkedHashMap<>();
-    for (String text : targets) {
-      Target target = Target.parse(text, paths);
+    for (Target target : targets) {
       if (byName.put(target.name().toLowerCase(Locale.ROOT), DatabaseSettings.of(target)) != null) {
         throw new ConfigException(
             "two databases are named " + target.name() + ". Name them apart: --db NAME=TARGET.");
@@ -102,6 +99,15 @@ final class Merge {
               new DatabaseSettings(flag.target(), entry.words(), entry.readOnly(), entry.policy()));
     }
     return List.copyOf(byName.values());
+  }
+
+  /** An error names the variable, since it cannot show the value. */
+  private Target targetIn(String variable) {
+    try {
+      return Target.parse(surroundings.variable(variable).orElseThrow(), paths);
+    } catch (ConfigException e) {
+      throw new ConfigException(variable + ": " + e.reason());
+    }
   }
 
   private List<SavedQuery> savedQueries(List<DatabaseSettings> databases) {
@@ -118,7 +124,7 @@ final class Merge {
                 throw new ConfigException(
                     saved.place()
                         + ": no database is named "
-                        + name
+                        + Target.withoutPasswords(name)
                         + "."
                         + NearNames.suggestion(name, names)
                         + " Databases: "
@@ -188,6 +194,7 @@ final class Merge {
   }
 
   private Optional<Given> variable(String name) {
+    surroundings.variable(name).ifPresent(value -> Target.refuseAsValue(name, value, paths));
     return surroundings.variable(name).map(value -> new Given(name, value));
   }
 

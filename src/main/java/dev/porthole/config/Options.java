@@ -1,5 +1,6 @@
 package dev.porthole.config;
 
+import dev.porthole.database.source.Secrets;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.sql.NearNames;
 import java.util.ArrayList;
@@ -176,31 +177,71 @@ public final class Options {
   @Parameters(hidden = true)
   public List<String> words = new ArrayList<>();
 
+  private List<CommandLine.Model.OptionSpec> matched = List.of();
+  private boolean mayHoldSecret;
+
   private final CommandLine parser =
       new CommandLine(this).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
 
   public static Options parse(List<String> arguments) {
     Options options = new Options();
+    options.mayHoldSecret =
+        arguments.stream().anyMatch(word -> word.contains("://") || Secrets.mayBeIn(word))
+            || Secrets.areSetIn(String.join(" ", arguments));
     try {
-      options.parser.parseArgs(arguments.toArray(String[]::new));
+      options.matched =
+          List.copyOf(
+              options.parser.parseArgs(arguments.toArray(String[]::new)).matchedOptionsSet());
     } catch (CommandLine.UnmatchedArgumentException e) {
-      // Only the name is repeated: what follows it may hold a password.
-      String name = e.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
+      // Only the name is repeated: what follows it may be a password, as in -pSECRET.
+      String word = e.getUnmatched().getFirst();
+      String name = word.replaceFirst("(?s)^(--[\\w-]*|-.?).*", "$1");
+      boolean whole = word.equals(name) || word.startsWith(name + "=");
       throw new ConfigException(
           "there is no option "
               + name
-              + "."
+              + (whole ? "." : "***. An option and its value are separate arguments.")
               + NearNames.suggestion(name, options.names())
               + " See --help.");
     } catch (CommandLine.ParameterException e) {
-      throw new ConfigException(
-          Target.withoutPasswords(String.valueOf(e.getMessage())) + ". See --help.");
+      throw new ConfigException(mistake(e) + " See --help.");
     }
     // A switch that is given both ways is off, in whichever order.
-    options.parser.getParseResult().matchedOptionsSet().stream()
+    options.matched.stream()
         .filter(option -> option.typedValues().contains(false))
         .forEach(option -> option.setValue(false));
     return options;
+  }
+
+  /** picocli's own message would quote the value. */
+  private static String mistake(CommandLine.ParameterException e) {
+    CommandLine.Model.ArgSpec wrong =
+        e instanceof CommandLine.MissingParameterException missing
+            ? missing.getMissing().getFirst()
+            : e.getArgSpec();
+    if (!(wrong instanceof CommandLine.Model.OptionSpec option)) {
+      return Target.withoutPasswords(String.valueOf(e.getMessage())) + ".";
+    }
+    return option.typeInfo().isBoolean()
+        ? option.longestName() + " takes only =true or =false."
+        : option.names()[0] + " needs a value: " + option.paramLabel() + ".";
+  }
+
+  /** A stray word, fit to be shown. It may be a piece of a connection string that lacked quotes. */
+  public String shown(String word) {
+    return mayHoldSecret || word.contains("@") ? "***" : word;
+  }
+
+  /** Throws if a connection string follows another option than --db. */
+  void refuseMisplacedSecrets(UserPaths paths) {
+    for (CommandLine.Model.OptionSpec option : matched) {
+      String name = option.names()[0];
+      // These take names that can look like one, such as users.password=hash.
+      boolean takesNames = List.of("--hide", "--mask", "--only", "--allow-host").contains(name);
+      option.originalStringValues().stream()
+          .filter(value -> !name.equals("--db") && (!takesNames || value.contains("://")))
+          .forEach(value -> Target.refuseAsValue(name, value, paths));
+    }
   }
 
   /** Every long option. */
@@ -218,7 +259,7 @@ public final class Options {
   /** The same options again, with every path absolute, to be started from another folder. */
   public List<String> portable(UserPaths paths) {
     List<String> arguments = new ArrayList<>();
-    for (CommandLine.Model.OptionSpec option : parser.getParseResult().matchedOptionsSet()) {
+    for (CommandLine.Model.OptionSpec option : matched) {
       String name = option.names()[0];
       if (option.typeInfo().isBoolean()) {
         arguments.add(option.<Boolean>getValue() ? name : name + "=false");

@@ -30,7 +30,7 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
         throw mistake(
             key,
             "there is no key "
-                + key
+                + Target.withoutPasswords(key)
                 + " here."
                 + (near.isEmpty() ? " The keys are " + String.join(", ", valid) + "." : near));
       }
@@ -81,7 +81,8 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   }
 
   Optional<Section> section(String key) {
-    return typed(key, TomlTable.class, "a table, such as [" + key + ".name]")
+    return typed(
+            key, TomlTable.class, "a table, such as [" + Target.withoutPasswords(key) + ".name]")
         .map(inner -> new Section(inner, file, surroundings));
   }
 
@@ -101,7 +102,7 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   private <T> Optional<T> typed(String key, Class<T> type, String expected) {
     Object value = raw(key);
     if (value != null && !type.isInstance(value)) {
-      throw mistake(key, key + " must be " + expected + ".");
+      throw mistake(key, Target.withoutPasswords(key) + " must be " + expected + ".");
     }
     return Optional.ofNullable(value).map(type::cast);
   }

@@ -22,6 +22,11 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
   }
 
+  /** The name of the first database variable that is set. */
+  Optional<String> databaseVariable() {
+    return DATABASE_VARIABLES.stream().filter(name -> variable(name).isPresent()).findFirst();
+  }
+
   /** Whether the environment switches writes on. A flag or the file may overrule it. */
   public boolean allowsWrites() {
     return variable("MCP_SQLITE_ALLOW_WRITES").orElse("").strip().equalsIgnoreCase("true");

@@ -1,17 +1,17 @@
 package dev.porthole.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.porthole.database.source.PostgresParameter;
+import dev.porthole.database.source.PostgresUrl;
+import dev.porthole.database.source.Secrets;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import java.io.File;
-import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a database is.
@@ -21,54 +21,71 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(String name, String location, boolean named) {
   static final Pattern NAME = Pattern.compile("[\\p{L}\\d_-]+");
-  private static final Pattern URL =
-      Pattern.compile("(?is)postgres(?:ql)?://(?:.*@)?[^/?]*/?([^?]*).*");
+  private static final Pattern SCHEME = Pattern.compile("(?i)[a-z][a-z\\d+]*:(?=//)|file:");
+  private static final String FORMS =
+      " Give a plain path, :memory: or a URL such as postgresql://user@host:5432/database.";
 
   /** Reads {@code [NAME=]TARGET}. */
-  static Target parse(String text, UserPaths paths) {
-    int sign = text.indexOf('=');
+  static Target parse(String typed, UserPaths paths) {
+    int sign = typed.indexOf('=');
     boolean named =
         sign > 0
-            && NAME.matcher(text.substring(0, sign)).matches()
-            && !new File(paths.workingFolder().toFile(), text).isFile();
-    return named
-        ? of(text.substring(0, sign), text.substring(sign + 1), paths)
-        : of(null, text, paths);
-  }
-
-  static Target of(@Nullable String name, String text, UserPaths paths) {
-    Matcher url = URL.matcher(text);
+            && NAME.matcher(typed.substring(0, sign)).matches()
+            && !new File(paths.workingFolder().toFile(), typed).isFile();
+    String prefix = named ? typed.substring(0, sign + 1) : "";
+    String text = typed.substring(prefix.length());
     if (text.isBlank()) {
-      throw new ConfigException(
-          "a database's path is empty. Give a file, :memory: or a postgresql:// URL.");
-    }
-    if (!url.matches() && (text.contains("://") || text.startsWith("file:"))) {
-      throw new ConfigException(
-          "a database cannot be a "
-              + text.substring(0, text.indexOf(':') + 1)
-              + " URL. Give a plain path, :memory: or a postgresql:// URL.");
+      throw new ConfigException("a database's path is empty." + FORMS);
     }
     String location =
-        url.matches() || text.equals(Sources.MEMORY) ? text : paths.resolve(text).toString();
-    String usual = url.matches() ? databaseOf(url.group(1)) : Source.stem(location);
-    return new Target(name == null ? usual : name, location, name != null);
+        PostgresUrl.isOne(text) || text.equals(Sources.MEMORY) ? text : path(prefix, text, paths);
+    return new Target(named ? typed.substring(0, sign) : defaultName(location), location, named);
   }
 
-  private static String databaseOf(String path) {
-    return path.isEmpty()
-        ? "postgres"
-        : Source.plainName(
-            path.matches("(?s).*%(?!\\p{XDigit}{2}).*") ? path : URLDecoder.decode(path, UTF_8));
+  /** What was taken for NAME= is judged with the rest, as it may be host= or password=. */
+  private static String path(String prefix, String text, UserPaths paths) {
+    Matcher scheme = SCHEME.matcher(text);
+    if (scheme.lookingAt() && !Secrets.mayBeIn(prefix)) {
+      throw new ConfigException("a database cannot be a " + scheme.group() + " URL." + FORMS);
+    }
+    String missing = paths.missingPart(text);
+    if (text.contains("://")
+        || (!missing.isEmpty()
+            && (Secrets.mayBeIn(missing) || Secrets.mayBeIn(prefix + missing)))) {
+      throw new ConfigException(
+          "a database is given as a connection string of a kind that Porthole does not take, such"
+              + " as keyword=value pairs, JDBC or ODBC. It is not shown, as it may hold a password."
+              + FORMS);
+    }
+    return paths.resolve(text).toString();
   }
 
-  /** Text that may quote a URL, fit to be shown. */
+  private static String defaultName(String location) {
+    return PostgresUrl.isOne(location)
+        ? Source.plainName(
+            new PostgresUrl(location, Map.of())
+                .parameters()
+                .getOrDefault(PostgresParameter.DBNAME, "postgres"))
+        : Source.stem(location);
+  }
+
+  /** Stops a connection string that is in the wrong place, before any message can repeat it. */
+  public static void refuseAsValue(String label, String text, UserPaths paths) {
+    if (Secrets.mayBeIn(text) && Secrets.mayBeIn(paths.missingPart(text))) {
+      throw new ConfigException(
+          label
+              + " is given a connection string, which is not shown as it may hold a password. A"
+              + " database's URL goes after --db, or in the key url.");
+    }
+  }
+
+  /** The text, or {@code ***} if it may hold a password. */
   public static String withoutPasswords(String text) {
-    return text.replaceAll("(?s)(://[^:/]*:).*@", "$1***@")
-        .replaceAll("(?i)(password=)[^&]*", "$1***");
+    return Secrets.mayBeIn(text) ? "***" : text;
   }
 
   public boolean isPostgres() {
-    return URL.matcher(location).matches();
+    return PostgresUrl.isOne(location);
   }
 
   public boolean isMemory() {

@@ -67,8 +67,16 @@ class SettingsTest {
   @Test
   void aDatabaseIsNamedAfterItsFileOrUrl() {
     assertThat(firstName("--db", "dir/my data.v2.db")).isEqualTo("my_data_v2");
-    assertThat(firstName("--db", "postgresql://u:p/w@localhost:5432/shop?sslmode=require"))
-        .isEqualTo("shop");
+    // Nothing here connects.
+    for (String rest :
+        List.of(
+            "u:p@w?d@db.example/shop?sslmode=require",
+            "/shop?password=ab@cd/ef",
+            "u:pw@db.example?dbname=shop&sslpassword=ab@cd/ef",
+            "db.example/other?dbname=sh%6Fp")) {
+      assertThat(firstName("--db", "postgresql://" + rest)).as(rest).isEqualTo("shop");
+    }
+    assertThat(firstName("--db", "postgresql://u@db.example")).isEqualTo("postgres");
   }
 
   @Test

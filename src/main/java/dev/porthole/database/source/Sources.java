@@ -80,9 +80,7 @@ public final class Sources implements AutoCloseable {
 
   private Source byPath(String wanted) {
     if (wanted.startsWith("file:") || wanted.contains("://")) {
-      throw Failure.blocked(
-          "a call cannot open a URI. Give a configured name, or a plain path inside an --allow-dir."
-              + choices());
+      throw notAPath();
     }
     if (wanted.length() > LONGEST_PATH) {
       throw Failure.invalidArgument("database is too long to be a name or a path." + choices());
@@ -103,6 +101,10 @@ public final class Sources implements AutoCloseable {
             .or(() -> admitted.stream().filter(Files::exists).findFirst().map(this::open));
     if (existing.isPresent()) {
       return existing.get();
+    }
+    // Every answer below repeats the text, and a write would make it a file's name.
+    if (Secrets.mayBeIn(wanted)) {
+      throw notAPath();
     }
     if (wanted.chars().noneMatch(c -> "./\\~".indexOf(c) >= 0)) {
       throw Failure.notFound(
@@ -126,6 +128,13 @@ public final class Sources implements AutoCloseable {
                     wanted
                         + " is outside the folders that the owner allowed with --allow-dir."
                         + choices()));
+  }
+
+  private Failure notAPath() {
+    return Failure.blocked(
+        "a call cannot open a URI or a connection string. Give a configured name, or a plain path"
+            + " inside an --allow-dir."
+            + choices());
   }
 
   private Source open(Path real) {

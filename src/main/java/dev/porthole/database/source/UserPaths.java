@@ -17,7 +17,16 @@ public record UserPaths(Path workingFolder, Path home) {
     return typed.contains("..") ? resolved : resolved.normalize();
   }
 
-  /** The same, with relative paths starting elsewhere. */
+  /** The part that is not known to name a file: none, the last name, or all of it. */
+  public String missingPart(String typed) {
+    if (Files.exists(resolve(typed))) {
+      return "";
+    }
+    int name = Math.max(typed.lastIndexOf('/'), typed.lastIndexOf(File.separatorChar)) + 1;
+    return Files.isDirectory(resolve(typed.substring(0, name))) ? typed.substring(name) : typed;
+  }
+
+  /** These paths, with relative ones starting elsewhere. */
   public UserPaths from(Path folder) {
     return new UserPaths(folder, home);
   }
