@@ -37,6 +37,17 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
     String label() {
       return Names.fold(name()).replace('_', '-');
     }
+
+    /** How to give the server a variable, where possible without writing its value down. */
+    String howToPass(String variable) {
+      return switch (this) {
+        case CLAUDE_DESKTOP -> "add it to the entry's env yourself, and keep that file private";
+        case CLAUDE_CODE -> "add \"%1$s\": \"${%1$s}\" to the entry's env".formatted(variable);
+        case VSCODE, CURSOR ->
+            "add \"%1$s\": \"${env:%1$s}\" to the entry's env".formatted(variable);
+        case CODEX -> "list it in the entry's env_vars = [\"" + variable + "\"]";
+      };
+    }
   }
 
   int print(String name, Terminal terminal) {
@@ -58,14 +69,16 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
           "config prints an entry for stdio. With --http, give the client the server's URL, ending"
               + " in /mcp.");
     }
+    List<String> given = options.portable(surroundings.paths());
+    ClientEnvironment environment = new ClientEnvironment(settings, surroundings, given);
+    Map<String, Object> entry = entry(client, given, environment.copied());
     terminal
         .out()
         .println(
             switch (client) {
-              case CLAUDE_DESKTOP -> json("mcpServers", entry(false));
-              case CLAUDE_CODE, CURSOR -> json("mcpServers", entry(true));
-              case VSCODE -> json("servers", entry(true));
-              case CODEX -> toml();
+              case CLAUDE_DESKTOP, CLAUDE_CODE, CURSOR -> json("mcpServers", entry);
+              case VSCODE -> json("servers", entry);
+              case CODEX -> toml(entry);
             });
     terminal.err().println("Add this to " + client.place + ".");
     settings.databases().stream()
@@ -73,32 +86,38 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
         .filter(Files::notExists)
         .forEach(
             file -> terminal.err().println("Check the path: " + file + " does not exist yet."));
-    if (options.portable(surroundings.paths()).contains("--config")) {
+    environment.notes().forEach(terminal.err()::println);
+    for (String variable : environment.withheld()) {
       terminal
           .err()
           .println(
-              "If the configuration file reads a ${VARIABLE}, add it to the entry's env: a client"
-                  + " may not pass on your shell's.");
+              variable
+                  + " may be secret, so its value is not printed. To supply it, "
+                  + client.howToPass(variable)
+                  + (variable.equals("PGPASSWORD") ? "; or use ~/.pgpass." : "."));
     }
     return 0;
   }
 
-  private Map<String, Object> entry(boolean typed) {
+  private Map<String, Object> entry(Client client, List<String> given, Map<String, String> copied) {
     List<String> command = new ArrayList<>(command());
-    List<String> given = options.portable(surroundings.paths());
     command.addAll(given);
     command.addAll(surroundings.asOptions(settings, given));
     Map<String, Object> entry = new LinkedHashMap<>();
-    if (typed) {
+    if (client != Client.CLAUDE_DESKTOP && client != Client.CODEX) {
       entry.put("type", "stdio");
     }
     entry.put("command", command.getFirst());
     entry.put("args", command.subList(1, command.size()));
+    Map<String, String> variables = new LinkedHashMap<>(copied);
     // A desktop client starts its servers with none of the shell's variables.
     if (System.getProperty(LAUNCHER) == null) {
-      entry.put("env", Map.of("LC_ALL", "C.UTF-8"));
+      variables.put("LC_ALL", "C.UTF-8");
     } else if (Files.exists(Path.of(System.getProperty(LAUNCHER)).resolveSibling("pom.xml"))) {
-      entry.put("env", Map.of("JAVA_HOME", System.getProperty("java.home")));
+      variables.put("JAVA_HOME", System.getProperty("java.home"));
+    }
+    if (!variables.isEmpty()) {
+      entry.put("env", variables);
     }
     return entry;
   }
@@ -121,22 +140,18 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
   }
 
   /** TOML writes strings and arrays of them as JSON does. */
-  private String toml() {
+  private static String toml(Map<String, Object> entry) {
     StringBuilder text = new StringBuilder("[mcp_servers.porthole]");
-    entry(false)
-        .forEach(
-            (key, value) -> {
-              if (value instanceof Map<?, ?> variables) {
-                variables.forEach(
-                    (name, setting) ->
-                        text.append("\nenv.")
-                            .append(name)
-                            .append(" = ")
-                            .append(Json.write(setting)));
-              } else {
-                text.append('\n').append(key).append(" = ").append(Json.write(value));
-              }
-            });
+    entry.forEach(
+        (key, value) -> {
+          if (value instanceof Map<?, ?> variables) {
+            variables.forEach(
+                (name, setting) ->
+                    text.append("\nenv.").append(name).append(" = ").append(Json.write(setting)));
+          } else {
+            text.append('\n').append(key).append(" = ").append(Json.write(value));
+          }
+        });
     return text.toString();
   }
 }

@@ -16,13 +16,16 @@ import java.util.Set;
  * What a configuration file says, with its paths made absolute.
  *
  * @param options the top-level keys that stand for flags
+ * @param variables the names of the environment variables that it reads
  */
 record ConfigFile(
     Map<String, Option> options,
     Policy policy,
     List<DatabaseSettings> databases,
-    List<Saved> savedQueries) {
-  static final ConfigFile NONE = new ConfigFile(Map.of(), Policy.NONE, List.of(), List.of());
+    List<Saved> savedQueries,
+    List<String> variables) {
+  static final ConfigFile NONE =
+      new ConfigFile(Map.of(), Policy.NONE, List.of(), List.of(), List.of());
 
   /** A flag's values as text, and the file and line that they come from. */
   record Option(String place, List<String> values) {}

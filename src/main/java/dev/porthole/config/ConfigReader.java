@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.tomlj.Toml;
@@ -59,14 +60,15 @@ final class ConfigReader {
   }
 
   static ConfigFile read(Path file, Surroundings surroundings) {
-    Section top = new Section(parse(file), file, surroundings).allowing(TOP);
+    Section top = new Section(parse(file), file, surroundings, new TreeSet<>()).allowing(TOP);
     ConfigReader reader =
         new ConfigReader(surroundings.paths().from(requireNonNull(file.getParent())));
     return new ConfigFile(
         reader.options(top),
         policy(top),
         entries(top, "databases", reader::database),
-        entries(top, "queries", ConfigReader::savedQuery));
+        entries(top, "queries", ConfigReader::savedQuery),
+        List.copyOf(top.variablesRead()));
   }
 
   private static TomlTable parse(Path file) {

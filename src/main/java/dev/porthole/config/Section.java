@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,8 +15,12 @@ import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
-/** One table of a TOML file. Every complaint about it names the file and the line. */
-record Section(TomlTable table, Path file, Surroundings surroundings) {
+/**
+ * One table of a TOML file. Every complaint about it names the file and the line.
+ *
+ * @param variablesRead collects the name of each variable that is filled in
+ */
+record Section(TomlTable table, Path file, Surroundings surroundings, Set<String> variablesRead) {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
 
   /** The keys, in the order of the file. */
@@ -83,7 +88,7 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
   Optional<Section> section(String key) {
     return typed(
             key, TomlTable.class, "a table, such as [" + Target.withoutPasswords(key) + ".name]")
-        .map(inner -> new Section(inner, file, surroundings));
+        .map(inner -> new Section(inner, file, surroundings, variablesRead));
   }
 
   String place(String key) {
@@ -120,6 +125,7 @@ record Section(TomlTable table, Path file, Surroundings surroundings) {
                         + found.group(1)
                         + " is not set. Set it where Porthole is started.");
               }
+              variablesRead.add(found.group(1));
               return Matcher.quoteReplacement(escape.apply(value));
             });
   }

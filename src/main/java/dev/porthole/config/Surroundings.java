@@ -48,27 +48,46 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
         .orElseGet(() -> paths().home().resolve(usual));
   }
 
-  /** The settings that come from variables, as options, for a client that passes on none. */
+  /**
+   * The settings that come from variables, as options, for a client that passes on none. A URL's
+   * secrets are left out.
+   */
   public List<String> asOptions(Settings settings, List<String> given) {
     List<String> options = new ArrayList<>();
-    if (!given.contains("--db") && !fileNamesDatabases(given)) {
+    ConfigFile file = file(given);
+    if (!given.contains("--db") && file.databases().isEmpty()) {
+      for (DatabaseSettings database : settings.databases()) {
+        options.addAll(List.of("--db", database.target().withoutSecrets().portable()));
+      }
+    }
+    if (!given.contains("--max-rows") && !file.options().containsKey("max_rows")) {
       settings
-          .databases()
-          .forEach(database -> options.addAll(List.of("--db", database.target().portable())));
+          .limits()
+          .maxRows()
+          .ifPresent(rows -> options.addAll(List.of("--max-rows", String.valueOf(rows))));
     }
-    if (!given.contains("--max-rows") && variable("SQLITE_MAX_ROWS").isPresent()) {
-      options.addAll(
-          List.of("--max-rows", String.valueOf(settings.limits().maxRows().orElseThrow())));
-    }
-    if (!given.contains("--sqlite-library") && settings.sqliteLibrary() != null) {
+    if (!given.contains("--sqlite-library")
+        && !file.options().containsKey("sqlite_library")
+        && settings.sqliteLibrary() != null) {
       options.addAll(List.of("--sqlite-library", settings.sqliteLibrary().toString()));
     }
     return options;
   }
 
-  private boolean fileNamesDatabases(List<String> given) {
+  /** The variable that names the database, unless these options or their file name one. */
+  public Optional<String> databaseVariable(List<String> given) {
+    return databaseVariable()
+        .filter(_ -> !given.contains("--db") && file(given).databases().isEmpty());
+  }
+
+  /** The variables that the configuration file of these options reads. */
+  public List<String> variablesOfFile(List<String> given) {
+    return file(given).variables();
+  }
+
+  private ConfigFile file(List<String> given) {
     int at = given.lastIndexOf("--config");
-    return at >= 0 && !ConfigReader.read(Path.of(given.get(at + 1)), this).databases().isEmpty();
+    return at < 0 ? ConfigFile.NONE : ConfigReader.read(Path.of(given.get(at + 1)), this);
   }
 
   @Override

@@ -97,6 +97,12 @@ public record Target(String name, String location, boolean named) {
     return isPostgres() || isMemory() ? Optional.empty() : Optional.of(Path.of(location));
   }
 
+  Target withoutSecrets() {
+    return isPostgres()
+        ? new Target(name, new PostgresUrl(location, Map.of()).withoutSecrets(), named)
+        : this;
+  }
+
   String portable() {
     return named ? name + "=" + location : location;
   }

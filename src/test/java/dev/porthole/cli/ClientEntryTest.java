@@ -29,6 +29,10 @@ class ClientEntryTest {
     return harness.folder().resolve(name).toString();
   }
 
+  private String url(String user, String query) {
+    return "postgresql://" + user + "@/shop?host=" + harness.folder() + query;
+  }
+
   /** The entry's options, with its placeholders filled in. */
   private Server serve(JsonNode entry, String placeholder) {
     return harness.serve(
@@ -99,6 +103,75 @@ class ClientEntryTest {
         .containsSequence("--db", absolute("app.db"), "--max-rows", "7");
     assertThat(harness.run("config", "cursor", "--config", "shop.toml").out())
         .doesNotContain("--db");
+  }
+
+  @Test
+  void whatTheFileSetsIsNotFrozenIntoAnOption() {
+    harness.variables().put("SQLITE_MAX_ROWS", "7");
+    harness.file("p.toml", "max_rows = 5");
+    assertThat(harness.run("config", "cursor", "--config", "p.toml").out())
+        .contains("p.toml")
+        .doesNotContain("--max-rows");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "claude-desktop, the entry's env",
+    "claude-code, ${PGPASSWORD}",
+    "vscode, ${env:PGPASSWORD}",
+    "cursor, ${env:PGPASSWORD}",
+    "codex, env_vars"
+  })
+  void aSecretVariableIsNamedAndNeverPrinted(String client, String advice) {
+    harness.variables().putAll(Map.of("PGPASSWORD", "hunter2", "PGOPTIONS", "-c app.key=hunter2"));
+    Harness.Output output = harness.run("config", client, "--db", url("me", ""));
+    assertThat(output.err()).contains("PGPASSWORD", "PGOPTIONS", advice).doesNotContain("Warning");
+    assertThat(output.out() + output.err()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void settingsInVariablesAreCopiedWithAbsolutePaths() {
+    harness.variables().putAll(Map.of("PGSSLMODE", "verify-full", "PGSSLROOTCERT", "system"));
+    harness.variables().putAll(Map.of("PGSSLKEY", "me.key", "PGPASSFILE", "pass", "PGTZ", "UTC"));
+    harness.variables().putAll(Map.of("PGSERVICE", "shop", "SQLITE_TMPDIR", "sorts"));
+    Harness.Output output = harness.run("config", "cursor", "--db", url("me", ""));
+    assertThat(Json.MAPPER.readTree(output.out()).at("/mcpServers/porthole/env"))
+        .isEqualTo(
+            Json.MAPPER.valueToTree(
+                Map.of(
+                    "PGSSLMODE", "verify-full",
+                    "PGSSLROOTCERT", "system",
+                    "PGSSLKEY", absolute("me.key"),
+                    "PGPASSFILE", absolute("pass"),
+                    "PGTZ", "UTC",
+                    "SQLITE_TMPDIR", absolute("sorts"),
+                    "LC_ALL", "C.UTF-8")));
+    assertThat(output.err()).contains("PGSERVICE");
+    assertThat(harness.run("config", "cursor").out()).doesNotContain("\"PG");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"me:hunter2, ''", "me, &password=a@b/hunter2", "me, &sslpassword=hunter2"})
+  void aUrlsPasswordIsPrintedOnlyFromAFlagAndWithAWarning(String user, String query) {
+    Harness.Output typed = harness.run("config", "claude-code", "--db", url(user, query));
+    assertThat(typed.out()).contains("hunter2");
+    assertThat(typed.err()).contains("Warning", "password", "commit").doesNotContain("hunter2");
+
+    harness.variables().put("PORTHOLE_DB", "pg=" + url(user, query));
+    Harness.Output inherited = harness.run("config", "claude-code");
+    assertThat(arguments(Json.MAPPER.readTree(inherited.out()).at("/mcpServers/porthole")))
+        .containsSequence("--db", "pg=" + url("me", ""));
+    assertThat(inherited.err()).contains("PORTHOLE_DB", "password");
+    assertThat(inherited.out() + inherited.err()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void theVariablesThatTheFileReadsAreNamed() {
+    harness.variables().put("SHOP_LOGIN", "hunter2");
+    harness.file("p.toml", "databases.shop.url = '" + url("me:${SHOP_LOGIN}", "") + "'");
+    Harness.Output output = harness.run("config", "vscode", "--config", "p.toml");
+    assertThat(output.err()).contains("${env:SHOP_LOGIN}").doesNotContain("Warning");
+    assertThat(output.out() + output.err()).doesNotContain("hunter2");
   }
 
   @Test

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.render.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class WriteAccessTest {
   @RegisterExtension final Harness harness = new Harness();
@@ -52,6 +54,21 @@ class WriteAccessTest {
     List<String> options = new ArrayList<>(List.of("--db", "test.db", "--config", "p.toml"));
     options.addAll(List.of(flags.split(" ", -1)));
     assertThat(saved(options)).isEqualTo(expected);
+
+    options.addAll(List.of("config", "cursor"));
+    JsonNode entry =
+        Json.MAPPER.readTree(harness.run(options.toArray()).out()).at("/mcpServers/porthole");
+    harness
+        .variables()
+        .put("MCP_SQLITE_ALLOW_WRITES", entry.at("/env/MCP_SQLITE_ALLOW_WRITES").asString(""));
+    List<String> printed =
+        entry
+            .get("args")
+            .valueStream()
+            .map(JsonNode::asString)
+            .dropWhile(word -> !word.equals("--db"))
+            .toList();
+    assertThat(saved(printed)).as("the printed entry").isEqualTo(expected);
   }
 
   @Test
