@@ -11,8 +11,8 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** HTTP/1.0 on a bare socket, since the JDK's client will neither set Host nor hang up on cue. */
-record Caller(URI url, Map<String, String> headers) {
-  record Reply(int status, String head, String body) {
+public record Caller(URI url, Map<String, String> headers) {
+  public record Reply(int status, String head, String body) {
     /** The body, or the last event in it. */
     JsonNode json() {
       return Json.MAPPER.readTree(
@@ -26,7 +26,7 @@ record Caller(URI url, Map<String, String> headers) {
       return json().at("/result/content/0/text").asString();
     }
 
-    static Reply from(Socket socket) throws IOException {
+    public static Reply from(Socket socket) throws IOException {
       try (socket) {
         String[] parts =
             new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
@@ -35,7 +35,7 @@ record Caller(URI url, Map<String, String> headers) {
     }
   }
 
-  static Caller of(String url) {
+  public static Caller of(String url) {
     return new Caller(
         URI.create(url),
         Map.of(
@@ -51,25 +51,25 @@ record Caller(URI url, Map<String, String> headers) {
     return Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params));
   }
 
-  static String query(String sql) {
+  public static String query(String sql) {
     return request("tools/call", Map.of("name", "execute_query", "arguments", Map.of("sql", sql)));
   }
 
-  Caller with(String header, Object value) {
+  public Caller with(String header, Object value) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(header, value.toString());
     return new Caller(url, more);
   }
 
-  Reply post(String body) throws IOException {
+  public Reply post(String body) throws IOException {
     return Reply.from(send("POST", url.getPath(), body));
   }
 
-  Reply get(String path) throws IOException {
+  public Reply get(String path) throws IOException {
     return Reply.from(send("GET", path, ""));
   }
 
-  Socket send(String method, String path, String body) throws IOException {
+  public Socket send(String method, String path, String body) throws IOException {
     Map<String, String> all = new HashMap<>(headers);
     all.putIfAbsent("Content-Length", Integer.toString(body.getBytes(UTF_8).length));
     StringBuilder text = new StringBuilder(method + " " + path + " HTTP/1.0\r\n");

@@ -4,13 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.mcp.Caller;
 import dev.porthole.render.Json;
+import dev.porthole.tools.call.Trace;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Writer;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class AuditLogTest {
@@ -44,6 +53,52 @@ class AuditLogTest {
     assertThat(lines.get(1).toString())
         .contains("\"rows\":3", "\"database\":\"test\"", "name,\\n?")
         .doesNotContain("bound", "n1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"time\":\"2026-", "{}\n {\"sql\":\"SELECT ", "{}", "{}\n\0\0"})
+  void theLineAfterACutOneStartsOnItsOwn(String cut) throws IOException {
+    for (String earlier : List.of(cut, cut + " ".repeat(2000))) {
+      Path log = harness.file("audit.jsonl", earlier);
+      harness.serve("--db", ":memory:", "--audit-log", log).rows("SELECT 1");
+      assertThat(Files.readString(log))
+          .startsWith(earlier + "\n {\"time\"")
+          .hasLineCount((int) earlier.lines().count() + 1);
+    }
+  }
+
+  @Test
+  void aLineThatIsCutWhileACallRunsDoesNotSpoilThatCallsLine() throws IOException {
+    Path log = harness.file("audit.jsonl", "");
+    AuditLog audit = new AuditLog(log);
+    audit.requireWritable();
+    Files.writeString(log, "{\"ti", StandardOpenOption.APPEND);
+    audit.append(Instant.now(), "search", new Trace(), "ok");
+    assertThat(Files.readString(log)).startsWith(" {\"ti\n{\"time\"").hasLineCount(2);
+  }
+
+  @Test
+  void processesThatShareACutLogLeaveNoEmptyOrMixedLine() throws Exception {
+    Path log = harness.file("audit.jsonl", "{}");
+    String sql = "SELECT 1 -- " + "x".repeat(20_000);
+    Process other =
+        harness
+            .process("--db", ":memory:", "--audit-log", log)
+            .redirectError(Redirect.DISCARD)
+            .start();
+    Server server = harness.serve("--db", ":memory:", "--audit-log", log);
+    try (Writer in = other.outputWriter();
+        BufferedReader out = other.inputReader()) {
+      for (int i = 0; i < 100; i++) {
+        in.write(Caller.query(sql) + "\n");
+        in.flush();
+        server.rows(sql);
+        assertThat(out.readLine()).contains("| 1 |");
+      }
+    } finally {
+      other.destroyForcibly().waitFor();
+    }
+    assertThat(lines()).hasSize(201).allMatch(JsonNode::isObject);
   }
 
   @Test
