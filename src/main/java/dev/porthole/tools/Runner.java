@@ -9,6 +9,7 @@ import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Limits;
+import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Progress;
 import dev.porthole.tools.call.Switches;
 import dev.porthole.tools.call.Tool;
@@ -18,12 +19,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +45,11 @@ public final class Runner implements AutoCloseable {
   private final Switches switches;
   private final @Nullable AuditLog log;
   private final Workers workers = new Workers();
-  private final Set<Deadline> active = ConcurrentHashMap.newKeySet();
+
+  /** The calls that hold a worker or wait for one, answered or not. */
+  private final Set<Job> active = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean closing;
 
   public Runner(Sources sources, Limits limits, Switches switches, @Nullable Path auditLog) {
     this.sources = sources;
@@ -61,17 +67,39 @@ public final class Runner implements AutoCloseable {
   public Running start(SchemaResource resource) {
     return new Job(
             resource,
-            Map.of("database", resource.database()),
+            Map.of(Parameter.DATABASE.name(), resource.database()),
             Progress.NONE,
             new Budget(Integer.MAX_VALUE))
         .start();
   }
 
-  /** Cancels what still runs, and gives it a moment to roll back and clean up. */
+  /** Why the server should be restarted, if it should. Being busy is no such reason. */
+  public Optional<String> healthProblem() {
+    long stuck = active.stream().filter(job -> job.stuck).count();
+    return stuck * 2 < Workers.MOST_THREADS
+        ? Optional.empty()
+        : Optional.of(
+            stuck
+                + " of "
+                + Workers.MOST_THREADS
+                + " workers still run calls that timed out. Restart the server if this lasts.");
+  }
+
+  /**
+   * Cancels what still runs, gives it a moment to roll back, and answers for what does not stop.
+   */
   @Override
   public void close() {
-    active.forEach(Deadline::cancel);
+    closing = true;
+    active.forEach(job -> job.deadline.cancel());
     workers.close();
+    if (active.isEmpty()) {
+      return;
+    }
+    // On another thread, since answering blocks while a client does not read.
+    CompletableFuture.runAsync(() -> active.forEach(Job::giveUp), Thread::startVirtualThread)
+        .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** One call, which is answered once: by its worker or, if that is stuck in C, from outside. */
@@ -86,6 +114,10 @@ public final class Runner implements AutoCloseable {
     private final Trace trace = new Trace();
     private final AtomicBoolean answered = new AtomicBoolean();
     private final CompletableFuture<Answer> answer = new CompletableFuture<>();
+    private volatile boolean started;
+
+    /** Answered as timed out, though its worker runs on. */
+    private volatile boolean stuck;
 
     Job(
         Tool tool,
@@ -100,21 +132,28 @@ public final class Runner implements AutoCloseable {
     }
 
     Running start() {
-      Stream.of("sql", "query")
-          .filter(name -> given.get(name) instanceof String)
-          .findFirst()
-          .ifPresent(name -> trace.sql(String.valueOf(given.get(name))));
-      active.add(deadline);
+      // Before the arguments are checked, so that a refused call is logged with its SQL.
+      if (definition.declares(Parameter.SQL)) {
+        Parameter.SQL.spellings().stream()
+            .filter(name -> given.get(name) instanceof String)
+            .findFirst()
+            .ifPresent(name -> trace.sql(String.valueOf(given.get(name))));
+      }
+      active.add(this);
       Deadline.Alarm late =
           deadline.whenLateBy(GRACE, () -> Thread.startVirtualThread(this::giveUp));
       Runnable work =
           () -> {
+            started = true;
             try (Deadline.Alarm _ = late) {
               work();
+            } finally {
+              active.remove(this);
             }
           };
-      if (!workers.offer(work)) {
+      if (closing || !workers.offer(work)) {
         late.close();
+        active.remove(this);
         fail(Failure.unavailable("the server is busy or shutting down. Try again shortly."));
       }
       return new Running(answer, deadline::cancel);
@@ -163,13 +202,27 @@ public final class Runner implements AutoCloseable {
     }
 
     private void giveUp() {
-      if (deadline.cancel()) {
-        fail(deadline.failure());
+      if (answered.get() || !deadline.cancel()) {
+        return;
       }
+      if (started && !closing) {
+        stuck = true;
+        LOG.warn(
+            "A call of {} timed out, but its worker still runs and may hold a lock on {}.",
+            definition.name(),
+            Objects.requireNonNullElse(trace.database(), "a database"));
+      }
+      fail(deadline.failure());
     }
 
     private void fail(Failure failure) {
-      finish(Answer.of(failure), failure.kind().label().toLowerCase(Locale.ROOT));
+      Failure told =
+          closing && failure.kind() == Failure.Kind.CANCELLED
+              ? new Failure(
+                  failure.kind(),
+                  "the server is stopping. Nothing was saved. Send the call again once it is back.")
+              : failure;
+      finish(Answer.of(told), told.kind().label().toLowerCase(Locale.ROOT));
     }
 
     private void finish(Answer result, String outcome) {
@@ -190,7 +243,6 @@ public final class Runner implements AutoCloseable {
         LOG.error(failure.reason());
       }
       answer.complete(allowed.within(budget));
-      active.remove(deadline);
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Platform threads for calls: an idle one if there is one, else a new one, else a queue. */
 final class Workers implements AutoCloseable {
-  private static final int MOST_THREADS = 64;
+  static final int MOST_THREADS = 64;
   private static final int MOST_WAITING = 10_000;
   private static final Duration WINDING_UP = Duration.ofMillis(1500);
 

@@ -11,12 +11,14 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Progress;
 import dev.porthole.tools.call.Tool;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LimitsTest {
@@ -29,26 +31,68 @@ class LimitsTest {
         .contains("0.2 s", "--timeout");
   }
 
-  @Test
-  void aCallThatIgnoresItsDeadlineIsAnsweredFromOutside() {
-    Semaphore release = new Semaphore(0);
-    Tool stuck =
-        new Tool() {
-          @Override
-          public Definition definition() {
-            return Definition.of("stuck", Definition.Effect.READS, "");
-          }
+  /** Ignores its deadline, as some of SQLite's functions do. */
+  private record Stuck(Semaphore entered, Semaphore release) implements Tool {
+    Stuck() {
+      this(new Semaphore(0), new Semaphore(0));
+    }
 
-          @Override
-          public Answer run(Call call) {
-            release.acquireUninterruptibly();
-            return Answer.of("too late");
-          }
-        };
-    Runner runner = harness.serve("--timeout", 0.1).service().runner();
-    assertThat(runner.start(stuck, Map.of(), Progress.NONE).answer().join().text())
-        .startsWith("Timed out:");
-    release.release();
+    @Override
+    public Definition definition() {
+      return Definition.of("stuck", Definition.Effect.READS, "");
+    }
+
+    @Override
+    public Answer run(Call call) {
+      entered.release();
+      release.acquireUninterruptibly();
+      return Answer.of("too late");
+    }
+
+    List<Runner.Running> occupy(Runner runner, int workers) {
+      List<Runner.Running> calls =
+          Stream.generate(() -> runner.start(this, Map.of(), Progress.NONE))
+              .limit(workers)
+              .toList();
+      entered.acquireUninterruptibly(workers);
+      return calls;
+    }
+  }
+
+  @Test
+  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void callsThatIgnoreTheirDeadlineAreAnsweredFromOutsideAndSpoilHealthAtHalfTheWorkers()
+      throws InterruptedException {
+    Stuck stuck = new Stuck();
+    Runner runner = harness.serve("--timeout", 1).service().runner();
+    assertThat(stuck.occupy(runner, Workers.MOST_THREADS / 2 - 1))
+        .allSatisfy(call -> assertThat(call.answer().join().text()).startsWith("Timed out:"));
+    assertThat(runner.healthProblem()).isEmpty();
+    stuck.occupy(runner, 1).getFirst().answer().join();
+    assertThat(runner.healthProblem().orElseThrow()).contains("32 of 64 workers", "timed out");
+
+    stuck.release().release(Workers.MOST_THREADS);
+    while (runner.healthProblem().isPresent()) {
+      Thread.sleep(10);
+    }
+  }
+
+  @Test
+  void aFullServerIsHealthyAndClosingItAnswersEveryCall() {
+    Stuck stuck = new Stuck();
+    Server server = harness.serve("--timeout", 600);
+    Runner runner = server.service().runner();
+    List<Runner.Running> calls = new ArrayList<>(stuck.occupy(runner, Workers.MOST_THREADS));
+    calls.add(server.start("list_tables"));
+    assertThat(runner.healthProblem()).isEmpty();
+
+    runner.close();
+    assertThat(calls)
+        .allSatisfy(
+            call ->
+                assertThat(call.answer().join().text())
+                    .startsWith("Cancelled: the server is stopping"));
+    stuck.release().release(Workers.MOST_THREADS);
   }
 
   @Test

@@ -21,14 +21,19 @@ import tools.jackson.core.JacksonException;
 /**
  * A call's arguments under their proper names. Null counts as absent. Text is read as the type that
  * is asked for, since some clients, and the shell, send nothing else.
+ *
+ * <p>Code that serves several tools asks by {@link Parameter}, since a saved query may use any
+ * name. A parameter that the tool does not declare is absent.
  */
 public final class Arguments {
   private static final int LONGEST_NUMBER = 400;
 
+  private final Definition definition;
   private final Map<String, Object> values = new HashMap<>();
 
   /** Refuses an unknown argument: one that was ignored, a misspelt dry_run say, would mislead. */
   public Arguments(Definition definition, Map<String, ? extends @Nullable Object> given) {
+    this.definition = definition;
     given.forEach(
         (name, value) -> {
           if (value != null) {
@@ -50,7 +55,7 @@ public final class Arguments {
 
   private static String properName(Definition definition, String name) {
     for (Parameter parameter : definition.parameters()) {
-      if (parameter.name().equals(name) || parameter.aliases().contains(name)) {
+      if (parameter.spellings().contains(name)) {
         return parameter.name();
       }
     }
@@ -74,9 +79,17 @@ public final class Arguments {
   public String text(String name) {
     return switch (values.getOrDefault(name, "")) {
       case String text -> text;
-      case Number number when !name.equals("sql") -> number.toString();
+      case Number number when !isSql(name) -> number.toString();
       default -> throw wrong(name, "a string");
     };
+  }
+
+  public String text(Parameter parameter) {
+    return definition.declares(parameter) ? text(parameter.name()) : "";
+  }
+
+  private boolean isSql(String name) {
+    return name.equals(Parameter.SQL.name()) && definition.declares(Parameter.SQL);
   }
 
   /** One of an enum's constants, in any letter case. */
@@ -111,6 +124,10 @@ public final class Arguments {
           least == Long.MIN_VALUE ? "a whole number" : "a whole number, " + least + " or more");
     }
     return OptionalLong.of(number.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
+  }
+
+  public OptionalLong integer(Parameter parameter, long least) {
+    return definition.declares(parameter) ? integer(parameter.name(), least) : OptionalLong.empty();
   }
 
   /** A number that is present. */
@@ -162,19 +179,26 @@ public final class Arguments {
     return array(name).stream().map(String.class::cast).toList();
   }
 
+  public List<String> texts(Parameter parameter) {
+    return definition.declares(parameter) ? texts(parameter.name()) : List.of();
+  }
+
   /** The {@code sql} with its {@code params}. */
   public Query query() {
     Map<String, Value> named = new HashMap<>();
-    return switch (structured("params", List.of())) {
+    String params = Parameter.PARAMS.name();
+    return switch (definition.declares(Parameter.PARAMS)
+        ? structured(params, List.of())
+        : List.of()) {
       case List<?> list ->
-          new Query(text("sql"), list.stream().map(Arguments::value).toList(), named);
+          new Query(text(Parameter.SQL), list.stream().map(Arguments::value).toList(), named);
       case Map<?, ?> map -> {
         map.forEach(
             (key, value) ->
                 named.put(String.valueOf(key).replaceFirst("^[:@$]", ""), value(value)));
-        yield new Query(text("sql"), List.of(), named);
+        yield new Query(text(Parameter.SQL), List.of(), named);
       }
-      default -> throw wrong("params", "an array, or an object for :name placeholders");
+      default -> throw wrong(params, "an array, or an object for :name placeholders");
     };
   }
 

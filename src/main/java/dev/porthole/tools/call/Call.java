@@ -8,6 +8,7 @@ import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.sql.Names;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -75,7 +76,7 @@ public final class Call {
 
   /** The database that the {@code database} argument chooses. */
   public Source source() {
-    return source == null ? choose(arguments.text("database")) : source;
+    return source == null ? choose(arguments.text(Parameter.DATABASE)) : source;
   }
 
   /** Chooses the database, for a tool that does not take it from its arguments. */
@@ -87,12 +88,13 @@ public final class Call {
 
   /** See {@link Database#read}: the work may run more than once. */
   public <T> T read(Function<Session, T> work) {
-    if (arguments.texts("attach").size() > MOST_ATTACHED) {
+    List<String> names = arguments.texts(Parameter.ATTACH);
+    if (names.size() > MOST_ATTACHED) {
       throw Failure.invalidArgument(
           "attach takes at most " + MOST_ATTACHED + " databases. Split the query.");
     }
     Map<String, Database> attached = new LinkedHashMap<>();
-    for (String name : arguments.texts("attach")) {
+    for (String name : names) {
       Source other = sources.choose(name);
       Database earlier = attached.put(other.schemaName(), other.database());
       if (Set.of("main", "temp").contains(Names.fold(other.schemaName()))

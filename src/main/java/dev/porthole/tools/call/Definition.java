@@ -39,6 +39,11 @@ public record Definition(
     return new Definition(name, description, effect, false, parameters);
   }
 
+  /** Whether the tool takes this very parameter, and not just another of the same name. */
+  public boolean declares(Parameter parameter) {
+    return parameters.stream().anyMatch(parameter::isSameAs);
+  }
+
   /** The JSON Schema of the arguments, in the plain subset that every client takes. */
   public Map<String, Object> inputSchema() {
     Map<String, Object> properties = new LinkedHashMap<>();

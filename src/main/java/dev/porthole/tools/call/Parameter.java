@@ -34,6 +34,13 @@ public record Parameter(
               Stream.of("string", "number", "boolean", "null")
                   .map(type -> Map.of("type", type))
                   .toList()));
+  public static final Parameter ATTACH =
+      texts("attach", "Other SQLite databases to use as name.table.");
+  public static final Parameter LIMIT = integer("limit", "Most rows.");
+  public static final Parameter OFFSET = integer("offset", "Rows to skip.");
+
+  /** The keyword that marks a {@link #placeholder}. Clients do not see it. */
+  private static final String PLACEHOLDER = "x-placeholder";
 
   /** An optional parameter. An empty description is left out. */
   public static Parameter of(String name, String type, String description) {
@@ -66,6 +73,12 @@ public record Parameter(
         name, "array", description, Map.of("items", items), false, List.of(), false);
   }
 
+  /** A value to bind to {@code :name}. It is never one of the server's own, whatever its name. */
+  public static Parameter placeholder(String name, String type, String description) {
+    return new Parameter(
+        name, type, description, Map.of(PLACEHOLDER, true), false, List.of(), false);
+  }
+
   public Parameter required() {
     return new Parameter(name, type, description, keywords, true, aliases, listsAliases);
   }
@@ -85,6 +98,19 @@ public record Parameter(
     return new Parameter(name, type, description, keywords, isRequired, aliases, true);
   }
 
+  /** Its name, then its aliases. */
+  public List<String> spellings() {
+    return Stream.concat(Stream.of(name), aliases.stream()).toList();
+  }
+
+  /** Whether both are one parameter, however a tool describes or lists it. */
+  boolean isSameAs(Parameter other) {
+    return name.equals(other.name)
+        && type.equals(other.type)
+        && keywords.equals(other.keywords)
+        && aliases.equals(other.aliases);
+  }
+
   Map<String, Object> schema() {
     Map<String, Object> schema = new LinkedHashMap<>();
     schema.put("type", type);
@@ -92,6 +118,7 @@ public record Parameter(
       schema.put("description", description);
     }
     schema.putAll(keywords);
+    schema.remove(PLACEHOLDER);
     return schema;
   }
 }

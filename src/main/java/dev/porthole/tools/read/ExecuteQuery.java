@@ -11,7 +11,6 @@ import java.util.List;
 /** The rows of one reading statement. */
 public record ExecuteQuery(Pager pager) implements Tool {
   static final int USUAL_ROWS = 50;
-  static final Parameter OFFSET = Parameter.integer("offset", "Rows to skip.");
 
   private static final Definition DEFINITION =
       Definition.of(
@@ -21,10 +20,10 @@ public record ExecuteQuery(Pager pager) implements Tool {
               + " the notes below the rows: they warn when the result may mislead.",
           Parameter.SQL,
           Parameter.PARAMS,
-          Parameter.integer("limit", "Most rows; usually " + USUAL_ROWS + "."),
-          OFFSET,
+          Parameter.LIMIT.described("Most rows; usually " + USUAL_ROWS + "."),
+          Parameter.OFFSET,
           Parameter.choice("format", "", "markdown", "json", "csv"),
-          Parameter.texts("attach", "Other SQLite databases to use as name.table."));
+          Parameter.ATTACH);
 
   @Override
   public Definition definition() {

@@ -26,8 +26,8 @@ public record FamiliarQuery(Definition definition, Format format, int usualRows,
             "Run one read-only statement. Rows come back as " + shape + ".",
             Parameter.SQL.listingAliases(),
             Parameter.PARAMS,
-            Parameter.integer("limit", "Most rows; usually " + usualRows + "."),
-            ExecuteQuery.OFFSET);
+            Parameter.LIMIT.described("Most rows; usually " + usualRows + "."),
+            Parameter.OFFSET);
     return new FamiliarQuery(definition.unlisted(), format, usualRows, pager);
   }
 

@@ -7,20 +7,20 @@ import dev.porthole.insight.hints.Hints;
 import dev.porthole.render.Format;
 import dev.porthole.render.Page;
 import dev.porthole.tools.call.Answer;
-import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Limits;
+import dev.porthole.tools.call.Parameter;
 import java.util.List;
-import java.util.OptionalLong;
 
 /** Runs a reading query and gives one page of it, for every tool that does so. */
 public final class Pager {
   private final Hints hints = new Hints();
 
-  Answer page(
-      Call call, Query query, Format format, int usualRows, OptionalLong limit, long offset) {
+  /** The page that the call's {@code limit} and {@code offset} choose. */
+  Answer page(Call call, Query query, Format format, int usualRows) {
     Limits limits = call.limits();
-    int rows = limits.rows(limit, usualRows);
+    int rows = limits.rows(call.arguments().integer(Parameter.LIMIT, 1), usualRows);
+    long offset = call.arguments().integer(Parameter.OFFSET, 0).orElse(0);
     Page page =
         call.read(
             session -> {
@@ -37,22 +37,10 @@ public final class Pager {
     return Answer.of(limits.budget().fit(page, format));
   }
 
-  /** With {@code limit} and {@code offset} from the call's arguments. */
-  Answer page(Call call, Query query, Format format, int usualRows) {
-    Arguments arguments = call.arguments();
-    return page(
-        call,
-        query,
-        format,
-        usualRows,
-        arguments.integer("limit", 1),
-        arguments.integer("offset", 0).orElse(0));
-  }
-
   /** The notes on hazards that a query ran into, given its first rows, unless they are off. */
   public List<String> hazards(Call call, Session session, Query query, List<List<Value>> rows) {
     // With databases attached, a bare table name may not be the one in this database's catalog.
-    boolean hinted = call.switches().hints() && call.arguments().texts("attach").isEmpty();
+    boolean hinted = call.switches().hints() && call.arguments().texts(Parameter.ATTACH).isEmpty();
     return hinted ? hints.notes(session, query, rows, call.deadline()) : List.of();
   }
 }

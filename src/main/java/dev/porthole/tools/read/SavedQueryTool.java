@@ -17,14 +17,10 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Runs a saved query with typed, bound values. */
 public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
-  private static final List<Parameter> PAGING =
-      List.of(Parameter.integer("limit", "Most rows."), ExecuteQuery.OFFSET);
-
   @Override
   public Definition definition() {
     Stream<Parameter> own =
@@ -32,11 +28,13 @@ public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
             .map(
                 input -> {
                   Parameter parameter =
-                      Parameter.of(
+                      Parameter.placeholder(
                           input.name(), Names.fold(input.type().name()), input.description());
                   return input.usual() == null ? parameter.required() : parameter;
                 });
-    Stream<Parameter> paging = PAGING.stream().filter(parameter -> !isInput(parameter.name()));
+    Stream<Parameter> paging =
+        Stream.of(Parameter.LIMIT, Parameter.OFFSET)
+            .filter(parameter -> !isInput(parameter.name()));
     return new Definition(
         saved.name(),
         saved.description(),
@@ -53,12 +51,7 @@ public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
     Map<String, Value> values = new HashMap<>();
     saved.inputs().forEach(input -> values.put(input.name(), value(arguments, input)));
     return pager.page(
-        call,
-        new Query(saved.sql(), List.of(), values),
-        Format.MARKDOWN,
-        ExecuteQuery.USUAL_ROWS,
-        isInput("limit") ? OptionalLong.empty() : arguments.integer("limit", 1),
-        isInput("offset") ? 0 : arguments.integer("offset", 0).orElse(0));
+        call, new Query(saved.sql(), List.of(), values), Format.MARKDOWN, ExecuteQuery.USUAL_ROWS);
   }
 
   private boolean isInput(String name) {
