@@ -2,6 +2,7 @@ package dev.porthole.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.mcp.http.ClientConnection;
 import dev.porthole.mcp.http.Replay;
 import dev.porthole.render.Json;
 import dev.porthole.sql.Names;
@@ -20,6 +21,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -33,30 +35,30 @@ import tools.jackson.databind.JsonNode;
 
 /** The SDK's servlet, which knows only the current revision, made to serve the older ones too. */
 final class HttpEndpoint extends HttpServlet {
-  /** Less than on stdio, since many requests are held at once. */
-  static final int MOST_BYTES = 4 << 20;
-
   static final int MOST_IN_A_BATCH = 32;
 
   private final McpRequestManager server;
   private final HttpServletMcpTransport sdk;
 
   HttpEndpoint(McpRequestManager server) {
-    this.server = server;
+    this.server = new CancelOnDisconnect(server);
     this.sdk =
-        HttpServletMcpTransport.builder(new SlowAnswers(server))
+        HttpServletMcpTransport.builder(new SlowAnswers(this.server))
             .jsonMapper(Protocol.JSON)
             .keepAliveInterval(SlowAnswers.PULSE)
             // The gate has judged Host and Origin.
             .httpHeaderValidator(_ -> {})
-            .contextExtractor(
-                request ->
-                    McpTransportContext.create(
-                        Map.of(
-                            SlowAnswers.READS_EVENTS,
-                            String.valueOf(request.getHeader("Accept"))
-                                .contains("text/event-stream"))))
+            .contextExtractor(HttpEndpoint::context)
             .build();
+  }
+
+  private static McpTransportContext context(HttpServletRequest request) {
+    return McpTransportContext.create(
+        Map.of(
+            SlowAnswers.READS_EVENTS,
+            String.valueOf(request.getHeader("Accept")).contains("text/event-stream"),
+            CancelOnDisconnect.CONNECTION,
+            new ClientConnection(request)));
   }
 
   @Override
@@ -68,21 +70,13 @@ final class HttpEndpoint extends HttpServlet {
           HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "Send Content-Type: application/json.");
       return;
     }
-    byte[] body =
-        request.getContentLengthLong() > MOST_BYTES
-            ? null
-            : request.getInputStream().readNBytes(MOST_BYTES + 1);
-    if (body == null || body.length > MOST_BYTES) {
-      response.sendError(
-          HttpStatus.PAYLOAD_TOO_LARGE_413,
-          "Too large: the message is over " + (MOST_BYTES >> 20) + " MB. Send less at a time.");
-      return;
-    }
+    // The listener has bounded its size and the time to send it.
+    byte[] body = request.getInputStream().readAllBytes();
     String text = new String(body, UTF_8).replaceFirst("^\ufeff", "").strip();
     String revision = Objects.requireNonNullElse(request.getHeader("MCP-Protocol-Version"), "");
     boolean isOlder = revision.isEmpty() || OlderRevisions.OLDER.contains(revision);
     if (isOlder && text.startsWith("[")) {
-      answerBatch(text, response);
+      answerBatch(text, request, response);
     } else if (!(parse(text) instanceof JSONRPCRequest message)
         || OlderRevisions.isCurrent(message)) {
       sdk.service(new Replay(request, text, Map.of()), response);
@@ -119,7 +113,8 @@ final class HttpEndpoint extends HttpServlet {
   }
 
   /** Revision 2025-03-26 has batches. One runs a message at a time, as it holds only one place. */
-  private void answerBatch(String text, HttpServletResponse response) throws IOException {
+  private void answerBatch(String text, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     List<JSONRPCMessage> batch = parseBatch(text);
     if (batch.isEmpty()) {
       refuse(
@@ -130,22 +125,32 @@ final class HttpEndpoint extends HttpServlet {
               "A batch holds 1 to " + MOST_IN_A_BATCH + " JSON-RPC messages"));
       return;
     }
-    List<JSONRPCResponse> answers =
-        Flux.fromIterable(batch)
-            .ofType(JSONRPCRequest.class)
-            .concatMap(
-                message ->
-                    server
-                        .handle(McpTransportContext.EMPTY, message)
-                        .flatMapMany(Protocol::messages))
-            .ofType(JSONRPCResponse.class)
-            .toStream()
-            .toList();
+    List<JSONRPCResponse> answers = new ArrayList<>();
+    for (JSONRPCMessage message : batch) {
+      if (message instanceof JSONRPCRequest call) {
+        answerInBatch(call, request).toIterable().forEach(answers::add);
+      }
+    }
     if (answers.isEmpty()) {
       response.setStatus(HttpStatus.ACCEPTED_202);
     } else {
       write(response, answers);
     }
+  }
+
+  private Flux<JSONRPCResponse> answerInBatch(JSONRPCRequest message, HttpServletRequest request) {
+    ClientConnection connection = new ClientConnection(request);
+    if (connection.isClosedByClient()) {
+      return Flux.just(CancelOnDisconnect.cancelled(message));
+    }
+    if (connection.isServerStopping()) {
+      return Flux.just(
+          Protocol.error(
+              message.id(),
+              ErrorCodes.INTERNAL_ERROR,
+              "Unavailable: the server is stopping, so this message was not run. Send it again."));
+    }
+    return Protocol.messages(server, context(request), message).ofType(JSONRPCResponse.class);
   }
 
   /** Empty unless it is a batch of an allowed length, and sound throughout. */

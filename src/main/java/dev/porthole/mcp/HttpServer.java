@@ -20,7 +20,11 @@ public final class HttpServer {
     this.service = service;
     this.listener =
         new Listener(
-            address, token, allowedHosts, new HttpEndpoint(Protocol.serve(service, version)));
+            address,
+            token,
+            allowedHosts,
+            new HttpEndpoint(Protocol.serve(service, version)),
+            service.runner()::healthProblem);
   }
 
   /** Serves until a signal comes, then lets the calls under way finish and ends the process. */

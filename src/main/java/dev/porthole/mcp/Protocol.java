@@ -4,11 +4,15 @@ import dev.porthole.render.Json;
 import dev.porthole.tools.Runner;
 import dev.porthole.tools.Service;
 import dev.porthole.tools.call.Answer;
+import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpServer;
@@ -18,11 +22,15 @@ import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Assembles the SDK's server, for any transport. */
 final class Protocol {
+  private static final Logger LOG = LoggerFactory.getLogger(Protocol.class);
+
   static final McpJsonMapper JSON = new JacksonMcpJsonMapper(Json.MAPPER);
 
   /** The longest message that is read. */
@@ -75,6 +83,22 @@ final class Protocol {
       case McpTransportResponse.Result result -> Flux.just(result.response());
       default -> Flux.just(((McpTransportResponse.Error) response).response());
     };
+  }
+
+  /** What a request puts on the wire, with a fault as its error, so that it spoils no batch. */
+  static Flux<JSONRPCMessage> messages(
+      McpRequestManager server, McpTransportContext context, JSONRPCRequest request) {
+    return Mono.defer(() -> server.handle(context, request))
+        .flatMapMany(Protocol::messages)
+        .onErrorResume(
+            failure -> {
+              LOG.error("{} failed", request.method(), failure);
+              return Mono.just(error(request.id(), ErrorCodes.INTERNAL_ERROR, "Internal error"));
+            });
+  }
+
+  static JSONRPCResponse error(@Nullable Object id, int code, String message) {
+    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
   }
 
   /** A call's answer. Dropping the subscription cancels the call. */

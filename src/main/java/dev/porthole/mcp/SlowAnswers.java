@@ -9,16 +9,18 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 
-/**
- * Turns an answer that is slow in coming into an event stream. HTTP notices that a client has left
- * only when a write fails, so the stream's keep-alive comments are what stops an abandoned query.
- */
+/** Turns an answer that is slow in coming into an event stream, which a proxy does not time out. */
 record SlowAnswers(McpRequestManager server) implements McpRequestManager {
   static final Duration PULSE = Duration.ofMillis(500);
 
   /** The transport context's key for whether the client can read an event stream. */
   static final String READS_EVENTS = "readsEvents";
+
+  /** The SDK writes an event on the thread that emits it. A slow reader must not hold a worker. */
+  private static final Scheduler WRITERS = Schedulers.fromExecutor(Thread::startVirtualThread);
 
   @Override
   public Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
@@ -27,6 +29,16 @@ record SlowAnswers(McpRequestManager server) implements McpRequestManager {
 
   @Override
   public Mono<McpTransportResponse> handleBlocking(
+      McpTransportContext context, JSONRPCRequest request) {
+    return answerOrStream(context, request)
+        .map(
+            response ->
+                response instanceof McpTransportResponse.Streaming stream
+                    ? McpTransportResponse.streaming(stream.messages().publishOn(WRITERS))
+                    : response);
+  }
+
+  private Mono<McpTransportResponse> answerOrStream(
       McpTransportContext context, JSONRPCRequest request) {
     if (!Boolean.TRUE.equals(context.get(READS_EVENTS))) {
       return handle(context, request);

@@ -1,5 +1,6 @@
 package dev.porthole.mcp;
 
+import static dev.porthole.mcp.Protocol.error;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.render.Json;
@@ -24,11 +25,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -120,13 +119,7 @@ public final class StdioServer {
   private Flux<JSONRPCMessage> answer(JSONRPCRequest request) {
     Sinks.Empty<Void> canceller = Sinks.empty();
     cancellers.put(request.id(), canceller);
-    return Mono.defer(() -> server.handle(CONTEXT, request))
-        .flatMapMany(Protocol::messages)
-        .onErrorResume(
-            failure -> {
-              LOG.error("{} failed", request.method(), failure);
-              return Mono.just(error(request.id(), ErrorCodes.INTERNAL_ERROR, "Internal error"));
-            })
+    return Protocol.messages(server, CONTEXT, request)
         .takeUntilOther(canceller.asMono())
         .doFinally(_ -> cancellers.remove(request.id(), canceller));
   }
@@ -154,10 +147,6 @@ public final class StdioServer {
         "Too large: the message is over "
             + (Protocol.MOST_BYTES >> 20)
             + " MB. Send less at a time.");
-  }
-
-  private static JSONRPCResponse error(@Nullable Object id, int code, String message) {
-    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
   }
 
   private void send(Object message) {

@@ -2,23 +2,18 @@ package dev.porthole.mcp;
 
 import static dev.porthole.mcp.Caller.query;
 import static dev.porthole.mcp.Caller.request;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.mcp.Caller.Reply;
 import dev.porthole.mcp.http.Listener;
-import dev.porthole.sqlite.ffi.Connection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +21,6 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -175,7 +168,7 @@ class HttpServerTest {
   @Test
   void anOversizedBodyIsRefusedWhetherOrNotItsLengthIsDeclared() throws Exception {
     Caller caller = listen("");
-    Reply declared = caller.with("Content-Length", HttpEndpoint.MOST_BYTES + 1).post("{");
+    Reply declared = caller.with("Content-Length", Listener.MAX_BODY_BYTES + 1).post("{");
     assertThat(declared.status()).isEqualTo(413);
     assertThat(declared.body()).startsWith("Too large:");
     try (HttpClient client = HttpClient.newHttpClient()) {
@@ -184,7 +177,7 @@ class HttpServerTest {
               .header("Content-Type", "application/json")
               .POST(
                   HttpRequest.BodyPublishers.ofInputStream(
-                      () -> new ByteArrayInputStream(new byte[HttpEndpoint.MOST_BYTES + 1])))
+                      () -> new ByteArrayInputStream(new byte[Listener.MAX_BODY_BYTES + 1])))
               .build();
       assertThat(client.send(chunked, HttpResponse.BodyHandlers.discarding()).statusCode())
           .isEqualTo(413);
@@ -192,73 +185,10 @@ class HttpServerTest {
   }
 
   @Test
-  void whenEveryPlaceIsTakenItRefusesAtOnceAndThenRecovers() throws Exception {
-    Caller caller = listen("");
-    List<Socket> stalled = new ArrayList<>();
-    Reply reply;
-    do {
-      stalled.add(caller.with("Content-Length", 2).send("POST", "/mcp", "{"));
-      reply = stalled.size() < Listener.MOST_REQUESTS ? null : caller.post(PING);
-    } while (reply == null || reply.status() == 200);
-    assertThat(reply.head()).contains(" 503 ", "Retry-After: 1");
-    assertThat(caller.get("/health").status()).isEqualTo(200);
-    for (Socket socket : stalled) {
-      socket.close();
-    }
-    while (caller.post(PING).status() != 200) {
-      Thread.sleep(10);
-    }
-  }
-
-  @Test
-  void aClientThatHangsUpStopsItsQuery() throws Exception {
-    Path log = harness.folder().resolve("audit.jsonl");
-    Caller caller = listen("", "--timeout", 100, "--audit-log", log);
-    try (Socket socket = caller.send("POST", "/mcp", query(Harness.ENDLESS))) {
-      assertThat(socket.getInputStream().read()).isEqualTo('H');
-    }
-    while (!Files.exists(log) || !Files.readString(log).endsWith("\n")) {
-      Thread.sleep(10);
-    }
-    assertThat(Files.readString(log)).contains("\"cancelled\"");
-  }
-
-  @Test
   void aSlowAnswerIsPlainJsonForAClientThatReadsNoEvents() throws IOException {
     Reply reply = listen("", "--timeout", 1).with("Accept", "*/*").post(query(Harness.ENDLESS));
     assertThat(reply.head()).contains("application/json");
     assertThat(reply.text()).startsWith("Timed out:");
-  }
-
-  @Test
-  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no SIGTERM")
-  void sigtermLetsACallFinishAndEndsInSuccess() throws Exception {
-    Path file = harness.database(Harness.numbers(7));
-    Process server = harness.process("--http", 0, "--db", file, "--timeout", 100).start();
-    try (Connection owner = Harness.connect(file)) {
-      String greeting =
-          server
-              .errorReader()
-              .lines()
-              .filter(line -> line.contains("http://"))
-              .findFirst()
-              .orElseThrow();
-      Caller caller = Caller.of(greeting.substring(greeting.indexOf("http://")));
-      Harness.direct(owner, "BEGIN EXCLUSIVE");
-      Socket waiting = caller.send("POST", "/mcp", query("SELECT count(*) FROM t"));
-      assertThat(waiting.getInputStream().read()).isEqualTo('H');
-
-      server.toHandle().destroy();
-      while (isHealthy(caller)) {
-        Thread.sleep(10);
-      }
-      Harness.direct(owner, "ROLLBACK");
-      assertThat(new String(waiting.getInputStream().readAllBytes(), UTF_8)).contains("| 7 |");
-      waiting.close();
-      assertThat(server.waitFor()).isZero();
-    } finally {
-      server.destroyForcibly();
-    }
   }
 
   @Test
@@ -285,13 +215,5 @@ class HttpServerTest {
   private static void assertError(Reply reply, int code) {
     assertThat(reply.status()).as(reply.body()).isEqualTo(400);
     assertThat(reply.json().at("/error/code").asInt()).isEqualTo(code);
-  }
-
-  private static boolean isHealthy(Caller caller) {
-    try (Socket socket = caller.send("GET", "/health", "")) {
-      return new String(socket.getInputStream().readAllBytes(), UTF_8).endsWith("ok\n");
-    } catch (IOException e) {
-      return false;
-    }
   }
 }

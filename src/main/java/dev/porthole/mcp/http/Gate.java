@@ -1,7 +1,8 @@
 package dev.porthole.mcp.http;
 
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -16,12 +17,12 @@ final class Gate extends Handler.Wrapper {
   static final String PATH = "/mcp";
 
   private final Guests guests;
-  private final Semaphore places;
+  private final Supplier<Optional<String>> healthProblem;
 
-  Gate(Guests guests, int mostRequests, Handler inside) {
+  Gate(Guests guests, Supplier<Optional<String>> healthProblem, Handler inside) {
     super(inside);
     this.guests = guests;
-    this.places = new Semaphore(mostRequests);
+    this.healthProblem = healthProblem;
   }
 
   @Override
@@ -30,7 +31,9 @@ final class Gate extends Handler.Wrapper {
     String path = Request.getPathInContext(request);
     // A load balancer asks by address and has no token.
     if (path.equals("/health")) {
-      return say(response, HttpStatus.OK_200, "ok", done);
+      Optional<String> problem = healthProblem.get();
+      int status = problem.isEmpty() ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503;
+      return say(response, status, problem.orElse("ok"), done);
     }
     if (!guests.mayUse(Objects.requireNonNullElse(headers.get(HttpHeader.HOST), ""))) {
       return say(response, HttpStatus.FORBIDDEN_403, stranger("Host"), done);
@@ -57,15 +60,6 @@ final class Gate extends Handler.Wrapper {
           "Use POST: this server keeps no session or stream.",
           done);
     }
-    if (!places.tryAcquire()) {
-      response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
-      return say(
-          response,
-          HttpStatus.SERVICE_UNAVAILABLE_503,
-          "The server is busy. Try again shortly.",
-          done);
-    }
-    Request.addCompletionListener(request, _ -> places.release());
     return super.handle(request, response, done);
   }
 
@@ -75,6 +69,15 @@ final class Gate extends Handler.Wrapper {
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
     Content.Sink.write(response, true, text + "\n", done);
     return true;
+  }
+
+  static boolean sayBusy(Response response, Callback done) {
+    response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
+    return say(
+        response,
+        HttpStatus.SERVICE_UNAVAILABLE_503,
+        "The server is busy. Try again shortly.",
+        done);
   }
 
   private static String stranger(String header) {

@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -27,6 +30,12 @@ public final class Listener {
   /** Requests that run or wait for a worker. Each holds a thread. */
   public static final int MOST_REQUESTS = 256;
 
+  /** Less than on stdio, since many requests are held at once. */
+  public static final int MAX_BODY_BYTES = 4 << 20;
+
+  /** The time that a client has in all to send a body, and again to read the answer. */
+  private static final Duration TRANSFER_TIME = Duration.ofSeconds(10);
+
   /** Threads that are left for refusals and health checks. */
   private static final int SPARE_THREADS = 32;
 
@@ -36,6 +45,26 @@ public final class Listener {
 
   /** Throws a {@link Failure} if the settings are wrong. */
   public Listener(String address, String token, List<String> allowedHosts, Servlet servlet) {
+    this(address, token, allowedHosts, servlet, Optional::empty);
+  }
+
+  /** The same, with a health check that fails while {@code healthProblem} gives a reason. */
+  public Listener(
+      String address,
+      String token,
+      List<String> allowedHosts,
+      Servlet servlet,
+      Supplier<Optional<String>> healthProblem) {
+    this(address, token, allowedHosts, servlet, healthProblem, TRANSFER_TIME);
+  }
+
+  Listener(
+      String address,
+      String token,
+      List<String> allowedHosts,
+      Servlet servlet,
+      Supplier<Optional<String>> healthProblem,
+      Duration transferTime) {
     this.address = Address.parse(address);
     if (token.isEmpty() && !this.address.host().isLoopbackAddress()) {
       throw Failure.invalidArgument(
@@ -57,8 +86,11 @@ public final class Listener {
 
     ServletContextHandler context = new ServletContextHandler();
     context.addServlet(new ServletHolder(servlet), Gate.PATH);
+    Handler limited =
+        new BodyReader(
+            MAX_BODY_BYTES, transferTime, new RequestLimit(MOST_REQUESTS, transferTime, context));
     jetty.setHandler(
-        new GracefulHandler(new Gate(new Guests(token, allowedHosts), MOST_REQUESTS, context)));
+        new GracefulHandler(new Gate(new Guests(token, allowedHosts), healthProblem, limited)));
     jetty.setErrorHandler(
         (request, response, done) -> {
           int status = response.getStatus();

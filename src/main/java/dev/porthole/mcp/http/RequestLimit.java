@@ -1,0 +1,61 @@
+package dev.porthole.mcp.http;
+
+import dev.porthole.database.Deadline;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the requests under way, and how long a client that reads slowly can keep its place. */
+final class RequestLimit extends Handler.Wrapper {
+  private final Semaphore places;
+  private final Duration writeTime;
+
+  RequestLimit(int maxRequests, Duration writeTime, Handler inside) {
+    super(inside);
+    this.places = new Semaphore(maxRequests);
+    this.writeTime = writeTime;
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback done) throws Exception {
+    if (!places.tryAcquire()) {
+      return Gate.sayBusy(response, done);
+    }
+    Request.addCompletionListener(request, _ -> places.release());
+    return super.handle(request, new TimedResponse(request, response, writeTime), done);
+  }
+
+  /** Adds up the time that writes wait for the client. Any byte would reset an idle timeout. */
+  private static final class TimedResponse extends Response.Wrapper {
+    private final EndPoint socket;
+    private final AtomicLong nanosLeft;
+
+    TimedResponse(Request request, Response response, Duration limit) {
+      super(request, response);
+      this.socket = request.getConnectionMetaData().getConnection().getEndPoint();
+      this.nanosLeft = new AtomicLong(limit.toNanos());
+    }
+
+    @Override
+    public void write(boolean last, @Nullable ByteBuffer content, Callback written) {
+      long began = System.nanoTime();
+      Deadline.Alarm timeout =
+          new Deadline(Duration.ofNanos(nanosLeft.get()))
+              .onStop(() -> socket.close(new TimeoutException("the client reads too slowly")));
+      Runnable stopClock =
+          () -> {
+            timeout.close();
+            nanosLeft.addAndGet(began - System.nanoTime());
+          };
+      super.write(last, content, Callback.from(stopClock, written));
+    }
+  }
+}
