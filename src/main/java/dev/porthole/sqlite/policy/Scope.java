@@ -21,8 +21,9 @@ import java.util.Set;
  * The visible tables and views that some SQL could use, directly or through views.
  *
  * @param mentions of the SQL and of those views
+ * @param rewritten the SELECTs to use in place of some views' own, by the view's key
  */
-record Scope(List<Relation> relations, Mentions mentions) {
+record Scope(List<Relation> relations, Mentions mentions, Map<String, String> rewritten) {
   static Scope of(Mentions start, Map<String, Relation> visible) {
     Set<String> words = new HashSet<>(start.words());
     Deque<String> waiting = new ArrayDeque<>(words);
@@ -39,7 +40,7 @@ record Scope(List<Relation> relations, Mentions mentions) {
     found.sort(
         Comparator.comparing((Relation relation) -> relation.table().kind())
             .thenComparing(Relation::key));
-    return new Scope(found, new Mentions(words));
+    return new Scope(found, new Mentions(words), Map.of());
   }
 
   boolean isProtected() {
@@ -91,12 +92,18 @@ record Scope(List<Relation> relations, Mentions mentions) {
         .anyMatch(index -> !index.name().isEmpty() && Names.same(index.name(), name));
   }
 
-  /** What follows a view's name in its temporary copy, which masks what rules name on the view. */
-  String copyOf(Relation view) {
+  /** A view's SELECT as it must be for the stand-ins. */
+  String selectOf(Relation view) {
     String ddl = view.table().ddl();
     List<Token> tokens = Dialect.SQLITE.tokens(ddl);
     Token as = tokens.stream().filter(token -> token.is("as")).findFirst().orElseThrow();
-    String select = redirect(ddl.substring(as.end(), tokens.getLast().end()));
+    return rewritten.getOrDefault(
+        view.key(), redirect(ddl.substring(as.end(), tokens.getLast().end())));
+  }
+
+  /** What follows a view's name in its temporary copy, which masks what rules name on the view. */
+  String copyOf(Relation view) {
+    String select = selectOf(view);
     String columns = view.columns().stream().map(Names::quote).collect(joining(", ", "(", ")"));
     if (!view.isProtected()) {
       return columns + " AS " + select;

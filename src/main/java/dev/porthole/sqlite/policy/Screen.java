@@ -91,11 +91,12 @@ public final class Screen {
     Scope scope = exposure.scope(mentions);
     Query redirected = query.withSql(scope.redirect(query.sql()));
     Use use = Twin.admit(guard.connection(), scope, redirected, exposure::tables);
-    if (!opensOnlyVisible(standIn(use, redirected), scope)) {
+    if (!opensOnlyVisible(standIn(use), scope)) {
       return aboutSchema(query, mentions);
     }
-    return ScreenedRows.of(guard.query(redirected, exposure::tables), query, redirected)
-        .noting(use.notes());
+    Rows rows = guard.query(use.query(), exposure::tables);
+    List<String> headings = use.headings().isEmpty() ? rows.columns() : use.headings();
+    return ScreenedRows.of(rows, headings, query, redirected).noting(use.notes());
   }
 
   /** The visible columns that a query reads, by table. */
@@ -146,12 +147,12 @@ public final class Screen {
   /**
    * Puts the stand-ins in place, fencing each one that the planner would read a secret order of.
    */
-  private Program standIn(Use use, Query query) {
+  private Program standIn(Use use) {
     Scope scope = use.scope();
     // Otherwise a bound value could change the plan after it was checked.
     guard.connection().bare().configure(STABLE_PLANS, scope.isProtected());
     // Behind a fence, pseudonyms are made once and can be indexed; before it, once for each pair.
-    List<Relation> sought = Twin.soughtByPseudonym(guard.connection(), use, query);
+    List<Relation> sought = Twin.soughtByPseudonym(guard.connection(), use);
     Map<String, String> views = new LinkedHashMap<>();
     List<Shadow> tables = new ArrayList<>();
     for (Relation each : scope.replaced()) {
@@ -171,7 +172,7 @@ public final class Screen {
             quick.contains(shadow) ? shadow.quick(use) : shadow.fenced(use));
       }
       guard.replaceTemporaryViews(views);
-      Program program = Program.of(guard, query, exposure::tables);
+      Program program = Program.of(guard, use.query(), exposure::tables);
       if (!quick.removeIf(shadow -> shadow.tells(program))) {
         return program;
       }

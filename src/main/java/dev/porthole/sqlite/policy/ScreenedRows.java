@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 record ScreenedRows(Rows rows, List<String> columns, List<String> added, @Nullable ReadGuard twin)
     implements Rows {
   /** An expression's text is its heading, so that is taken from the SQL as it was sent. */
-  static ScreenedRows of(Rows rows, Query sent, Query redirected) {
+  static ScreenedRows of(Rows rows, List<String> headings, Query sent, Query redirected) {
     List<String> columns = new ArrayList<>();
-    for (String name : rows.columns()) {
+    for (String name : headings) {
       int at =
           name.contains(".") && !sent.sql().contains(name) ? redirected.sql().indexOf(name) : -1;
       columns.add(at < 0 ? name : sent.sql().substring(at, at + name.length()));

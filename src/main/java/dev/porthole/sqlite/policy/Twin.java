@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.policy;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Failure;
@@ -10,9 +11,11 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Protection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.policy.definition.Mentions;
 import dev.porthole.sqlite.policy.definition.Relation;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Empty databases that hold only what may be seen. Nothing run on one can leak. */
@@ -39,7 +44,7 @@ final class Twin {
   static Use admit(GuardedConnection real, Scope scope, Query query, Supplier<List<Table>> tables) {
     Use use;
     try (ReadGuard twin = outline(real, scope, each -> Stream.of(standIn(each)))) {
-      use = new Use(scope, twin.accesses(query, tables));
+      use = new Use(scope, twin.accesses(query, tables), query, List.of());
     }
     for (String function : FUNCTIONS) {
       if (use.calls(function)) {
@@ -47,34 +52,70 @@ final class Twin {
             function + "() is not available under an access policy. Leave it out.");
       }
     }
-    for (Relation table : scope.relations()) {
-      if (!use.rowidNames(table).isEmpty()) {
-        if (table.rowid().isEmpty()) {
-          throw Failure.blocked(
-              "the rowid of "
-                  + table.table().sqlName()
-                  + " is not available under the access policy. Use its columns instead.");
-        }
-        if (scope.mentions().joinsNaturally() || expandsStar(real, scope, query, table)) {
-          throw Failure.blocked(
-              "under the access policy, the rowid of "
-                  + table.table().sqlName()
-                  + " cannot be used together with * or a natural join. Name the columns.");
-        }
+    List<Relation> withRowid =
+        scope.relations().stream().filter(table -> !use.rowidNames(table).isEmpty()).toList();
+    for (Relation table : withRowid) {
+      if (table.rowid().isEmpty()) {
+        throw Failure.blocked(
+            "the rowid of "
+                + table.table().sqlName()
+                + " is not available under the access policy. Use its columns instead.");
       }
     }
-    return use;
+    if (withRowid.isEmpty() || !takesInRowid(real, use, withRowid)) {
+      return use;
+    }
+    Use explicit = withExplicitColumns(real, use, withRowid);
+    if (takesInRowid(real, explicit, withRowid)) {
+      throw Failure.blocked(
+          "under the access policy, the rowid of "
+              + withRowid.stream().map(table -> table.table().sqlName()).collect(joining(" or "))
+              + " cannot be used together with this * or this join. Name the columns, and join"
+              + " with ON.");
+    }
+    return explicit;
   }
 
-  /** A stand-in can only have the rowid as one more column, which a {@code *} would show. */
-  private static boolean expandsStar(
-      GuardedConnection real, Scope scope, Query query, Relation table) {
+  private static Use withExplicitColumns(GuardedConnection real, Use use, List<Relation> tables) {
+    Scope scope = use.scope();
+    Set<String> keys = tables.stream().map(Relation::key).collect(toSet());
+    String sql = use.query().reading(Dialect.SQLITE).text();
+    try (ReadGuard twin =
+        outline(
+            real, scope, each -> Stream.of(bare(true, each.table(), each.columns().stream())))) {
+      UnaryOperator<String> rewrite =
+          select -> ExplicitColumns.rewrite(twin.connection(), keys, select);
+      Map<String, String> views =
+          scope.replaced().stream()
+              .filter(Relation::isView)
+              .collect(toMap(Relation::key, view -> rewrite.apply(scope.selectOf(view))));
+      return new Use(
+          new Scope(scope.relations(), scope.mentions(), views),
+          use.accesses(),
+          use.query().withSql(rewrite.apply(sql)),
+          ExplicitColumns.headings(twin.connection(), sql));
+    }
+  }
+
+  /**
+   * A stand-in can only have the rowid as one more column, which a {@code *} would show and a join
+   * by name would compare.
+   */
+  private static boolean takesInRowid(GuardedConnection real, Use use, List<Relation> tables) {
+    Scope scope = use.scope();
+    Stream<String> views = scope.replaced().stream().filter(Relation::isView).map(scope::selectOf);
+    List<String> rowids = tables.stream().flatMap(table -> use.rowidNames(table).stream()).toList();
+    if (Stream.concat(Stream.of(use.query().sql()), views)
+        .anyMatch(sql -> mayJoinOn(rowids, sql))) {
+      return true;
+    }
     try (ReadGuard twin =
         outline(
             real,
             scope,
-            each -> Stream.of(each.equals(table) ? standIn(each, WITNESS) : standIn(each)))) {
-      return new Use(scope, twin.accesses(query, List::of)).reads(table, WITNESS);
+            each -> Stream.of(tables.contains(each) ? standIn(each, WITNESS) : standIn(each)))) {
+      return twin.accesses(use.query(), List::of).stream()
+          .anyMatch(access -> access.detail().equals(WITNESS));
     } catch (Failure e) {
       if (e.kind() != Failure.Kind.SQL_ERROR) {
         throw e;
@@ -83,8 +124,19 @@ final class Twin {
     }
   }
 
+  private static boolean mayJoinOn(List<String> names, String sql) {
+    List<Token> tokens = Dialect.SQLITE.tokens(sql);
+    Stream<Token> using =
+        IntStream.range(0, tokens.size())
+            .filter(at -> tokens.get(at).is("using"))
+            .boxed()
+            .flatMap(at -> tokens.stream().skip(at).takeWhile(token -> !token.is(")")));
+    return Mentions.of(tokens.stream()).joinsNaturally() || Mentions.of(using).hasAny(names);
+  }
+
   /** The tables in which the query would look rows up by a pseudonym, given an index of them. */
-  static List<Relation> soughtByPseudonym(GuardedConnection real, Use use, Query query) {
+  static List<Relation> soughtByPseudonym(GuardedConnection real, Use use) {
+    Query query = use.query();
     List<Relation> tables =
         use.scope().relations().stream()
             .filter(each -> !each.isView() && !use.masked(each, Protection.PSEUDONYM).isEmpty())

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.policy;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.Query;
 import dev.porthole.policy.Protection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -16,8 +17,10 @@ import java.util.stream.Stream;
  * What a query uses of its scope.
  *
  * @param accesses what the authorizer was asked on a twin
+ * @param query what to run over the stand-ins
+ * @param headings those of the query as it was, if it had to be rewritten; otherwise empty
  */
-record Use(Scope scope, List<Access> accesses) {
+record Use(Scope scope, List<Access> accesses, Query query, List<String> headings) {
   /** With only these, a query shows a table as it is and computes nothing. */
   private static final Set<String> BROWSING =
       Set.of("select", "*", "from", "main", "limit", "offset");

@@ -77,6 +77,7 @@ record QueryMaker(Random random, boolean prying) {
             shown + ", row_number() OVER ()",
             "lag(" + shown + ") OVER (PARTITION BY " + one + ")",
             "a.rowid, " + shown,
+            pick("a.rowid, *", "a.*, a.oid"),
             "(SELECT "
                 + other
                 + " FROM "
@@ -95,6 +96,7 @@ record QueryMaker(Random random, boolean prying) {
             " GROUP BY " + one,
             " ORDER BY " + one,
             " ORDER BY " + one + " DESC LIMIT 3",
+            " ORDER BY a._rowid_",
             " LIMIT 2");
   }
 

@@ -57,6 +57,11 @@ class ScreenTest {
         "SELECT w.id, w.c69 FROM posts p CROSS JOIN wide w ON w.team = p.team",
         "SELECT f.id, f.loud FROM posts p CROSS JOIN forms f ON f.team = p.team",
         "SELECT rowid FROM users",
+        "SELECT rowid, * FROM staff",
+        "SELECT * FROM users ORDER BY rowid DESC",
+        "SELECT s.rowid FROM staff s NATURAL JOIN (SELECT 1 AS rowid) r",
+        "SELECT s.rowid, * FROM staff s NATURAL JOIN (SELECT 1 AS salary)",
+        "SELECT 1, 2, 3, 4 FROM staff WHERE rowid = 1 UNION SELECT * FROM staff",
         "SELECT (SELECT oid FROM mails) FROM posts",
         "SELECT * FROM users a JOIN logins b USING (name) ORDER BY a.email",
         "SELECT email FROM (SELECT 'q' email) FULL JOIN main.users USING (email)",
@@ -109,9 +114,11 @@ class ScreenTest {
         "SELECT * FROM users, sqlite_master",
         "SELECT rowid FROM cards",
         "SELECT rowid FROM pairs",
-        "SELECT rowid, * FROM staff",
-        "SELECT s.rowid FROM staff s NATURAL JOIN (SELECT 1 AS rowid)",
-        "SELECT 1, 2, 3, 4 FROM staff WHERE rowid = 1 UNION SELECT * FROM staff",
+        "SELECT * FROM cards ORDER BY rowid",
+        "SELECT b.oid, b.* FROM badges b",
+        "SELECT * FROM staff NATURAL JOIN cards c WHERE c._rowid_ > 50000",
+        "SELECT * FROM logins ORDER BY rowid",
+        "SELECT salary FROM (SELECT rowid, * FROM staff)",
         "SELECT porthole_pseudonym(101)",
         "SELECT rtreecheck('vault')",
         "PRAGMA integrity_check",
@@ -191,7 +198,6 @@ class ScreenTest {
     assertThat(one.rows("SELECT sum(rowid), count(*) FROM users")).isEqualTo("[[820,40]]");
     assertThat(one.rows("SELECT p.* FROM posts p JOIN staff s ON s.rowid = p.id WHERE s.id = 1"))
         .isEqualTo("[[1,1,\"t1\"]]");
-    assertThat(one.refusal("SELECT rowid, * FROM users")).contains("Name the columns");
   }
 
   @Test
