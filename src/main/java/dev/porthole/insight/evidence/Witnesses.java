@@ -27,7 +27,12 @@ public final class Witnesses {
   public enum By {
     VALUE("v"),
     /** The ends of each length's range show most of the forms that a column's values take. */
-    LENGTH("length(CAST(v AS text))");
+    LENGTH("length(CAST(v AS text))"),
+    /** Texts that differ only in their digits are one way of writing a number. */
+    DIGIT_PATTERN(
+        "replace(".repeat(9)
+            + "v, '1', '0'), '2', '0'), '3', '0'), '4', '0'), '5', '0'), '6', '0'), '7', '0'), '8',"
+            + " '0'), '9', '0')");
 
     private final String key;
 

@@ -10,6 +10,7 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.Dialect;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -152,6 +153,10 @@ record Dates(Inquiry inquiry) {
       return Optional.empty();
     }
     String term = inquiry.written(site.term());
+    // SQLite's date() would move a time with an offset to its day in UTC.
+    boolean zoned =
+        inquiry.dialect() == Dialect.SQLITE
+            && seen.values().stream().anyMatch(value -> value.asText().matches(".{11,}[-+].*"));
     return Optional.of(
         inquiry.note(
             "date",
@@ -166,9 +171,8 @@ record Dates(Inquiry inquiry) {
                         + comparison.operator()
                         + " '"
                         + day
-                        + "' leaves out. Compare date("
-                        + term
-                        + ")"
+                        + "' leaves out. Compare "
+                        + (zoned ? "substr(" + term + ", 1, 10)" : "date(" + term + ")")
                     : ", whose T or space differs from "
                         + Words.of(new Value.Text(bound))
                         + ", so they compare wrongly. Write both alike")));

@@ -13,8 +13,7 @@ import dev.porthole.sql.Dialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Arithmetic, comparisons and orders that meet text where they assume numbers. */
 record Numbers(Inquiry inquiry) {
@@ -210,44 +209,20 @@ record Numbers(Inquiry inquiry) {
                     + ", which "
                     + effect
                     + ". "
-                    + remedy(site.term(), seen)));
+                    + remedy(site, seen)));
   }
 
-  /** SQL that gives the numbers, for the ways of writing them that were seen. */
-  private String remedy(Term term, Seen seen) {
-    List<Value> odd =
-        seen.values().stream().filter(value -> !Numeral.isPlain(value.asText())).toList();
-    List<String> dressed =
-        odd.stream().filter(value -> Numeral.meant(value).isPresent()).map(Value::asText).toList();
-    String cleaned = inquiry.written(term);
-    if (!odd.isEmpty() && odd.stream().allMatch(value -> Notation.of(value).isPresent())) {
-      return "For dates, use julianday() or a modifier of date()";
-    }
-    if (dressed.isEmpty() && odd.size() == 1) {
-      cleaned = "nullif(" + cleaned + ", " + Words.of(odd.getFirst()) + ")";
-    } else if (dressed.isEmpty() && !odd.isEmpty()) {
-      return "Leave those rows out, or convert them with CASE";
-    }
-    if (dressed.stream().anyMatch(text -> text.matches(".*,\\d\\d?\\D*|.*\\(.*"))) {
-      return "Bring them to the form -1234.5 with replace(), then CAST";
-    }
-    for (String mark :
-        dressed.stream()
-            .flatMap(
-                text ->
-                    Pattern.compile("[A-Z]+|[^-\\d. ]|(?<=\\d) (?=\\d)")
-                        .matcher(text)
-                        .results()
-                        .map(MatchResult::group))
-            .distinct()
-            .limit(4)
-            .toList()) {
-      cleaned = "replace(" + cleaned + ", " + Words.of(new Value.Text(mark)) + ", '')";
-    }
-    return "Use CAST("
-        + cleaned
-        + " AS "
-        + (inquiry.dialect() == Dialect.SQLITE ? "REAL" : "numeric")
-        + ")";
+  /** The fix must suit the query's other values too, not only those that it misreads. */
+  private String remedy(Site site, Seen seen) {
+    Seen forms =
+        inquiry
+            .witnesses()
+            .find(
+                site,
+                term -> converts() ? isText(term) : term + " IS NOT NULL",
+                Witnesses.By.DIGIT_PATTERN);
+    List<Value> texts =
+        Stream.concat(seen.values().stream(), forms.values().stream()).distinct().toList();
+    return new NumberConversion(inquiry.dialect(), inquiry.written(site.term()), texts).advice();
   }
 }

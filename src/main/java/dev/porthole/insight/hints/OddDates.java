@@ -2,11 +2,13 @@ package dev.porthole.insight.hints;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.Value;
 import dev.porthole.insight.evidence.Seen;
 import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Notation;
+import dev.porthole.sql.Dialect;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -61,6 +63,14 @@ record OddDates(Inquiry inquiry, Term subject, Seen seen) {
   private String fix(Notation found, String label, Notation wanted) {
     String term = inquiry.written(subject);
     if (found.isEpoch()) {
+      // PostgreSQL does no arithmetic on text, and an integer of seconds overflows when multiplied.
+      if (inquiry.dialect() == Dialect.POSTGRES
+          && (seen.values().getFirst() instanceof Value.Text
+              || (found == Notation.SECONDS && wanted.isEpoch()))) {
+        term = "CAST(" + term + " AS numeric)";
+      } else if (subject instanceof Term.Call call && !call.name().matches("\\w.*")) {
+        term = "(" + term + ")";
+      }
       return "For those, use "
           + (wanted.isEpoch()
               ? found.inUnitOf(wanted, term)
@@ -69,16 +79,18 @@ record OddDates(Inquiry inquiry, Term subject, Seen seen) {
     if (found == Notation.ISO || found == Notation.JULIAN) {
       return "Tell the notations apart with CASE, and convert each to YYYY-MM-DD";
     }
-    String digits = label.replace(".", "\\.").replaceAll("[DMY]", "\\\\d") + "( .*)?";
+    String digits = label.replace(".", "\\.").replaceAll("[DMY]", "\\\\d") + "( \\d\\d:[\\d:.]+)?";
     boolean fixedWidth =
         !label.contains(" ")
             && seen.values().stream().allMatch(value -> value.asText().matches(digits));
     return fixedWidth && found != Notation.UNPADDED && found != Notation.COMPACT
-        ? "Use " + rearranged(term, label)
+        ? "Use "
+            + rearranged(
+                term, label, seen.values().stream().anyMatch(value -> value.asText().contains(" ")))
         : "Convert those to YYYY-MM-DD first";
   }
 
-  private static String rearranged(String term, String label) {
+  private static String rearranged(String term, String label, boolean timed) {
     String parts =
         Stream.of("YYYY", "MM", "DD")
             .map(
@@ -91,6 +103,7 @@ record OddDates(Inquiry inquiry, Term subject, Seen seen) {
         + label.replaceAll("[DMY]", "_")
         + "%' THEN "
         + parts
+        + (timed ? "||substr(" + term + ",11)" : "")
         + " ELSE "
         + term
         + " END";

@@ -35,6 +35,8 @@ import java.util.stream.Stream;
 record Variants(Inquiry inquiry) {
   private static final int MOST_PATTERNS = 20;
   private static final int LONGEST_TEXT = 200;
+  private static final String LIST_THEM =
+      "List every spelling, since lower(trim()) may not unite them";
   private static final String[] TIDYING = {
     "lower", "upper", "trim", "ltrim", "rtrim", "btrim", "cast text", "collate"
   };
@@ -99,10 +101,15 @@ record Variants(Inquiry inquiry) {
     if (seen.isEmpty()) {
       return Optional.empty();
     }
-    List<String> found = seen.values().stream().map(Value::asText).toList();
-    List<String> missed = found.stream().map(Spelling::plain).distinct().toList();
+    List<String> spellings =
+        Stream.concat(seen.values().stream().map(Value::asText), texts.stream()).toList();
     String plain =
-        Words.some(missed.stream().map(text -> Words.of(new Value.Text(text))).toList(), 3);
+        Words.some(
+            spellings.stream()
+                .map(text -> Words.of(new Value.Text(Spelling.plain(text))))
+                .distinct()
+                .toList(),
+            3);
     return Optional.of(
         inquiry.note(
             "spelling",
@@ -112,9 +119,9 @@ record Variants(Inquiry inquiry) {
                 + ", which "
                 + inquiry.written(site.term())
                 + (comparison.isNegated() ? " lets through. " : " skips. ")
-                + (Spelling.trimUnites(found)
+                + (Spelling.trimUnites(spellings)
                     ? "Compare lower(trim(" + inquiry.written(stored) + ")) with " + plain
-                    : "List every spelling, since lower(trim()) may not unite them")));
+                    : LIST_THEM)));
   }
 
   /** A literal, also within lower(), upper() or trim(). */
@@ -215,7 +222,8 @@ record Variants(Inquiry inquiry) {
     }
     Set<String> shown =
         inquiry.rows().stream().flatMap(List::stream).map(Value::asText).collect(toSet());
-    for (List<String> spellings : sets(inquiry.witnesses().categories(origin.get()))) {
+    List<List<String>> sets = sets(inquiry.witnesses().categories(origin.get()));
+    for (List<String> spellings : sets) {
       if (spellings.stream().filter(shown::contains).count() < 2) {
         String listed = spellings.stream().map(inquiry.markers()::literal).collect(joining(", "));
         Seen seen =
@@ -232,9 +240,10 @@ record Variants(Inquiry inquiry) {
                   key,
                   inquiry.holds(key)
                       + seen.each()
-                      + ", which count as different values here. Use lower(trim("
-                      + inquiry.written(key)
-                      + "))"));
+                      + ", which count as different values here. "
+                      + (Spelling.trimUnites(sets.stream().flatMap(List::stream).toList())
+                          ? "Use lower(trim(" + inquiry.written(key) + "))"
+                          : LIST_THEM)));
         }
       }
     }

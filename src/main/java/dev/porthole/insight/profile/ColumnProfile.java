@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.stored.DecimalMark;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
@@ -82,8 +83,16 @@ final class ColumnProfile {
       boolean numeric =
           some.stream()
               .allMatch(entry -> !entry.isText() || Numeral.meant(entry.value()).isPresent());
+      List<Value> values = some.stream().map(Tally.Entry::value).toList();
+      List<DecimalMark> marks = numeric ? DecimalMark.fitting(values) : List.of();
+      // Where the marks are mixed, nothing tells how large 1,234 is.
+      if (numeric && marks.isEmpty() && values.stream().anyMatch(DecimalMark::isAmbiguous)) {
+        return;
+      }
       Comparator<Tally.Entry> order =
-          numeric ? ColumnProfile::bySize : Comparator.comparing(Tally.Entry::text);
+          numeric
+              ? (one, other) -> bySize(one, other, marks)
+              : Comparator.comparing(Tally.Entry::text);
       Value least = Collections.min(some, order).value();
       Value most = Collections.max(some, order).value();
       range = room -> Finding.example(least, room) + " to " + Finding.example(most, room);
@@ -91,11 +100,12 @@ final class ColumnProfile {
   }
 
   /** Doubles cannot tell large integers apart. */
-  private static int bySize(Tally.Entry one, Tally.Entry other) {
+  private static int bySize(Tally.Entry one, Tally.Entry other, List<DecimalMark> marks) {
     return one.value() instanceof Value.Int left && other.value() instanceof Value.Int right
         ? Long.compare(left.value(), right.value())
         : Double.compare(
-            Numeral.meant(one.value()).orElse(0), Numeral.meant(other.value()).orElse(0));
+            Numeral.meant(one.value(), marks).orElse(0),
+            Numeral.meant(other.value(), marks).orElse(0));
   }
 
   Column column() {

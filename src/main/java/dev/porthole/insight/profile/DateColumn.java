@@ -93,6 +93,8 @@ final class DateColumn {
           sortable().stream()
               .mapToDouble(entry -> Numeral.meant(entry.value()).orElseThrow())
               .summaryStatistics();
+      boolean casts =
+          dialect == Dialect.POSTGRES && sortable().stream().anyMatch(Tally.Entry::isText);
       findings.add(
           Finding.hazard(
               _ ->
@@ -102,7 +104,7 @@ final class DateColumn {
                       + " to "
                       + first.day(range.getMax())
                       + ": use "
-                      + first.conversion(name, dialect)));
+                      + first.conversion(casts ? "CAST(" + name + " AS numeric)" : name, dialect)));
     } else if (first != Notation.ISO) {
       findings.add(
           Finding.hazard(

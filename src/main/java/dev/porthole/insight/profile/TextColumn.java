@@ -2,7 +2,9 @@ package dev.porthole.insight.profile;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.stored.DecimalMark;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
@@ -23,6 +25,7 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
     Optional<Finding> numerals =
         numbers > 0 ? Optional.of(amongNumbers(numbers)) : numerals(dialect);
     numerals.or(this::spellings).ifPresent(findings::add);
+    numerals.flatMap(_ -> decimalMark()).ifPresent(findings::add);
     List<Tally.Entry> missing =
         texts.stream().filter(entry -> Spelling.isPlaceholder(entry.text())).toList();
     if (numbers == 0 && !missing.isEmpty()) {
@@ -61,7 +64,6 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
     if (Declared.asCode(column)) {
       return Optional.empty();
     }
-    List<Tally.Entry> unclean = new ArrayList<>();
     long all = Tally.rows(texts);
     long others = 0;
     long missing = 0;
@@ -70,21 +72,20 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
         missing += entry.rows();
       } else if (Numeral.isCode(entry.text()) || Numeral.meant(entry.value()).isEmpty()) {
         others += entry.rows();
-        unclean.add(entry);
-      } else if (!Numeral.isPlain(entry.text())) {
-        unclean.add(entry);
       }
       if (others * 4 >= all - missing) {
         return Optional.empty();
       }
     }
+    List<DecimalMark> marks = DecimalMark.fitting(values());
     List<Tally.Entry> unreadable =
-        unclean.stream()
+        texts.stream()
+            .filter(entry -> !Spelling.isPlaceholder(entry.text()))
             .filter(
                 entry ->
-                    dialect == Dialect.SQLITE
-                        ? Numeral.isMisread(entry.value()) || Numeral.meant(entry.value()).isEmpty()
-                        : !Numeral.isPlain(entry.text()))
+                    (dialect != Dialect.SQLITE && !Numeral.isPlain(entry.text()))
+                        || Numeral.meant(entry.value(), marks).stream()
+                            .noneMatch(meant -> meant == Numeral.read(entry.text())))
             .toList();
     return Optional.of(
         Finding.hazard(
@@ -93,10 +94,46 @@ record TextColumn(Column column, String name, List<Tally.Entry> texts, Reading r
                     + (unreadable.isEmpty()
                         ? ""
                         : ". "
-                            + (dialect == Dialect.SQLITE ? "CAST misreads " : "CAST fails on ")
+                            + (dialect == Dialect.SQLITE
+                                ? "CAST misreads "
+                                : "CAST fails on or misreads ")
                             + reading.rowsOf(Tally.rows(unreadable))
                             + ", such as "
                             + Finding.examples(unreadable, 2, room))));
+  }
+
+  private List<Value> values() {
+    return texts.stream().map(Tally.Entry::value).toList();
+  }
+
+  /** Nothing where the point is plainly the decimal mark. */
+  private Optional<Finding> decimalMark() {
+    List<DecimalMark> marks = DecimalMark.fitting(values());
+    Optional<String> text =
+        marks.isEmpty()
+            ? Optional.of(
+                "Mixed decimal marks, such as "
+                    + notReadWith(DecimalMark.COMMA)
+                    + " and "
+                    + notReadWith(DecimalMark.POINT))
+            : marks.getFirst() == DecimalMark.COMMA
+                ? Optional.of(
+                    "The decimal mark is a comma, as in " + notReadWith(DecimalMark.POINT))
+                : DecimalMark.inDoubt(values())
+                    .map(
+                        value ->
+                            "The mark in "
+                                + Words.of(value)
+                                + " may be decimal or group thousands");
+    return text.map(words -> Finding.hazard(_ -> words));
+  }
+
+  private String notReadWith(DecimalMark mark) {
+    return values().stream()
+        .filter(value -> Numeral.meant(value).isPresent() && mark.read(value.asText()).isEmpty())
+        .map(Words::of)
+        .findFirst()
+        .orElseThrow();
   }
 
   private Optional<Finding> spellings() {

@@ -1,7 +1,7 @@
 package dev.porthole.insight.stored;
 
 import dev.porthole.database.Value;
-import java.util.Objects;
+import java.util.List;
 import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,14 +11,6 @@ public final class Numeral {
   private static final int LONGEST = 40;
   private static final Pattern PLAIN =
       Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*");
-  private static final String UNIT = "(?:\\p{Sc}|[A-Z]{1,2}\\$|USD|EUR|GBP|CHF|JPY|CAD|AUD)";
-  private static final Pattern DRESSED =
-      Pattern.compile(
-          "\\h*([-(]?)\\h*"
-              + UNIT
-              + "?\\h*(-?)(\\d+(?:[,.'\\h]\\d{2,3})*?)(?:[.,](\\d{1,2}|\\d{4,}))?\\h*(?:"
-              + UNIT
-              + "|%)?\\)?\\h*");
 
   private Numeral() {}
 
@@ -33,7 +25,7 @@ public final class Numeral {
     return text.length() <= LONGEST && PLAIN.matcher(text).matches();
   }
 
-  /** The number that a reader sees, through a currency sign and separators. */
+  /** The number that a reader sees in one value, with a decimal point if that can be. */
   public static OptionalDouble meant(Value value) {
     return switch (value) {
       case Value.Int number -> OptionalDouble.of((double) number.value());
@@ -43,6 +35,13 @@ public final class Numeral {
       case Value.Text text when text.length() <= LONGEST -> dressed(text.value());
       case Value.Text _, Value.Null _, Value.Blob _, Value.Bool _ -> OptionalDouble.empty();
     };
+  }
+
+  /** The same, where the value's column has shown which decimal marks fit it. */
+  public static OptionalDouble meant(Value value, List<DecimalMark> marks) {
+    return value instanceof Value.Text text && marks.size() == 1
+        ? marks.getFirst().read(text.value())
+        : meant(value);
   }
 
   /** What SQLite's arithmetic makes of text: the number that it starts with, or 0. */
@@ -69,13 +68,7 @@ public final class Numeral {
   }
 
   private static OptionalDouble dressed(String text) {
-    Matcher parts = DRESSED.matcher(text);
-    if (!parts.matches()) {
-      return OptionalDouble.empty();
-    }
-    String sign = (parts.group(1) + parts.group(2)).isEmpty() ? "" : "-";
-    String fraction = Objects.requireNonNullElse(parts.group(4), "0");
-    return OptionalDouble.of(
-        Double.parseDouble(sign + parts.group(3).replaceAll("\\D", "") + "." + fraction));
+    OptionalDouble point = DecimalMark.POINT.read(text);
+    return point.isPresent() ? point : DecimalMark.COMMA.read(text);
   }
 }

@@ -124,13 +124,13 @@ public final class Mistake {
       return " Check the alias before it, and what a subquery selects.";
     }
     String near = NearNames.suggestion(wrong, columns);
-    if (!near.isEmpty()) {
+    if (!near.isEmpty() && !isAlias(wrong, at)) {
       return near + quoting(near);
     }
     if (at >= 0 && statement.tokens().get(at).kind() == Token.Kind.QUOTED_NAME) {
       return " Double quotes name a column; text goes in single quotes.";
     }
-    if (isAlias(wrong)) {
+    if (isAlias(wrong, statement.tokens().size())) {
       return " An alias from the SELECT list can only stand alone in ORDER BY or GROUP BY; repeat"
           + " its expression.";
     }
@@ -142,9 +142,10 @@ public final class Mistake {
         NearNames.listing(" Columns: ", columns, " See inspect_schema."));
   }
 
-  private boolean isAlias(String name) {
+  /** Whether AS gives this name before the token at an index. */
+  private boolean isAlias(String name, int before) {
     List<Token> tokens = statement.tokens();
-    return IntStream.range(1, tokens.size())
+    return IntStream.range(1, before)
         .anyMatch(i -> tokens.get(i - 1).is("as") && Identifiers.of(tokens.get(i)).equals(name));
   }
 

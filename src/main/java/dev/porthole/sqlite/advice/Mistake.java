@@ -64,6 +64,10 @@ public final class Mistake {
                     after(NO_COLUMN, reason)
                         .flatMap(name -> OtherDialects.forFirstArgument(name, tokens)))
             .or(() -> after(NO_COLUMN, reason).map(this::forColumn))
+            .or(
+                () ->
+                    after(NO_TABLE, reason)
+                        .flatMap(name -> OtherDialects.forPosition(name, tokens)))
             .or(() -> after(NO_TABLE, reason).map(this::forTable))
             .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
@@ -117,8 +121,10 @@ public final class Mistake {
           : near;
     }
     for (Table table : tables.get()) {
-      if (Names.same(table.name(), lastPart(wrong)) && !table.problem().isEmpty()) {
-        return " It exists, but cannot be read: " + table.problem() + ".";
+      if (Names.same(table.name(), lastPart(wrong)) && table.columns().isEmpty()) {
+        return " It exists, but cannot be read: "
+            + (table.problem().isEmpty() ? "it has no columns" : table.problem())
+            + ".";
       }
     }
     List<String> names = tables.get().stream().map(Table::sqlName).toList();

@@ -17,7 +17,8 @@ final class OtherWrites {
       List.of(
           new Habit(
               "^merge | on duplicate key ",
-              "Write INSERT ... ON CONFLICT (key) DO UPDATE SET a = excluded.a."),
+              "Write INSERT ... ON CONFLICT (key) DO UPDATE SET a = excluded.a. A SELECT before ON"
+                  + " CONFLICT needs a WHERE, if only WHERE true."),
           new Habit("^insert ignore ", "Write INSERT OR IGNORE."),
           new Habit("^insert .*[(,] default [,)]", "Leave a column out to get its default."),
           new Habit("^update (\\S+ ){1,4}join ", "Write UPDATE a SET ... FROM b WHERE ..."),
@@ -32,7 +33,8 @@ final class OtherWrites {
               "^alter table (\\S+ ){1,3}(alter|modify|change|add"
                   + " (constraint|primary|foreign|unique)) ",
               "This SQLite cannot alter that. Create a new table, copy the rows, drop the old one"
-                  + " and rename."));
+                  + " and rename. The drop runs the ON DELETE actions of tables that refer to"
+                  + " it."));
 
   private OtherWrites() {}
 

@@ -9,14 +9,14 @@ import java.time.Duration;
 import java.util.List;
 
 /** Queries on one database, with a budget for notes that a busy machine cannot use up. */
-record Examined(Database database, Hints hints) {
+public record Examined(Database database, Hints hints) {
   static final Duration AMPLE = Duration.ofSeconds(30);
 
-  Examined(Server server) {
+  public Examined(Server server) {
     this(server.service().sources().choose("").database(), new Hints(AMPLE));
   }
 
-  List<String> notes(String sql, Value... values) {
+  public List<String> notes(String sql, Value... values) {
     return notes(new Query(sql, values));
   }
 

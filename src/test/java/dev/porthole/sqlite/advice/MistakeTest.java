@@ -27,6 +27,8 @@ class MistakeTest {
       textBlock =
           """
           SELECT totl FROM invoice => Did you mean total?
+          SELECT age FROM invoice => Columns: id, total, issued
+          SELECT rank(1) WITHIN GROUP (ORDER BY id) FROM invoice => Check the SQL there
           SELECT * FROM invoices => Did you mean invoice?
           SELECT * FROM order_lines => Did you mean "order lines"?
           SELECT quantity FROM invoice => is in "order lines"
