@@ -9,6 +9,7 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
+import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Names;
 import java.util.List;
 import java.util.Optional;
@@ -28,15 +29,17 @@ final class Checks {
   private final Session session;
   private final Deadline time;
   private boolean unfinished;
+  private String problem = "";
 
   Checks(Session session, Deadline time) {
     this.session = session;
     this.time = time;
   }
 
-  /** Whether some check ran out of time. */
-  boolean isUnfinished() {
-    return unfinished;
+  /** A line for each reason that some checks were not made. */
+  String omissions() {
+    return (unfinished ? "\nSome joins were too slow to check." : "")
+        + (problem.isEmpty() ? "" : "\nSome joins could not be checked: " + Words.visible(problem));
   }
 
   Optional<Check> of(String rows, Column column, Key key) {
@@ -92,6 +95,9 @@ final class Checks {
       unfinished |= result.isEmpty();
       return result;
     } catch (Failure e) {
+      if (e.kind() == Failure.Kind.UNAVAILABLE) {
+        problem = e.reason();
+      }
       return Optional.empty();
     }
   }

@@ -17,7 +17,7 @@ public final class Profile {
   private final Reading reading;
   private final List<ColumnProfile> columns = new ArrayList<>();
 
-  private final boolean joinsUnfinished;
+  private final String omissions;
 
   /** Reads the table, or a sample of it, and checks its joins. */
   public Profile(Session session, Table table, RowCount count, List<Column> chosen, Deadline call) {
@@ -31,7 +31,7 @@ public final class Profile {
     Checks checks = new Checks(session, new Deadline(call.remaining().dividedBy(5)));
     Joins joins = new Joins(session, table, reading, checks);
     columns.forEach(column -> joins.of(column).forEach(column::add));
-    joinsUnfinished = checks.isUnfinished();
+    omissions = checks.omissions();
   }
 
   /** How many columns there are to write; none for an empty table. */
@@ -53,7 +53,7 @@ public final class Profile {
           .append(Words.visible(columns.get(width).column().name()))
           .append(" on. Name them in columns.");
     }
-    return text + (joinsUnfinished ? "\nSome joins were too slow to check." : "");
+    return text + omissions;
   }
 
   private String basis() {

@@ -3,6 +3,7 @@ package dev.porthole.sqlite.catalog;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
+import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.Comparator;
 import java.util.List;
@@ -22,6 +23,12 @@ public final class RowidRanges {
 
   /** From one existing rowid to another. */
   record Range(long first, long last) {
+    Range {
+      if (first > last) {
+        throw SqliteException.corrupt("a table's rowids are out of order");
+      }
+    }
+
     double width() {
       return (double) last - (double) first + 1;
     }
@@ -124,10 +131,8 @@ public final class RowidRanges {
     PriorityQueue<Range> ranges =
         new PriorityQueue<>(Comparator.comparingDouble(Range::width).reversed());
     List<Value> ends = around(Long.MAX_VALUE, Long.MIN_VALUE);
-    if (ends.getFirst() instanceof Value.Int last) {
-      ranges.add(new Range(ends.getLast().asLong(), last.value()));
-    }
-    while (!ranges.isEmpty() && ranges.size() < count && ranges.element().width() > 1) {
+    ranges.add(new Range(ends.getLast().asLong(), ends.getFirst().asLong()));
+    while (ranges.size() < count && ranges.element().width() > 1) {
       Range widest = ranges.remove();
       long middle = widest.first() + ((widest.last() - widest.first()) >>> 1);
       List<Value> cut = around(middle, middle + 1);

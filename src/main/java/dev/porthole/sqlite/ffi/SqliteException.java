@@ -32,6 +32,11 @@ public final class SqliteException extends RuntimeException {
     this.offset = offset;
   }
 
+  /** Damage that SQLite itself did not notice. */
+  public static SqliteException corrupt(String reason) {
+    return new SqliteException(CORRUPT, reason, -1);
+  }
+
   public int code() {
     return extendedCode & 0xff;
   }

@@ -54,6 +54,13 @@ public final class Planner {
     List<String> notes = new ArrayList<>(rows.notes());
     List<Line> plan = Line.tree(rows.all());
     Sizes sizes = new Sizes(connection, catalog, session, scope);
+    scope.tables().stream()
+        .filter(sizes::isDamaged)
+        .map(
+            table ->
+                table.sqlName()
+                    + " cannot be counted and may be damaged; it was taken to be large.")
+        .forEach(notes::add);
     List<Plan.Step> steps = new ArrayList<>();
     addSteps(plan, 0, scope, sizes, steps);
     List<String> slow = new Effort(plan, scope, sizes, 0).slow().stream().limit(MOST_SLOW).toList();

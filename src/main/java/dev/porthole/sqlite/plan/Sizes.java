@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** What is known about amounts: the tables' row counts, ANALYZE's statistics, and samples. */
 final class Sizes {
-  /** A table that could not be counted in time is not a small one. */
+  /** A table that could not be counted is not taken for a small one. */
   private static final long UNCOUNTED = 1_000_000;
 
   private static final int SAMPLE_ROWS = 2000;
@@ -51,7 +51,8 @@ final class Sizes {
     statistics =
         catalog.relation("sqlite_stat1").isEmpty()
             ? List.of()
-            : connection.select("SELECT tbl, idx, stat FROM main.sqlite_stat1").stream()
+            : connection.select("SELECT * FROM main.sqlite_stat1").stream()
+                .filter(row -> row.size() == 3)
                 .filter(row -> names.contains(Names.fold(row.getFirst().asText())))
                 .toList();
   }
@@ -60,9 +61,19 @@ final class Sizes {
     return Optional.ofNullable(counts.get(table.name()));
   }
 
+  /** Whether a table that SQLite stores itself failed to be counted. */
+  boolean isDamaged(Table table) {
+    return table.kind() == Table.Kind.TABLE
+        && count(table).filter(RowCount.UNREADABLE::equals).isPresent();
+  }
+
   long rows(Table table) {
     return count(table)
-        .map(count -> count.accuracy() == RowCount.Accuracy.SLOW ? UNCOUNTED : count.rows())
+        .map(
+            count ->
+                count.accuracy() == RowCount.Accuracy.SLOW || isDamaged(table)
+                    ? UNCOUNTED
+                    : count.rows())
         .orElse(0L);
   }
 
@@ -131,7 +142,9 @@ final class Sizes {
                     .asLong();
               } catch (Failure e) {
                 // A generated column may fail on some row. The plan stands without the sample.
-                if (e.kind() == Failure.Kind.TIMED_OUT || e.kind() == Failure.Kind.CANCELLED) {
+                if (e.kind() == Failure.Kind.TIMED_OUT
+                    || e.kind() == Failure.Kind.CANCELLED
+                    || e.kind() == Failure.Kind.UNAVAILABLE) {
                   throw e;
                 }
                 return 0L;
