@@ -117,7 +117,7 @@ class DamagedFilesTest {
       strings = {
         "UPDATE sqlite_stat1 SET stat = NULL",
         "UPDATE sqlite_stat1 SET stat = x'00ff', idx = x'00ff'",
-        "UPDATE sqlite_stat1 SET stat = '0 0 0'",
+        "UPDATE sqlite_stat1 SET stat = '0 0 0' WHERE tbl = 'tag'",
         "UPDATE sqlite_stat1 SET stat = '99999999999999999999 -1 x'",
         "UPDATE sqlite_stat1 SET stat = CAST(x'ff20ff' AS TEXT), idx = 1.5",
         "UPDATE sqlite_master SET sql = 'CREATE TABLE sqlite_stat1(a)' WHERE name = 'sqlite_stat1'",

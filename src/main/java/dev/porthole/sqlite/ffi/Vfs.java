@@ -1,13 +1,13 @@
 package dev.porthole.sqlite.ffi;
 
 import java.lang.foreign.Arena;
-import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * One connection's {@code sqlite3_vfs}: the system's, with two changes. It counts the bytes in the
- * connection's temporary files, which are unlinked and so show nowhere else. And it takes no lock
- * on a database whose URI has {@link #EXTERNAL_LOCK}.
+ * One connection's {@code sqlite3_vfs}: the system's, with three changes. It counts the bytes in
+ * the connection's temporary files, which are unlinked and so show nowhere else. It takes no lock
+ * on a database whose URI has {@link #EXTERNAL_LOCK}. And it never closes a database file while
+ * another thread locks one.
  */
 public final class Vfs {
   /**
@@ -25,6 +25,12 @@ public final class Vfs {
   private static final int OPEN_MAIN_DB = 0x100;
   private static final int OPEN_WAL = 0x80000;
   private static final int OPEN_DELETE_ON_CLOSE = 0x8;
+
+  /**
+   * SQLite finds that the process holds no lock on a file, and only then closes its descriptor.
+   * That would drop a lock which another thread took in between.
+   */
+  static final Object LOCKING_OR_CLOSING = new Object();
 
   private final Library library;
   private final Arena memory = Arena.ofAuto();
@@ -71,13 +77,8 @@ public final class Vfs {
     // SQLite would create a missing -wal file even for a connection that only reads.
     int allowed = locksExternally ? flags & ~Connection.CREATE : flags;
     int code = Native.callStored(system + OPEN, system, path, file, allowed, flagsOut);
-    if (code == 0 && locksExternally && (flags & OPEN_MAIN_DB) != 0) {
-      long methods = copyMethods(file);
-      Native.store(methods + DatabaseFile.LOCK, Callbacks.NO_OP);
-      Native.store(methods + DatabaseFile.UNLOCK, Callbacks.NO_OP);
-      // SQLite waits up to 10 s for a usable WAL index, uninterruptibly. The caller retries
-      // instead.
-      Native.store(address + SLEEP, Callbacks.NO_OP);
+    if (code == 0 && (flags & OPEN_MAIN_DB) != 0) {
+      guardLocks(file, locksExternally);
     } else if (code == 0 && (flags & OPEN_DELETE_ON_CLOSE) != 0) {
       countWrites(file);
     }
@@ -88,23 +89,55 @@ public final class Vfs {
     return (int) library.call(Api.URI_BOOLEAN, path, Native.copy(memory, EXTERNAL_LOCK), 0) != 0;
   }
 
-  /** Gives the file a table of methods of its own. */
-  private long copyMethods(long file) {
+  private void guardLocks(long file, boolean locksExternally) {
+    long original = Native.pointer(file);
+    long methods =
+        intercept(
+            file,
+            DatabaseFile.LOCK,
+            w -> exclusively(original + DatabaseFile.LOCK, file, w[0]),
+            _ -> exclusively(original + DatabaseFile.CLOSE, file));
+    if (locksExternally) {
+      Native.store(methods + DatabaseFile.LOCK, Callbacks.NO_OP);
+      Native.store(methods + DatabaseFile.UNLOCK, Callbacks.NO_OP);
+      // SQLite waits up to 10 s for a usable WAL index, uninterruptibly. The caller retries
+      // instead.
+      Native.store(address + SLEEP, Callbacks.NO_OP);
+    }
+  }
+
+  private static int exclusively(long method, long... arguments) {
+    synchronized (LOCKING_OR_CLOSING) {
+      return Native.callStored(method, arguments);
+    }
+  }
+
+  /** Gives the file a table of methods of its own, in which one method and xClose are replaced. */
+  private long intercept(
+      long file, int method, Callbacks.Target replacement, Callbacks.Target close) {
     long methods =
         Native.copy(memory, Native.bytes(Native.pointer(file), DatabaseFile.METHOD_BYTES));
+    Native.store(methods + method, Callbacks.ENTRY);
+    Native.store(methods + DatabaseFile.CLOSE, Callbacks.SECOND_ENTRY);
     Native.store(file, methods);
+    Callbacks.register(file, replacement);
+    Callbacks.register(
+        file + 1,
+        words -> {
+          Callbacks.forget(file);
+          Callbacks.forget(file + 1);
+          return close.run(words);
+        });
     return methods;
   }
 
   /** SQLite's sorting threads call these too, though never two of them on one file. */
   private void countWrites(long file) {
     long original = Native.pointer(file);
-    long methods = copyMethods(file);
-    Native.store(methods + DatabaseFile.WRITE, Callbacks.ENTRY);
-    Native.store(methods + DatabaseFile.CLOSE, Callbacks.SECOND_ENTRY);
     AtomicLong size = new AtomicLong();
-    Callbacks.register(
+    intercept(
         file,
+        DatabaseFile.WRITE,
         w -> {
           long growth = Math.max(0, w[2] + (int) w[1] - size.get());
           size.addAndGet(growth);
@@ -115,12 +148,8 @@ public final class Vfs {
           return stopped
               ? SqliteException.FULL
               : Native.callStored(original + DatabaseFile.WRITE, file, w[0], w[1], w[2]);
-        });
-    Callbacks.register(
-        file + 1,
+        },
         _ -> {
-          Callbacks.forget(file);
-          Callbacks.forget(file + 1);
           temporaryBytes.addAndGet(-size.get());
           return Native.callStored(original + DatabaseFile.CLOSE, file);
         });
@@ -130,6 +159,5 @@ public final class Vfs {
   void unregister() {
     library.call(Api.VFS_UNREGISTER, address);
     Callbacks.forget(address);
-    Reference.reachabilityFence(memory);
   }
 }

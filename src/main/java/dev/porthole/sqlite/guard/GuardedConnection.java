@@ -45,7 +45,7 @@ public final class GuardedConnection implements AutoCloseable {
   private final Deadline deadline;
   private final String label;
   private final Watch watch;
-  private final QuadraticFunctions quadratic;
+  private final FunctionLimiter quadratic;
   private final Set<String> standIns = new LinkedHashSet<>();
   private Rules rules = _ -> Optional.of("nothing is allowed on this connection.");
   private @Nullable String refusal;
@@ -76,7 +76,7 @@ public final class GuardedConnection implements AutoCloseable {
     connection.limit(LIMIT_WORKER_THREADS, 2);
     connection.vfs().limitTemporaryFiles(MAX_TEMPORARY_BYTES);
     watch = new Watch(connection, deadline);
-    quadratic = new QuadraticFunctions(library, connection, watch::isOver);
+    quadratic = new FunctionLimiter(library, connection, watch::isOver);
     connection.hooks().authorize(this::allows);
     connection.hooks().createFunction("regexp", 2, new Regexp(watch::isOver));
     connection.hooks().onCollationNeeded(this::standIn);

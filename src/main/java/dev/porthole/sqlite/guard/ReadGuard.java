@@ -79,7 +79,11 @@ public final class ReadGuard implements AutoCloseable {
               ? connection.failure(error, SqliteException::reason)
               : null;
       connection.close();
-      throw failure == null ? e : failure;
+      if (failure == null) {
+        throw e;
+      }
+      failure.initCause(e);
+      throw failure;
     }
   }
 

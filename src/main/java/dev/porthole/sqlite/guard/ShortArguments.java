@@ -10,10 +10,7 @@ import java.util.Set;
 
 /** Tells from SQL text whether a function is only ever given a short constant to look for. */
 final class ShortArguments {
-  /** Up to this many characters, a search for them takes time in proportion to the text. */
-  static final int MAX_LENGTH = 100;
 
-  static final Set<String> OPERATORS = Set.of("like", "glob");
   private static final Set<String> SHORT_RESULTS = Set.of("lower", "upper", "char");
 
   private final List<Token> tokens;
@@ -30,12 +27,14 @@ final class ShortArguments {
   }
 
   /** False for any use of the function that is not plainly of that kind. */
-  boolean inEveryCallOf(String function) {
+  boolean inEveryCallOf(QuadraticFunction function) {
     // For each open parenthesis, whether it is the function's and has not met its first comma.
     Deque<Boolean> calls = new ArrayDeque<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      if (OPERATORS.contains(function) && names(token, function) && !isShortAt(i + 1)) {
+      if (function.takesPattern()
+          && names(token, function)
+          && !isShortAt(i + 1, function.shortLength)) {
         return false;
       } else if (token.is("(")) {
         calls.push(i > 0 && names(tokens.get(i - 1), function));
@@ -44,7 +43,7 @@ final class ShortArguments {
       } else if (token.is(",") && Boolean.TRUE.equals(calls.peek())) {
         calls.pop();
         calls.push(false);
-        if (!isShortAt(i + 1)) {
+        if (!isShortAt(i + 1, function.shortLength)) {
           return false;
         }
       }
@@ -52,16 +51,16 @@ final class ShortArguments {
     return true;
   }
 
-  private static boolean names(Token token, String function) {
-    return token.kind() != Token.Kind.STRING && Names.same(token.name(), function);
+  private static boolean names(Token token, QuadraticFunction function) {
+    return token.kind() != Token.Kind.STRING && Names.same(token.name(), function.name());
   }
 
   /** Whether a whole operand starts here that is made of strings and values, joined by ||. */
-  private boolean isShortAt(int start) {
+  private boolean isShortAt(int start, int maxLength) {
     long length = 0;
     int depth = 0;
     int at = start;
-    for (; at < tokens.size() && length <= MAX_LENGTH; at++) {
+    for (; at < tokens.size() && length <= maxLength; at++) {
       Token token = tokens.get(at);
       if (SHORT_RESULTS.contains(token.keyword()) && isAt(at + 1, "(")) {
         depth++;
@@ -71,14 +70,14 @@ final class ShortArguments {
       } else if (token.kind() == Token.Kind.PARAMETER) {
         length += parameterLength;
       } else if (token.kind() == Token.Kind.STRING || token.keyword().matches("\\d+")) {
-        length += token.text().length();
+        length += token.name().length();
       } else if (!token.is("|")) {
         break;
       }
     }
     // The operand goes on in 'a' || x, 'a' -> x, 'a' COLLATE b || x and 't'.x.
     return at > start
-        && length <= MAX_LENGTH
+        && length <= maxLength
         && depth == 0
         && !isAt(at - 1, "|")
         && !isAt(at, "-")

@@ -66,8 +66,16 @@ public final class ReadLocks implements AutoCloseable {
     return requireNonNull(locks.get(storage));
   }
 
-  boolean anyIsLost() {
-    return locks.values().stream().anyMatch(ReadLock::isLost);
+  boolean anyHasMoved() {
+    return locks.values().stream().anyMatch(ReadLock::hasMoved);
+  }
+
+  boolean areHeld() {
+    return !anyHasMoved() && locks.values().stream().noneMatch(ReadLock::isReleased);
+  }
+
+  void releaseOptional() {
+    locks.values().forEach(ReadLock::releaseIfOptional);
   }
 
   /** The first storage for which a writer is waiting. */

@@ -11,6 +11,7 @@ import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
 import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.storage.Visit;
+import java.io.File;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,6 +61,7 @@ public final class SnapshotRead {
   private final Deadline deadline;
   private final Runnable afterTornRead;
   private int failedOpenings;
+  private boolean disturbed;
 
   /**
    * Locks nothing yet.
@@ -100,7 +102,7 @@ public final class SnapshotRead {
   public boolean canCopy() {
     return storages.stream()
             .flatMap(storage -> storage.file().stream())
-            .mapToLong(file -> file.toFile().length())
+            .mapToLong(file -> file.toFile().length() + new File(file + "-wal").length())
             .sum()
         <= MAX_COPY_BYTES;
   }
@@ -146,8 +148,8 @@ public final class SnapshotRead {
   private static Failure gaveWay(Storage storage) {
     return Failure.unavailable(
         storage.label()
-            + " was needed by a writer, which cannot commit while this slow read runs, and it is"
-            + " too large to copy. Narrow the query; or the owner can switch the file to WAL"
+            + " was needed by a writer, which cannot commit while this slow read runs, and it could"
+            + " not be copied in time. Narrow the query; or the owner can switch the file to WAL"
             + " mode.");
   }
 
@@ -161,7 +163,7 @@ public final class SnapshotRead {
             return result.get().value();
           }
           deadline.check();
-        } while (!locks.anyIsLost());
+        } while (locks.areHeld());
       }
     }
   }
@@ -172,12 +174,15 @@ public final class SnapshotRead {
     Map<String, Visit> others = new LinkedHashMap<>();
     attached.forEach((name, other) -> others.put(name, locks.of(other).visit(avoidWalIndex)));
     List<Visit> visits = Stream.concat(Stream.of(visit), others.values().stream()).toList();
+    if (!disturbed) {
+      locks.releaseOptional();
+    }
     Deadline attempt = deadline.attempt();
     try (ReadMonitor monitor = new ReadMonitor(locks, visits, attempt)) {
       boolean opened = false;
       try (ReadGuard guard = ReadGuard.open(library, main.label(), visit, others, attempt)) {
         opened = true;
-        if (locks.anyIsLost()) {
+        if (locks.anyHasMoved()) {
           return Optional.empty();
         }
         boolean cacheable = others.isEmpty() && locks.of(main).confirms(visit);
@@ -188,7 +193,7 @@ public final class SnapshotRead {
         discard.accept(value);
       } catch (RuntimeException e) {
         // A torn read can look like any error.
-        if (!opened && failedOpenings < MAX_FAILED_OPENINGS && !deadline.isOver()) {
+        if (!opened && !isDamage(e) && failedOpenings < MAX_FAILED_OPENINGS && !deadline.isOver()) {
           LockSupport.parkNanos(Duration.ofMillis(1L << failedOpenings++).toNanos());
           return Optional.empty();
         } else if (monitor.isIntact()) {
@@ -199,8 +204,14 @@ public final class SnapshotRead {
         throw new Yielded(monitor.yielded().get());
       }
       failedOpenings = 0;
+      disturbed = true;
       afterTornRead.run();
       return Optional.empty();
     }
+  }
+
+  private static boolean isDamage(RuntimeException failure) {
+    return failure.getCause() instanceof SqliteException error
+        && error.code() == SqliteException.CORRUPT;
   }
 }

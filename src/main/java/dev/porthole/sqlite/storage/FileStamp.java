@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,8 @@ record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex) 
     }
 
     private static boolean isPast(Instant time) {
-      return time.plus(time.getNano() == 0 ? COARSE_TICK : FINE_TICK).isBefore(Instant.now());
+      return time.plus(time.truncatedTo(ChronoUnit.SECONDS).equals(time) ? COARSE_TICK : FINE_TICK)
+          .isBefore(Instant.now());
     }
   }
 

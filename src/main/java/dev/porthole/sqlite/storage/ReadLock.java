@@ -14,10 +14,17 @@ public interface ReadLock extends AutoCloseable {
     return false;
   }
 
-  /** Whether it was released early, or the path now leads to another file. */
-  default boolean isLost() {
+  /** Whether the path now leads to another file than the one that was locked. */
+  default boolean hasMoved() {
     return false;
   }
+
+  default boolean isReleased() {
+    return false;
+  }
+
+  /** Lets go at once if the last visit can be checked without the lock, as on an idle WAL file. */
+  default void releaseIfOptional() {}
 
   /** Whether a writer is waiting for readers to leave. Any thread may ask. */
   default boolean blocksWriter() {

@@ -28,6 +28,7 @@ final class SharedFileLock implements ReadLock {
   private final Connection connection;
   private final DatabaseFile file;
   private boolean mapped;
+  private boolean optional;
   private volatile boolean released;
 
   /**
@@ -80,9 +81,12 @@ final class SharedFileLock implements ReadLock {
       return new Visit(uri, true, version, () -> isUnchanged(stamp, settled, true));
     }
     // SQLite would create a -wal file for a WAL database, and delete one beside an empty file.
-    return empty || (header.isWal() && !stamp.hasJournal())
-        ? new Visit(uri + "&immutable=1", false, version, () -> isUnchanged(stamp, settled, false))
-        : new Visit(uri, false, version, () -> !released && isUnchanged(stamp, true, false));
+    if (empty || (header.isWal() && !stamp.hasJournal())) {
+      optional = settled && Posix.PRESENT && !mapped;
+      return new Visit(
+          uri + "&immutable=1", false, version, () -> isUnchanged(stamp, settled, false));
+    }
+    return new Visit(uri, false, version, () -> !released && isUnchanged(stamp, true, false));
   }
 
   /**
@@ -90,11 +94,11 @@ final class SharedFileLock implements ReadLock {
    * first creates the -shm file, which then stays. Failing that proof, the files' times must show
    * it.
    */
-  private static boolean isUnchanged(FileStamp before, boolean settled, boolean readsWal) {
+  private boolean isUnchanged(FileStamp before, boolean settled, boolean readsWal) {
     FileStamp now = before.again().orElse(null);
     if (now == null || !Objects.equals(now.main().inode(), before.main().inode())) {
-      // The read goes on in the file that it opened.
-      return now == null || !now.hasWalIndex();
+      // The read goes on in the file that it opened, which only the lock has kept unchanged.
+      return !released && (now == null || !now.hasWalIndex());
     }
     boolean writerCame = now.hasWalIndex() && now.wal().isPresent();
     // Windows updates a file's time lazily.
@@ -111,12 +115,29 @@ final class SharedFileLock implements ReadLock {
   }
 
   @Override
-  public synchronized boolean isLost() {
-    return released || file.hasMoved();
+  public synchronized boolean hasMoved() {
+    return file.hasMoved();
+  }
+
+  @Override
+  public boolean isReleased() {
+    return released;
+  }
+
+  /** The lock would keep an application that comes by from checkpointing as it closes. */
+  @Override
+  public synchronized void releaseIfOptional() {
+    if (optional) {
+      released = true;
+      file.unlock();
+    }
   }
 
   @Override
   public boolean blocksWriter() {
+    if (released) {
+      return false;
+    }
     try (SharedFileLock another = new SharedFileLock(library, path, false)) {
       return !another.tryLock();
     } catch (SqliteException e) {

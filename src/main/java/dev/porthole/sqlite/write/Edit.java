@@ -51,9 +51,6 @@ final class Edit {
   private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
   private static final int TRUSTED_SCHEMA = 1017;
 
-  /** More changes than a virtual table makes to its inner tables for one row of its own. */
-  private static final int INNER_CHANGES_PER_ROW = 20;
-
   private static final Set<Access.Action> ROW_CHANGES =
       Set.of(Access.Action.INSERT, Access.Action.UPDATE, Access.Action.DELETE);
 
@@ -102,9 +99,11 @@ final class Edit {
       recorder.watch(statement, unwatched ? List.of() : written, write.longest());
       long lost = effect.rowsLost();
       VirtualRowCounter virtual = new VirtualRowCounter(connection, catalog, written);
-      boolean maintenance = !written.isEmpty() && isMaintenance(written.getFirst());
-      rowsSoFar =
-          () -> lost + Math.max(recorder.rowsSoFar(), maintenance ? 0 : virtual.rowsSoFar());
+      // The statement's own table is the first that SQLite asks about.
+      String target = schemaChange || written.isEmpty() ? "" : written.getFirst().name();
+      // An insert may be a command, such as rebuild, that rewrites rows and changes none.
+      String commanded = Set.of("update", "delete").contains(statement.verb()) ? "" : target;
+      rowsSoFar = () -> lost + Math.max(recorder.rowsSoFar(), virtual.rowsSoFar(commanded));
       if (schemaChange || onlyCount) {
         recorder.giveUp(schemaChange ? "it changes the schema" : "its rows were only counted");
       }
@@ -117,8 +116,6 @@ final class Edit {
       }
       Recorder.Outcome outcome = recorder.finish();
       long ordinary = unwatched ? otherChanges : Tally.total(recorder.tallies());
-      // The statement's own table is the first that SQLite asks about.
-      String target = schemaChange || written.isEmpty() ? "" : written.getFirst().name();
       Map<String, Long> additional = virtual.additionalRows(target, affected, ordinary);
       long total =
           ordinary
@@ -127,32 +124,32 @@ final class Edit {
       if (total != affected) {
         notes.add(summary(recorder.tallies(), additional));
       }
-      boolean manyChanges =
-          otherChanges - INNER_CHANGES_PER_ROW * Math.max(1, total) > write.confirmAbove();
+
       return new Done(
           affected,
           total,
           Tally.examples(recorder.tallies()),
           returned,
           notes,
-          virtual.uncounted(manyChanges).filter(_ -> !maintenance),
+          virtual
+              .uncounted(otherChanges, total, write.confirmAbove())
+              .filter(_ -> !isMaintenance(target)),
           outcome);
     }
   }
 
   /** A full-text table's commands that rewrite its index and lose no row. */
-  private boolean isMaintenance(Entry table) {
-    List<String> words =
-        statement.tokens().stream()
-            .filter(Token::canBeName)
-            .map(token -> Names.fold(token.name()))
-            .toList();
-    return table.isVirtual()
-        && String.join(" ", words)
-            .matches(
-                "insert into (main )?("
-                    + Pattern.quote(Names.fold(table.name()))
-                    + " ){2}(values (rebuild|optimize)|rank values merge \\d+)");
+  private boolean isMaintenance(String table) {
+    String name = Pattern.quote(Names.fold(table));
+    return statement.tokens().stream()
+        .map(token -> Names.fold(token.name()))
+        .collect(joining(" "))
+        .matches(
+            "insert into (main \\. )?"
+                + name
+                + " \\( "
+                + name
+                + " \\) values \\( (rebuild|optimize) \\)");
   }
 
   private static String summary(List<Tally> tallies, Map<String, Long> virtualRows) {

@@ -54,9 +54,26 @@ final class WriteAttempts {
     boolean canCopy = snapshot(deadline).canCopy();
     WriteLockLimit limit =
         canCopy ? WriteLockLimit.ofRowsAndTime(write, statement) : WriteLockLimit.ofRows(write);
-    return inPlace(Connection.READ_WRITE, limit)
-        .or(() -> canCopy ? onCopy(limit).filter(_ -> write.dryRun()) : refuse(limit))
-        .orElseGet(this::toItsEnd);
+    Optional<Edit.Done> quick = inPlace(Connection.READ_WRITE, limit);
+    if (quick.isPresent()) {
+      return quick.get();
+    } else if (!canCopy) {
+      throw limit.refusal(write, "count them with dry_run");
+    }
+    Duration before = deadline.remaining();
+    Optional<Edit.Done> tried = onCopy(limit);
+    if (tried.isPresent() && write.dryRun()) {
+      return tried.get();
+    } else if (tried.isPresent() && deadline.remaining().multipliedBy(2).compareTo(before) < 0) {
+      throw Failure.blocked(
+          "this slow write was first tried on a copy, and too little time is left to run it again."
+              + " Nothing was saved. Repeat the call with expect_rows="
+              + tried.get().total()
+              + ".");
+    }
+    WriteLockLimit byRows = WriteLockLimit.ofRows(write);
+    return inPlace(Connection.READ_WRITE, byRows)
+        .orElseThrow(() -> byRows.refusal(write, "count them with dry_run"));
   }
 
   /** Opening would make the file, which a preview or a mistake must not leave behind. */
@@ -68,15 +85,6 @@ final class WriteAttempts {
             Purpose.PREVIEW,
             WriteLockLimit.none());
     return write.dryRun() ? done : inPlace(flags, WriteLockLimit.none()).orElseThrow();
-  }
-
-  private Edit.Done toItsEnd() {
-    WriteLockLimit limit = WriteLockLimit.ofRows(write);
-    return inPlace(Connection.READ_WRITE, limit).or(() -> refuse(limit)).orElseThrow();
-  }
-
-  private Optional<Edit.Done> refuse(WriteLockLimit limit) {
-    throw limit.refusal(write, "count them with dry_run");
   }
 
   /** Empty if the limit stopped it. */

@@ -9,7 +9,10 @@ import dev.porthole.sqlite.guard.Faults;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.snapshot.ReadLocks;
 import dev.porthole.sqlite.storage.Storage;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +39,26 @@ record WriteConnections(Library library, Storage storage) {
       }
       // In exclusive mode there is no -shm file, and the -wal file is gone before the lock is.
       if (tryOpen("EXCLUSIVE", flags, deadline) instanceof GuardedConnection exclusive) {
+        storage.file().ifPresent(WriteConnections::shareWal);
         return exclusive;
       }
       ReadLocks.waitFor(storage, tries, deadline);
+    }
+  }
+
+  /**
+   * Should this process be killed, the owner must be able to write the -wal file that it leaves.
+   */
+  private static void shareWal(Path file) {
+    try {
+      Path real = file.toRealPath();
+      Files.setAttribute(
+          Path.of(real + "-wal"),
+          "unix:gid",
+          Files.getAttribute(real, "unix:gid"),
+          LinkOption.NOFOLLOW_LINKS);
+    } catch (IOException e) {
+      // This user is not in the group, and so may write the file by its other permissions.
     }
   }
 

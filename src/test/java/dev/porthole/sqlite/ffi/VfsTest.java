@@ -45,4 +45,18 @@ class VfsTest {
         + rows
         + ") SELECT count(DISTINCT n || hex(zeroblob(400))) FROM c";
   }
+
+  @Test
+  void noDatabaseFileIsClosedWhileAnotherIsBeingLocked() throws InterruptedException {
+    Connection connection = Harness.connect(harness.database("CREATE TABLE t(a)"));
+    Thread closing = new Thread(connection::close);
+    synchronized (Vfs.LOCKING_OR_CLOSING) {
+      closing.start();
+      while (closing.isAlive() && closing.getState() != Thread.State.BLOCKED) {
+        Thread.onSpinWait();
+      }
+      assertThat(closing.isAlive()).isTrue();
+    }
+    closing.join();
+  }
 }

@@ -68,8 +68,11 @@ class SnapshotReadTest {
               database,
               _ -> {
                 assertThat(read(database, SnapshotReadTest::count)).isEqualTo(7);
-                return application.run(
-                    "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; DELETE FROM t");
+                String outcome =
+                    application.run(
+                        "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; DELETE FROM t");
+                application.run(Application.CLOSE);
+                return outcome;
               });
       assertThat(refusal).contains("locked");
     }
@@ -88,6 +91,28 @@ class SnapshotReadTest {
             return application.run(Application.CLOSE);
           });
       assertThat(seen).containsExactly(7L, 4L);
+    }
+  }
+
+  @Test
+  void anApplicationThatComesByAnIdleWalFileStillTidiesUpAsItCloses() throws IOException {
+    Path file = harness.database(WAL + Harness.numbers(7));
+    Database database = open(file);
+    cachedVersion(database);
+    try (Application application = new Application(file)) {
+      long rows =
+          read(
+              database,
+              session -> {
+                long count = count(session);
+                if (count == 7) {
+                  application.run("DELETE FROM t WHERE id > 4");
+                  application.run(Application.CLOSE);
+                }
+                return count;
+              });
+      assertThat(rows).isEqualTo(4);
+      assertThat(harness.fingerprint()).containsOnlyKeys(Path.of("test.db"));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.porthole.sqlite.snapshot.Application;
 import dev.porthole.tools.Runner;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,14 @@ class LargeWriteTest {
             harness.database("bare.db", INDEXED.formatted("fts5(name, content='', columnsize=0)")));
     assertThat(server.error("execute", "sql", deleteAll))
         .contains("cannot be counted", "expect_rows=1");
+    assertThat(
+            server.error(
+                "execute",
+                "sql",
+                "INSERT INTO f(f) VALUES (?), ('optimize')",
+                "params",
+                List.of("delete-all")))
+        .contains("cannot be counted");
     assertThat(server.rows("SELECT count(*) FROM f('n7')")).isEqualTo("[[1]]");
     server.ok("execute", "sql", deleteAll, "expect_rows", 1);
   }
@@ -162,5 +171,42 @@ class LargeWriteTest {
     }
     server.ok("execute", "sql", "INSERT INTO f(f) VALUES ('optimize')");
     server.ok("execute", "sql", "INSERT INTO f(f) VALUES ('rebuild')");
+  }
+
+  @Test
+  void aTriggerThatRemovesSeveralUncountableRowsForEachOfItsOwnNeedsConfirming() {
+    Server server =
+        serve(
+            harness.database(
+                INDEXED.formatted("fts5(name, content=t, columnsize=0)")
+                    + "CREATE TRIGGER prune AFTER INSERT ON log BEGIN DELETE FROM f WHERE rowid % 5"
+                    + " = new.a; END"));
+    assertThat(server.error("execute", "sql", "INSERT INTO log VALUES (0), (1), (2), (3), (4)"))
+        .contains("cannot be counted");
+  }
+
+  @Test
+  void aSlowRebuildIsSavedHoweverItIsSpelt() {
+    Server server =
+        serve(
+            harness.database(
+                Harness.numbers(60_000) + "CREATE VIRTUAL TABLE f USING fts5(name, content=t)"));
+    server.ok("execute", "sql", "INSERT INTO f(f) SELECT ?", "params", List.of("rebuild"));
+    assertThat(server.rows("SELECT rowid FROM f('n7')")).isEqualTo("[[7]]");
+  }
+
+  @Test
+  void theCountInARefusalHoldsWhereTheOrderOfRowsDecidesIt() {
+    Server server =
+        serve(
+            harness.database(
+                Harness.numbers(60_000)
+                    + """
+                    CREATE TABLE u(n UNIQUE, g); INSERT INTO u SELECT -id, id FROM t; CREATE INDEX by_g ON u(g DESC)\
+                    """));
+    String sql = "UPDATE OR IGNORE u INDEXED BY by_g SET n = n + 1 WHERE g > 0";
+    long total = server.json("execute", "sql", sql, "dry_run", true).get("total_rows").asLong();
+    assertThat(server.call("execute", "sql", sql).text())
+        .containsPattern("(expect_rows=|total_rows.:)" + total + "\\b");
   }
 }

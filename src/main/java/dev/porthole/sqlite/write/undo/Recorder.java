@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.write.undo;
 
 import dev.porthole.database.Deadline;
+import dev.porthole.sql.Names;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
@@ -57,9 +58,18 @@ public final class Recorder implements AutoCloseable {
     changesBefore = connection.bare().totalChanges();
   }
 
-  /** Whether total_changes is right: it misses what REPLACE deletes, and has inner tables' rows. */
+  /**
+   * Whether total_changes alone gives the same count. It misses what REPLACE deletes and includes
+   * inner tables, and an UPDATE that is not watched may visit its rows in another order.
+   */
   public boolean isCountedBySqlite(Statement statement, List<Entry> written) {
-    return written.stream().noneMatch(Entry::isVirtual)
+    boolean orderMatters =
+        statement.verb().equals("update")
+            && (statement.tokens().stream()
+                    .anyMatch(token -> token.is("ignore") || token.is("select"))
+                || written.stream().anyMatch(table -> Names.fold(table.sql()).contains("ignore")));
+    return !orderMatters
+        && written.stream().noneMatch(Entry::isVirtual)
         && !new Conflicts(connection, catalog, statement, written).mayReplace();
   }
 

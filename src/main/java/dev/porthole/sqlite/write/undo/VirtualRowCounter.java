@@ -1,7 +1,5 @@
 package dev.porthole.sqlite.write.undo;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
@@ -23,6 +21,9 @@ import java.util.stream.Stream;
 public final class VirtualRowCounter {
   /** FTS5 deletes this row of its _data table only when it empties the index. */
   private static final long STRUCTURE_RECORD = 10;
+
+  /** An update of an index by a trigger is a delete and an insert, and some upkeep goes unheard. */
+  private static final int CHANGES_PER_ROW = 3;
 
   /** One virtual table's changes. An update is a delete and an insert. */
   private static final class Counts {
@@ -48,6 +49,8 @@ public final class VirtualRowCounter {
   private final Map<String, Counts> byRowTable = new HashMap<>();
   private final Map<String, Counts> byIndexTable = new HashMap<>();
 
+  private long innerChanges;
+
   /** Starts to listen. The statement must be compiled after this. */
   public VirtualRowCounter(GuardedConnection connection, Catalog catalog, List<Entry> written) {
     for (Entry table : written.stream().filter(Entry::isVirtual).toList()) {
@@ -65,28 +68,31 @@ public final class VirtualRowCounter {
       byIndexTable.put(Names.fold(table.name() + "_data"), counts);
     }
     if (!tables.isEmpty()) {
-      connection.bare().hooks().onRowChange(this::isWatched, this::count);
+      connection.bare().hooks().onRowChange(catalog::isShadow, this::count);
     }
-  }
-
-  private boolean isWatched(String table) {
-    return byRowTable.containsKey(Names.fold(table)) || byIndexTable.containsKey(Names.fold(table));
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the connection's thread writes.
   private void count(Access.Action action, String table, long rowid) {
+    innerChanges++;
     boolean deleted = action == Access.Action.DELETE;
     if (byRowTable.get(Names.fold(table)) instanceof Counts counts) {
       counts.deletes += deleted ? 1 : 0;
       counts.inserts += !deleted && counts.countsInserts ? 1 : 0;
-    } else if (deleted && rowid == STRUCTURE_RECORD) {
-      requireNonNull(byIndexTable.get(Names.fold(table))).emptied = true;
+    } else if (deleted
+        && rowid == STRUCTURE_RECORD
+        && byIndexTable.get(Names.fold(table)) instanceof Counts counts) {
+      counts.emptied = true;
     }
   }
 
-  /** The most rows that any one table has changed so far. Any thread may ask. */
-  public long rowsSoFar() {
-    return tables.stream().mapToLong(Counts::changed).max().orElse(0);
+  /** The most rows that any table but this one has changed so far. Any thread may ask. */
+  public long rowsSoFar(String except) {
+    return tables.stream()
+        .filter(counts -> !counts.table.equals(except))
+        .mapToLong(Counts::changed)
+        .max()
+        .orElse(0);
   }
 
   /**
@@ -111,9 +117,11 @@ public final class VirtualRowCounter {
   /**
    * A table that keeps nothing to count its rows by, and may have lost many.
    *
-   * @param manyChanges whether SQLite counted far more changes than are accounted for
+   * @param otherChanges what SQLite counted beyond the rows of ordinary tables
    */
-  public Optional<String> uncounted(boolean manyChanges) {
+  public Optional<String> uncounted(long otherChanges, long totalRows, long maxRows) {
+    boolean manyChanges =
+        otherChanges - innerChanges - CHANGES_PER_ROW * totalRows * tables.size() > maxRows;
     return tables.stream()
         .filter(
             counts ->

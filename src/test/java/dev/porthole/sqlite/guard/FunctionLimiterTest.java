@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QuadraticFunctionsTest {
+class FunctionLimiterTest {
   private static final String LARGE =
       """
       CREATE TABLE t(a, b);
@@ -38,6 +38,7 @@ class QuadraticFunctionsTest {
         "SELECT a NOT LIKE lower('%' || b) ESCAPE '!' FROM t",
         "SELECT glob('*' || b, a) FROM t",
         "SELECT json_patch(json_quote(a), json_quote(b)) FROM t",
+        "SELECT ltrim(hex(zeroblob(20000000)), 'bbbbbbbbbbbbbbbbbbbbbbbbbbbbbb0')",
         "SELECT * FROM v"
       })
   void aCallThatCouldNotBeStoppedIsRefused(String sql) {
@@ -65,6 +66,13 @@ class QuadraticFunctionsTest {
                     "SELECT instr(a || 'c' || b, 'c' || b), length(replace(a, substr(b, 1, 40000),"
                         + " 'x')), a LIKE substr(b, 1, 120) || '%' FROM t"))
         .isEqualTo("[[2000001,50,1]]");
+    assertThat(
+            harness
+                .serve("--db", "test.db")
+                .rows(
+                    "SELECT b LIKE b, a LIKE '%x' || b || '%', length(trim('x' || a || 'x', b))"
+                        + " FROM t"))
+        .isEqualTo("[[1,0,2000002]]");
   }
 
   @ParameterizedTest
@@ -108,11 +116,14 @@ class QuadraticFunctionsTest {
           like; a LIKE '{}' ->> '$' || b; false
           like; a LIKE lower('x' + b); false
           like; like('x', a); false
-          instr; instr(a, ? || ? || ?); false
+          like; a LIKE ? || ?; false
           instr; instr(instr(a, b), 'x'); false
           """)
   void onlyShortConstantsLeaveAFunctionUnbounded(String function, String sql, boolean isShort) {
-    assertThat(new ShortArguments(sql, 40).inEveryCallOf(function)).isEqualTo(isShort);
+    assertThat(
+            new ShortArguments(sql, 10)
+                .inEveryCallOf(QuadraticFunction.named(function).orElseThrow()))
+        .isEqualTo(isShort);
   }
 
   @Test

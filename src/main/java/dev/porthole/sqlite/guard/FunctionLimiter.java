@@ -1,6 +1,5 @@
 package dev.porthole.sqlite.guard;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Failure;
@@ -13,12 +12,10 @@ import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -27,56 +24,34 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the built-in functions whose time is the product of two arguments' lengths. SQLite cannot
- * interrupt a function, so one call could run for hours, and hold its locks.
+ * Bounds each {@link QuadraticFunction}. SQLite cannot interrupt a function, so one call could run
+ * for hours, and hold its locks.
  *
  * <p>A bounded function estimates the work, and then has the built-in do it on a second connection.
  * That costs time for each row, so a function is left alone while it is given only short constants.
  */
-final class QuadraticFunctions implements AutoCloseable {
+final class FunctionLimiter implements AutoCloseable {
   private static final int LIMIT_PATTERN_LENGTH = 8;
   private static final String TOO_LARGE =
-      "() cannot be stopped once it runs, and would take too long";
+      "() cannot be stopped once it runs, and would take too long on these values.";
 
-  /** The bytes that instr and replace may compare. memcmp does that many in about half a second. */
-  private static final long MAX_COMPARED_BYTES = 5_000_000_000L;
-
-  /**
-   * One function.
-   *
-   * @param maxProduct of its first two arguments' sizes; the worst such call takes about a second
-   */
-  private record Limit(List<Integer> arities, long maxProduct) {}
-
-  private static final Limit SEARCH = new Limit(List.of(2), 300_000_000);
-  private static final Limit PATCH = new Limit(List.of(2), 30_000_000_000L);
-  private static final Map<String, Limit> LIMITS =
-      Map.of(
-          "instr", new Limit(List.of(2), MAX_COMPARED_BYTES),
-          "replace", new Limit(List.of(3), MAX_COMPARED_BYTES),
-          "like", new Limit(List.of(2, 3), SEARCH.maxProduct()),
-          "glob", SEARCH,
-          "trim", SEARCH,
-          "ltrim", SEARCH,
-          "rtrim", SEARCH,
-          "unhex", SEARCH,
-          "json_patch", PATCH,
-          "jsonb_patch", PATCH);
+  /** Longer than {@link QuadraticFunction#shortLength}, since a stuck read gives up its lock. */
+  private static final int MAX_UNBOUNDED_PATTERN = 100;
 
   private final Library library;
   private final Connection connection;
   private final BooleanSupplier mustStop;
-  private final Set<String> bounded = new HashSet<>();
-  private final Set<String> calledInStatement = new HashSet<>();
-  private final Set<String> calledInDefinitions = new HashSet<>();
-  private final Set<String> soundInDefinitions = new HashSet<>();
+  private final Set<QuadraticFunction> bounded = new HashSet<>();
+  private final Set<QuadraticFunction> calledInStatement = new HashSet<>();
+  private final Set<QuadraticFunction> calledInDefinitions = new HashSet<>();
+  private final Set<QuadraticFunction> soundInDefinitions = new HashSet<>();
   private final List<Prepared> builtIns = new ArrayList<>();
   private @Nullable Connection second;
   private int parameterLength;
   private boolean patternsOnDemand;
   private boolean metLongPattern;
 
-  QuadraticFunctions(Library library, Connection connection, BooleanSupplier mustStop) {
+  FunctionLimiter(Library library, Connection connection, BooleanSupplier mustStop) {
     this.library = library;
     this.connection = connection;
     this.mustStop = mustStop;
@@ -88,7 +63,7 @@ final class QuadraticFunctions implements AutoCloseable {
    */
   <T> T boundingPatternsOnDemand(Supplier<T> work) {
     patternsOnDemand = true;
-    connection.limit(LIMIT_PATTERN_LENGTH, ShortArguments.MAX_LENGTH);
+    connection.limit(LIMIT_PATTERN_LENGTH, MAX_UNBOUNDED_PATTERN);
     connection.onError(error -> metLongPattern |= error.reason().endsWith("pattern too complex"));
     try {
       T result = work.get();
@@ -100,7 +75,8 @@ final class QuadraticFunctions implements AutoCloseable {
         throw e;
       }
     }
-    ShortArguments.OPERATORS.forEach(this::bound);
+    bound(QuadraticFunction.LIKE);
+    bound(QuadraticFunction.GLOB);
     return work.get();
   }
 
@@ -116,15 +92,14 @@ final class QuadraticFunctions implements AutoCloseable {
 
   /** Hears each of the authorizer's questions. */
   void observe(Access access) {
-    if (access.action() == Access.Action.FUNCTION) {
-      String name = Names.fold(access.detail());
-      boolean limited =
-          bounded.contains(name) || (patternsOnDemand && ShortArguments.OPERATORS.contains(name));
-      if (LIMITS.containsKey(name) && !limited) {
-        calledInStatement.add(name);
-        if (!access.via().isEmpty()) {
-          calledInDefinitions.add(name);
-        }
+    if (access.action() == Access.Action.FUNCTION
+        && QuadraticFunction.named(access.detail()).orElse(null)
+            instanceof QuadraticFunction function
+        && !bounded.contains(function)
+        && !(patternsOnDemand && function.takesPattern())) {
+      calledInStatement.add(function);
+      if (!access.via().isEmpty()) {
+        calledInDefinitions.add(function);
       }
     }
   }
@@ -135,9 +110,10 @@ final class QuadraticFunctions implements AutoCloseable {
       return false;
     }
     ShortArguments arguments = new ShortArguments(sql, parameterLength);
-    List<String> unsound =
+    List<QuadraticFunction> unsound =
         List.copyOf(calledInStatement).stream()
-            .filter(name -> !arguments.inEveryCallOf(name) || !isSoundInDefinitions(name))
+            .filter(
+                function -> !arguments.inEveryCallOf(function) || !isSoundInDefinitions(function))
             .toList();
     calledInStatement.clear();
     calledInDefinitions.clear();
@@ -146,8 +122,8 @@ final class QuadraticFunctions implements AutoCloseable {
   }
 
   /** The authorizer names a WITH in place of the view that holds it, so all views are read. */
-  private boolean isSoundInDefinitions(String name) {
-    if (!calledInDefinitions.contains(name) || soundInDefinitions.contains(name)) {
+  private boolean isSoundInDefinitions(QuadraticFunction function) {
+    if (!calledInDefinitions.contains(function) || soundInDefinitions.contains(function)) {
       return true;
     }
     for (String schema : texts("PRAGMA database_list", 1)) {
@@ -156,12 +132,13 @@ final class QuadraticFunctions implements AutoCloseable {
               + Names.quote(schema)
               + ".sqlite_master WHERE type IN ('view', 'trigger')";
       for (String sql : texts(select, 0)) {
-        if (Names.fold(sql).contains(name) && !new ShortArguments(sql, 0).inEveryCallOf(name)) {
+        if (Names.fold(sql).contains(function.sqlName())
+            && !new ShortArguments(sql, 0).inEveryCallOf(function)) {
           return false;
         }
       }
     }
-    soundInDefinitions.add(name);
+    soundInDefinitions.add(function);
     return true;
   }
 
@@ -175,24 +152,24 @@ final class QuadraticFunctions implements AutoCloseable {
     return texts;
   }
 
-  private void bound(String name) {
-    Limit limit = requireNonNull(LIMITS.get(name));
+  private void bound(QuadraticFunction function) {
+    String name = function.sqlName();
     String encoding = texts("PRAGMA main.encoding", 0).getFirst();
     // A blob is read as text in the database's encoding, but a bound one as UTF-8.
     String argument =
         encoding.equals("UTF-8")
             ? "?N"
             : "iif(typeof(?N) = 'blob', coalesce(substr(?N, 1), x''), ?N)";
-    for (int arity : limit.arities()) {
+    for (int arity : function.arities()) {
       String arguments =
           IntStream.rangeClosed(1, arity)
               .mapToObj(n -> argument.replace("N", String.valueOf(n)))
               .collect(joining(", "));
       Prepared builtIn = second(encoding).prepare("SELECT " + name + "(" + arguments + ")");
       builtIns.add(builtIn);
-      connection.hooks().createFunction(name, arity, values -> call(name, limit, builtIn, values));
+      connection.hooks().createFunction(name, arity, values -> call(function, builtIn, values));
     }
-    bounded.add(name);
+    bounded.add(function);
   }
 
   private Connection second(String encoding) {
@@ -205,53 +182,32 @@ final class QuadraticFunctions implements AutoCloseable {
     return second;
   }
 
-  private NativeValue call(String name, Limit limit, Prepared builtIn, List<NativeValue> values) {
+  private NativeValue call(QuadraticFunction function, Prepared builtIn, List<NativeValue> values) {
     builtIn.reset();
     // Before a size is asked for, which can convert a value.
     for (int i = 0; i < values.size(); i++) {
       builtIn.bindValue(i + 1, values.get(i));
     }
-    long first = values.get(0).size();
-    long other = values.get(1).size();
-    if (first * other > limit.maxProduct()
-        && Math.min(first, other) > ShortArguments.MAX_LENGTH
-        && !isQuick(name, values.get(0).blob(), values.get(1).blob())) {
-      throw new IllegalArgumentException(
-          name + TOO_LARGE + " on values of " + first + " and " + other + " bytes.");
-    }
-    if (first + other > Short.MAX_VALUE && mustStop.getAsBoolean()) {
-      throw new IllegalStateException("interrupted");
+    if (!function.isQuick(values.get(0), values.get(1), this::checkDeadline)) {
+      throw new IllegalArgumentException(function.sqlName() + TOO_LARGE);
     }
     builtIn.step();
     return builtIn.column(0);
   }
 
-  /** Most large arguments are harmless: a search is slow only where it keeps matching in part. */
-  private boolean isQuick(String name, ByteBuffer first, ByteBuffer other) {
-    return (name.equals("instr") || name.equals("replace"))
-        && comparedBytes(first, other) <= MAX_COMPARED_BYTES;
-  }
-
-  private long comparedBytes(ByteBuffer text, ByteBuffer sought) {
-    int length = sought.remaining();
-    long compared = 0;
-    for (int at = 0; at + length <= text.limit() && compared <= MAX_COMPARED_BYTES; at++) {
-      if (text.get(at) == sought.get(0)) {
-        int mismatch = text.slice(at, length).mismatch(sought);
-        compared += mismatch < 0 ? length : mismatch;
-        at += mismatch < 0 ? length - 1 : 0;
-        if (mustStop.getAsBoolean()) {
-          throw new IllegalStateException("interrupted");
-        }
-      }
+  private void checkDeadline() {
+    if (mustStop.getAsBoolean()) {
+      throw new IllegalStateException("interrupted");
     }
-    return compared;
   }
 
   /** The failure, if the error is that of a call which was refused. */
   Optional<Failure> refusal(SqliteException error) {
     return Optional.of(error.reason())
-        .filter(reason -> bounded.stream().anyMatch(name -> reason.startsWith(name + TOO_LARGE)))
+        .filter(
+            reason ->
+                bounded.stream()
+                    .anyMatch(function -> reason.equals(function.sqlName() + TOO_LARGE)))
         .map(reason -> Failure.tooLarge(reason + " Shorten one of them with substr()."));
   }
 
