@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** For the owner: what a policy does to one database, and what it may have missed. */
 record PolicyReport(List<Table> stored, List<Table> visible) {
-  private static final int MOST_NAMED = 40;
+  private static final int MAX_NAMED = 40;
 
   List<String> lines() {
     Map<String, Table> shown = new HashMap<>();
@@ -46,7 +46,7 @@ record PolicyReport(List<Table> stored, List<Table> visible) {
     return Stream.of(
             line("hidden  ", hidden, Integer.MAX_VALUE),
             line("masked  ", masked, Integer.MAX_VALUE),
-            line("note    look sensitive and can be read: ", uncovered, MOST_NAMED))
+            line("note    look sensitive and can be read: ", uncovered, MAX_NAMED))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -20,7 +20,7 @@ import java.util.Optional;
 /** Shows, on each configured database, that reading works and that a write is refused. */
 record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   /** The tables, found through the same runner as any call. */
-  private static final class Tables implements Tool {
+  private static final class VisibleTablesTool implements Tool {
     private volatile List<Table> visible = List.of();
 
     @Override
@@ -43,7 +43,7 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
     out.println("Porthole " + version + ", Java " + Runtime.version().feature() + ", " + sqlite());
     long failed = service.sources().configured().stream().filter(source -> !passes(source)).count();
     wiring
-        .ruleCheck()
+        .policyValidator()
         .idlePatterns()
         .forEach(
             pattern -> out.println("\nThe pattern " + pattern + " matches nothing at present."));
@@ -62,7 +62,7 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
   private boolean passes(Source source) {
     out.println(
         "\nDatabase " + source.name() + (source.file() == null ? "" : " (" + source.file() + ")"));
-    Tables tables = new Tables();
+    VisibleTablesTool tables = new VisibleTablesTool();
     Answer schema = call(tables, Map.of("database", source.name()));
     if (!report(!schema.isError(), "schema", schema.text())) {
       return false;
@@ -84,7 +84,7 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
             delete,
             refusal.text().replaceFirst("(?s)\\. .*", "."));
     new PolicyReport(
-            wiring.ruleCheck().stored(source.name()).orElse(tables.visible), tables.visible)
+            wiring.policyValidator().stored(source.name()).orElse(tables.visible), tables.visible)
         .lines()
         .forEach(out::println);
     return reads && refuses;

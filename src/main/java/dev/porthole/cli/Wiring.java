@@ -35,7 +35,7 @@ public final class Wiring {
   private final Sqlite sqlite;
   private final Demo demo;
   private final List<DatabaseSettings> ruled;
-  private final RuleCheck ruleCheck;
+  private final PolicyValidator policyValidator;
 
   public Wiring(Settings settings, Surroundings surroundings) {
     this(settings, surroundings, new LibraryFinder(settings.sqliteLibrary()));
@@ -49,7 +49,7 @@ public final class Wiring {
     sqlite = new Sqlite(library, settings.switches().writes());
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
-    ruleCheck = new RuleCheck(settings, this::withoutPolicy);
+    policyValidator = new PolicyValidator(settings, this::withoutPolicy);
   }
 
   /** A configured database, or else the demo, with nothing hidden. No tool may be given it. */
@@ -62,8 +62,8 @@ public final class Wiring {
             .orElseGet(() -> sqlite.memory(Policy.NONE));
   }
 
-  RuleCheck ruleCheck() {
-    return ruleCheck;
+  PolicyValidator policyValidator() {
+    return policyValidator;
   }
 
   Demo demo() {
@@ -76,7 +76,7 @@ public final class Wiring {
 
   public Service service() {
     Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches());
-    ruleCheck.atStart();
+    policyValidator.atStart();
     Path log = settings.auditLog();
     if (log != null && ruled.stream().anyMatch(database -> isStoredIn(database.target(), log))) {
       throw new ConfigException("--audit-log " + log + " is a database. Name a file of its own.");
@@ -123,7 +123,7 @@ public final class Wiring {
   private Database file(Path path) {
     Predicate<Target> isSame = target -> isStoredIn(target, path);
     return sqlite.ruledFile(
-        path, () -> policyOf(isSame), tables -> ruleCheck.approve(isSame, tables));
+        path, () -> policyOf(isSame), tables -> policyValidator.approve(isSame, tables));
   }
 
   private Policy policyOf(Predicate<Target> isSame) {

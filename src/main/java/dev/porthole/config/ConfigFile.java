@@ -19,19 +19,19 @@ import java.util.Set;
  * @param variables the names of the environment variables that it reads
  */
 record ConfigFile(
-    Map<String, Option> options,
+    Map<String, OptionValue> options,
     Policy policy,
     List<DatabaseSettings> databases,
-    List<Saved> savedQueries,
+    List<DeclaredQuery> savedQueries,
     List<String> variables) {
   static final ConfigFile NONE =
       new ConfigFile(Map.of(), Policy.NONE, List.of(), List.of(), List.of());
 
   /** A flag's values as text, and the file and line that they come from. */
-  record Option(String place, List<String> values) {}
+  record OptionValue(String place, List<String> values) {}
 
   /** A saved query and the file and line that it comes from. */
-  record Saved(String place, SavedQuery query) {
+  record DeclaredQuery(String place, SavedQuery query) {
     /** The query, if its SQL only reads and its placeholders are the declared ones. */
     SavedQuery checked(Dialect dialect) {
       List<Token> tokens;

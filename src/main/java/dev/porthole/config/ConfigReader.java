@@ -29,7 +29,7 @@ import org.tomlj.TomlTable;
 
 /** Reads the TOML configuration file. */
 final class ConfigReader {
-  private static final int MOST_BYTES = 4 << 20;
+  private static final int MAX_BYTES = 4 << 20;
   private static final List<String> NUMBERS =
       List.of("max_rows", "max_cell_chars", "max_output_chars", "timeout", "confirm_above", "http");
   private static final List<String> SWITCHES =
@@ -60,7 +60,8 @@ final class ConfigReader {
   }
 
   static ConfigFile read(Path file, Surroundings surroundings) {
-    Section top = new Section(parse(file), file, surroundings, new TreeSet<>()).allowing(TOP);
+    TomlSection top =
+        new TomlSection(parse(file), file, surroundings, new TreeSet<>()).allowing(TOP);
     ConfigReader reader =
         new ConfigReader(surroundings.paths().from(requireNonNull(file.getParent())));
     return new ConfigFile(
@@ -74,7 +75,7 @@ final class ConfigReader {
   private static TomlTable parse(Path file) {
     String text;
     try {
-      if (Files.size(file) > MOST_BYTES) {
+      if (Files.size(file) > MAX_BYTES) {
         throw new ConfigException(
             file + " is over 4 MB, too large for a configuration file. A database goes in --db.");
       }
@@ -127,8 +128,8 @@ final class ConfigReader {
         : " Text needs quotes, and each key appears once.";
   }
 
-  private Map<String, ConfigFile.Option> options(Section top) {
-    Map<String, ConfigFile.Option> options = new HashMap<>();
+  private Map<String, ConfigFile.OptionValue> options(TomlSection top) {
+    Map<String, ConfigFile.OptionValue> options = new HashMap<>();
     for (String key : top.keys()) {
       List<String> values = List.of();
       if (NUMBERS.contains(key)) {
@@ -146,12 +147,12 @@ final class ConfigReader {
       if (NUMBERS.contains(key) || key.equals("tools")) {
         values.forEach(value -> Target.refuseAsValue(top.place(key) + ": " + key, value, paths));
       }
-      options.put(key, new ConfigFile.Option(top.place(key), values));
+      options.put(key, new ConfigFile.OptionValue(top.place(key), values));
     }
     return options;
   }
 
-  private String path(Section section, String key, String text) {
+  private String path(TomlSection section, String key, String text) {
     // In double quotes, the \t and \n of a Windows path become control characters.
     if (text.isBlank() || text.chars().anyMatch(Character::isISOControl)) {
       throw section.mistake(
@@ -162,14 +163,15 @@ final class ConfigReader {
     return paths.resolve(text).toString();
   }
 
-  private static <T> List<T> entries(Section top, String key, BiFunction<Section, String, T> read) {
+  private static <T> List<T> entries(
+      TomlSection top, String key, BiFunction<TomlSection, String, T> read) {
     return top.section(key).stream()
         .flatMap(all -> all.keys().stream().map(name -> read.apply(all, name)))
         .toList();
   }
 
-  private DatabaseSettings database(Section all, String name) {
-    Section entry = all.section(name).orElseThrow().allowing(DATABASE);
+  private DatabaseSettings database(TomlSection all, String name) {
+    TomlSection entry = all.section(name).orElseThrow().allowing(DATABASE);
     if (!Target.NAME.matcher(name).matches()
         || all.keys().stream().filter(name::equalsIgnoreCase).count() > 1) {
       throw all.mistake(
@@ -190,7 +192,7 @@ final class ConfigReader {
         policy(entry));
   }
 
-  private Target target(Section entry, String name) {
+  private Target target(TomlSection entry, String name) {
     if (entry.raw("path") != null) {
       String text = entry.text("path");
       if (text.contains("://")) {
@@ -211,7 +213,7 @@ final class ConfigReader {
   }
 
   /** Without quotes, TOML reads {@code orders.total} as a table holding a key. */
-  private static void descriptions(Section section, String prefix, Map<String, String> into) {
+  private static void descriptions(TomlSection section, String prefix, Map<String, String> into) {
     for (String key : section.keys()) {
       if (section.raw(key) instanceof TomlTable) {
         descriptions(section.section(key).orElseThrow(), prefix + key + ".", into);
@@ -221,15 +223,15 @@ final class ConfigReader {
     }
   }
 
-  private static Policy policy(Section section) {
+  private static Policy policy(TomlSection section) {
     if (section.raw("only") != null && section.texts("only").isEmpty()) {
       throw section.mistake("only", "only names no table. Name some, or remove the key.");
     }
     return Policy.of(section.texts("hide"), section.texts("mask"), section.texts("only"));
   }
 
-  private static ConfigFile.Saved savedQuery(Section all, String name) {
-    Section entry =
+  private static ConfigFile.DeclaredQuery savedQuery(TomlSection all, String name) {
+    TomlSection entry =
         all.section(name)
             .orElseThrow()
             .allowing(List.of("database", "description", "sql", "params"));
@@ -239,7 +241,7 @@ final class ConfigReader {
           "a query's name becomes a tool's, so it is up to 64 ASCII letters, digits, _ and -.");
     }
     String description = entry.text("description");
-    return new ConfigFile.Saved(
+    return new ConfigFile.DeclaredQuery(
         all.place(name),
         new SavedQuery(
             name,
@@ -249,8 +251,8 @@ final class ConfigReader {
             entries(entry, "params", ConfigReader::input)));
   }
 
-  private static SavedQuery.Input input(Section all, String name) {
-    Section entry =
+  private static SavedQuery.Input input(TomlSection all, String name) {
+    TomlSection entry =
         all.section(name).orElseThrow().allowing(List.of("type", "description", "default"));
     String wanted = entry.raw("type") == null ? "string" : entry.text("type");
     SavedQuery.Type type =
@@ -262,18 +264,21 @@ final class ConfigReader {
                     entry.mistake(
                         "type",
                         "type must be string, integer, number or boolean, not " + wanted + "."));
-    Object usual = entry.raw("default");
+    Object defaultValue = entry.raw("default");
     boolean suits =
         switch (type) {
-          case STRING -> usual instanceof String;
-          case INTEGER -> usual instanceof Long;
-          case NUMBER -> usual instanceof Number;
-          case BOOLEAN -> usual instanceof Boolean;
+          case STRING -> defaultValue instanceof String;
+          case INTEGER -> defaultValue instanceof Long;
+          case NUMBER -> defaultValue instanceof Number;
+          case BOOLEAN -> defaultValue instanceof Boolean;
         };
-    if (usual != null && !suits) {
+    if (defaultValue != null && !suits) {
       throw entry.mistake("default", "default must be of type " + wanted + ".");
     }
     return new SavedQuery.Input(
-        name, type, entry.text("description"), usual == null ? null : Arguments.value(usual));
+        name,
+        type,
+        entry.text("description"),
+        defaultValue == null ? null : Arguments.value(defaultValue));
   }
 }

@@ -33,6 +33,6 @@ public record Settings(
 
   /** A flag wins over the configuration file, and that over the environment. */
   public static Settings of(Options flags, Surroundings surroundings) {
-    return new Merge(flags, surroundings).settings();
+    return new SettingsResolver(flags, surroundings).settings();
   }
 }

@@ -21,7 +21,10 @@ public final class Deadline {
     TIMER.setRemoveOnCancelPolicy(true);
   }
 
-  /** Stands until it is closed. Once closed, its action is not running and never will. */
+  /**
+   * A scheduled action, pending until it is closed. Once closed, its action is not running and
+   * never will.
+   */
   public final class Alarm implements AutoCloseable {
     private final Runnable action;
     private final ScheduledFuture<?> timer;

@@ -11,7 +11,7 @@ public interface Rows extends AutoCloseable {
   boolean next();
 
   /** A value of this row, counted from 0, with text cut to so many code points and bytes alike. */
-  Value value(int column, int longest);
+  Value value(int column, int maxChars);
 
   /** What the engine did on the query's behalf. Complete once the rows have been read. */
   List<String> notes();
@@ -20,11 +20,11 @@ public interface Rows extends AutoCloseable {
   void close();
 
   /** Every value of this row. */
-  default List<Value> row(int longest) {
+  default List<Value> row(int maxChars) {
     int width = columns().size();
     List<Value> row = new ArrayList<>(width);
     for (int column = 0; column < width; column++) {
-      row.add(value(column, longest));
+      row.add(value(column, maxChars));
     }
     return row;
   }

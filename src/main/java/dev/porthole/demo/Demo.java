@@ -56,9 +56,9 @@ public final class Demo {
     }
     try {
       Path folder = Files.createDirectories(requireNonNull(cached.getParent()));
-      Path draft = folder.resolve(UUID.randomUUID() + ".part");
-      write(draft);
-      Files.move(draft, cached, StandardCopyOption.ATOMIC_MOVE);
+      Path partial = folder.resolve(UUID.randomUUID() + ".part");
+      write(partial);
+      Files.move(partial, cached, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw Failure.unavailable(
           "the demo cannot be kept at "

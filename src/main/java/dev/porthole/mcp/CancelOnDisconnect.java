@@ -21,7 +21,7 @@ record CancelOnDisconnect(McpRequestManager server) implements McpRequestManager
 
   /** Only a client that closed just its sending side reads this. */
   static JSONRPCResponse cancelled(JSONRPCRequest request) {
-    return Protocol.error(
+    return SdkServer.error(
         request.id(),
         ErrorCodes.INTERNAL_ERROR,
         "Cancelled: the client closed the connection. Keep it open until the answer has come.");

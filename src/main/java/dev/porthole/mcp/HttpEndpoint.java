@@ -35,7 +35,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The SDK's servlet, which knows only the current revision, made to serve the older ones too. */
 final class HttpEndpoint extends HttpServlet {
-  static final int MOST_IN_A_BATCH = 32;
+  static final int MAX_BATCH_SIZE = 32;
 
   private final McpRequestManager server;
   private final HttpServletMcpTransport sdk;
@@ -43,9 +43,9 @@ final class HttpEndpoint extends HttpServlet {
   HttpEndpoint(McpRequestManager server) {
     this.server = new CancelOnDisconnect(server);
     this.sdk =
-        HttpServletMcpTransport.builder(new SlowAnswers(this.server))
-            .jsonMapper(Protocol.JSON)
-            .keepAliveInterval(SlowAnswers.PULSE)
+        HttpServletMcpTransport.builder(new EventStreamFallback(this.server))
+            .jsonMapper(SdkServer.JSON)
+            .keepAliveInterval(EventStreamFallback.PULSE)
             // The gate has judged Host and Origin.
             .httpHeaderValidator(_ -> {})
             .contextExtractor(HttpEndpoint::context)
@@ -55,7 +55,7 @@ final class HttpEndpoint extends HttpServlet {
   private static McpTransportContext context(HttpServletRequest request) {
     return McpTransportContext.create(
         Map.of(
-            SlowAnswers.READS_EVENTS,
+            EventStreamFallback.READS_EVENTS,
             String.valueOf(request.getHeader("Accept")).contains("text/event-stream"),
             CancelOnDisconnect.CONNECTION,
             new ClientConnection(request)));
@@ -74,11 +74,11 @@ final class HttpEndpoint extends HttpServlet {
     byte[] body = request.getInputStream().readAllBytes();
     String text = new String(body, UTF_8).replaceFirst("^\ufeff", "").strip();
     String revision = Objects.requireNonNullElse(request.getHeader("MCP-Protocol-Version"), "");
-    boolean isOlder = revision.isEmpty() || OlderRevisions.OLDER.contains(revision);
+    boolean isOlder = revision.isEmpty() || OlderProtocolAdapter.OLDER.contains(revision);
     if (isOlder && text.startsWith("[")) {
       answerBatch(text, request, response);
     } else if (!(parse(text) instanceof JSONRPCRequest message)
-        || OlderRevisions.isCurrent(message)) {
+        || OlderProtocolAdapter.isCurrent(message)) {
       sdk.service(new Replay(request, text, Map.of()), response);
     } else if (isOlder || message.method().equals("initialize")) {
       sdk.service(new Replay(request, text, mirrored(message)), response);
@@ -99,13 +99,14 @@ final class HttpEndpoint extends HttpServlet {
 
   /** Why a message of the older shape cannot go with this revision's header. */
   private static JSONRPCError unfit(String revision) {
-    if (revision.equals(OlderRevisions.CURRENT)) {
+    if (revision.equals(OlderProtocolAdapter.CURRENT)) {
       return new JSONRPCError(
           ErrorCodes.INVALID_PARAMS,
           "In " + revision + ", params._meta must name the protocol version");
     }
     List<String> supported =
-        Stream.concat(OlderRevisions.OLDER.stream(), Stream.of(OlderRevisions.CURRENT)).toList();
+        Stream.concat(OlderProtocolAdapter.OLDER.stream(), Stream.of(OlderProtocolAdapter.CURRENT))
+            .toList();
     return new JSONRPCError(
         ErrorCodes.UNSUPPORTED_PROTOCOL_VERSION,
         "Unsupported protocol version",
@@ -122,7 +123,7 @@ final class HttpEndpoint extends HttpServlet {
           null,
           new JSONRPCError(
               ErrorCodes.INVALID_REQUEST,
-              "A batch holds 1 to " + MOST_IN_A_BATCH + " JSON-RPC messages"));
+              "A batch holds 1 to " + MAX_BATCH_SIZE + " JSON-RPC messages"));
       return;
     }
     List<JSONRPCResponse> answers = new ArrayList<>();
@@ -145,12 +146,12 @@ final class HttpEndpoint extends HttpServlet {
     }
     if (connection.isServerStopping()) {
       return Flux.just(
-          Protocol.error(
+          SdkServer.error(
               message.id(),
               ErrorCodes.INTERNAL_ERROR,
               "Unavailable: the server is stopping, so this message was not run. Send it again."));
     }
-    return Protocol.messages(server, context(request), message).ofType(JSONRPCResponse.class);
+    return SdkServer.messages(server, context(request), message).ofType(JSONRPCResponse.class);
   }
 
   /** Empty unless it is a batch of an allowed length, and sound throughout. */
@@ -160,7 +161,7 @@ final class HttpEndpoint extends HttpServlet {
       List<JSONRPCMessage> messages =
           batch
               .valueStream()
-              .limit(MOST_IN_A_BATCH)
+              .limit(MAX_BATCH_SIZE)
               .flatMap(one -> Stream.ofNullable(parse(one.toString())))
               .toList();
       return messages.size() == batch.size() ? messages : List.of();
@@ -172,7 +173,7 @@ final class HttpEndpoint extends HttpServlet {
   /** Null for what is no message, which the SDK's servlet then explains. */
   private static @Nullable JSONRPCMessage parse(String text) {
     try {
-      return JsonRpc.deserializeMessage(Protocol.JSON, text);
+      return JsonRpc.deserializeMessage(SdkServer.JSON, text);
     } catch (IOException | IllegalArgumentException e) {
       return null;
     }

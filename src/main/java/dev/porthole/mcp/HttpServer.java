@@ -23,7 +23,7 @@ public final class HttpServer {
             address,
             token,
             allowedHosts,
-            new HttpEndpoint(Protocol.serve(service, version)),
+            new HttpEndpoint(SdkServer.serve(service, version)),
             service.runner()::healthProblem);
   }
 

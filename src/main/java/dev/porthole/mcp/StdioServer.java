@@ -1,6 +1,6 @@
 package dev.porthole.mcp;
 
-import static dev.porthole.mcp.Protocol.error;
+import static dev.porthole.mcp.SdkServer.error;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.render.Json;
@@ -49,17 +49,17 @@ public final class StdioServer {
   private final Map<Long, CompletableFuture<?>> unanswered = new ConcurrentHashMap<>();
 
   public StdioServer(Service service, String version, OutputStream out) {
-    this.server = Protocol.serve(service, version);
+    this.server = SdkServer.serve(service, version);
     this.out = out;
   }
 
   /** Serves until the input ends, and for two more seconds while answers are still due. */
   public void serve(InputStream in) throws IOException {
-    Lines lines = new Lines(in);
+    LineInput lines = new LineInput(in);
     for (long count = 0; lines.nextLine(); count++) {
       long number = count;
-      byte[] line = lines.readNBytes(Protocol.MOST_BYTES + 1);
-      if (line.length > Protocol.MOST_BYTES) {
+      byte[] line = lines.readNBytes(SdkServer.MAX_BYTES + 1);
+      if (line.length > SdkServer.MAX_BYTES) {
         send(tooLarge(new SequenceInputStream(new ByteArrayInputStream(line), lines)));
       } else {
         CompletableFuture<?> done =
@@ -100,7 +100,7 @@ public final class StdioServer {
   private Flux<JSONRPCMessage> receiveOne(String text) {
     JSONRPCMessage message;
     try {
-      message = JsonRpc.deserializeMessage(Protocol.JSON, text);
+      message = JsonRpc.deserializeMessage(SdkServer.JSON, text);
     } catch (JsonRpc.InvalidMessageException e) {
       return Flux.just(error(e.id(), ErrorCodes.INVALID_REQUEST, "Not a JSON-RPC message"));
     } catch (IOException | RuntimeException e) {
@@ -119,7 +119,7 @@ public final class StdioServer {
   private Flux<JSONRPCMessage> answer(JSONRPCRequest request) {
     Sinks.Empty<Void> canceller = Sinks.empty();
     cancellers.put(request.id(), canceller);
-    return Protocol.messages(server, CONTEXT, request)
+    return SdkServer.messages(server, CONTEXT, request)
         .takeUntilOther(canceller.asMono())
         .doFinally(_ -> cancellers.remove(request.id(), canceller));
   }
@@ -145,7 +145,7 @@ public final class StdioServer {
         id,
         ErrorCodes.INVALID_REQUEST,
         "Too large: the message is over "
-            + (Protocol.MOST_BYTES >> 20)
+            + (SdkServer.MAX_BYTES >> 20)
             + " MB. Send less at a time.");
   }
 

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stand-ins that are equal for equal values and say nothing else. Each instance has its own key.
+ * Replacements that are equal for equal values and say nothing else. Each instance has its own key.
  *
  * <p>A pseudonym is the start of the SHA-256 of the key and the value. Cut so short, a digest
  * cannot be extended, which is all that HMAC would add for four times the work.
@@ -22,10 +22,10 @@ public final class Pseudonyms {
   private static final int SECRET_BYTES = 16;
 
   /** Drawn on first use, because loading the cryptography slows a start. */
-  private record Key(String tag, ByteBuffer secret) {}
+  private record SecretKey(String tag, ByteBuffer secret) {}
 
   private final ThreadLocal<MessageDigest> digests = ThreadLocal.withInitial(Pseudonyms::sha256);
-  private volatile @Nullable Key key;
+  private volatile @Nullable SecretKey key;
 
   /**
    * The pseudonym of a value.
@@ -33,7 +33,7 @@ public final class Pseudonyms {
    * @param kind keeps a number, a text and a blob of the same bytes apart
    */
   public String of(int kind, ByteBuffer value) {
-    Key current = key();
+    SecretKey current = key();
     MessageDigest digest = digests.get();
     digest.update(current.secret().duplicate());
     digest.update((byte) kind);
@@ -49,17 +49,17 @@ public final class Pseudonyms {
         && UTF_8.decode(utf8.duplicate()).toString().startsWith(tag);
   }
 
-  private Key key() {
-    return key instanceof Key drawn ? drawn : draw();
+  private SecretKey key() {
+    return key instanceof SecretKey drawn ? drawn : draw();
   }
 
-  private synchronized Key draw() {
+  private synchronized SecretKey draw() {
     if (key == null) {
       SecureRandom random = new SecureRandom();
       byte[] secret = new byte[SECRET_BYTES];
       random.nextBytes(secret);
       key =
-          new Key(
+          new SecretKey(
               "~" + HexFormat.of().toHexDigits((short) random.nextInt()), ByteBuffer.wrap(secret));
     }
     return key;

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** How many characters an answer may hold, and what gives way to keep within them. */
+/** How many characters an answer may hold, and what is dropped to keep within them. */
 public record Budget(int characters) {
-  private static final int SHORTEST_CELL = 8;
+  private static final int MIN_CELL_LENGTH = 8;
 
   /** A page that stays well-formed at any budget: it loses rows, then long text, then columns. */
   public List<String> fit(Page page, Format format) {
@@ -20,13 +20,16 @@ public record Budget(int characters) {
     Page brief = page.withNotes(briefly(page.notes()));
     Page single = brief.firstRows(Math.min(1, page.rows().size()));
     return largest(1, page.rows().size(), count -> write.apply(brief.firstRows(count)))
-        .or(() -> largest(SHORTEST_CELL, characters, longest -> write.apply(single.cutTo(longest))))
+        .or(
+            () ->
+                largest(
+                    MIN_CELL_LENGTH, characters, maxChars -> write.apply(single.cutTo(maxChars))))
         .or(
             () ->
                 largest(
                     1,
                     page.columns().size() - 1,
-                    count -> write.apply(single.cutTo(SHORTEST_CELL).firstColumns(count))))
+                    count -> write.apply(single.cutTo(MIN_CELL_LENGTH).firstColumns(count))))
         .orElseThrow(
             () ->
                 Failure.tooLarge(

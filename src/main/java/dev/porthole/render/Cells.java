@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** One value as text. */
 public final class Cells {
-  private static final int LONGEST_HEX = 32;
+  private static final int MAX_HEX_LENGTH = 32;
 
   /** Leading bytes, in hex with dots for any, and the kind of file that they announce. */
   private static final Map<String, String> KINDS =
@@ -114,7 +114,7 @@ public final class Cells {
         + blob.size()
         + " bytes"
         + kind
-        + (blob.size() > 0 && blob.size() <= LONGEST_HEX ? ": " + hex : "")
+        + (blob.size() > 0 && blob.size() <= MAX_HEX_LENGTH ? ": " + hex : "")
         + ">";
   }
 

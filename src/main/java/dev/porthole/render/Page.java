@@ -26,7 +26,7 @@ public record Page(
    * Steps to the offset, takes up to the limit, and steps once more to learn whether rows follow.
    * Stops early once the rows could not fit the budget, so a wide result takes bounded memory.
    */
-  public static Page read(Supplier<Rows> start, long offset, int limit, int longest, int budget) {
+  public static Page read(Supplier<Rows> start, long offset, int limit, int maxChars, int budget) {
     long began = System.nanoTime();
     try (Rows rows = start.get()) {
       boolean more = rows.next();
@@ -35,7 +35,7 @@ public record Page(
       }
       List<List<Value>> taken = new ArrayList<>();
       for (long size = 0; more && taken.size() < limit && size <= budget; more = rows.next()) {
-        taken.add(rows.row(Math.min(longest, budget)));
+        taken.add(rows.row(Math.min(maxChars, budget)));
         size +=
             taken.getLast().stream()
                 .mapToLong(
@@ -89,17 +89,17 @@ public record Page(
   }
 
   /** With every text, the columns' names too, cut to so many code points. */
-  Page cutTo(int longest) {
+  Page cutTo(int maxChars) {
     List<String> names =
         columns.stream()
-            .map(name -> Cells.plain(new Value.Text(name).cut(Math.max(longest, 60))))
+            .map(name -> Cells.plain(new Value.Text(name).cut(Math.max(maxChars, 60))))
             .toList();
     List<List<Value>> cut =
         rows.stream()
             .map(
                 row ->
                     row.stream()
-                        .map(value -> value instanceof Value.Text text ? text.cut(longest) : value)
+                        .map(value -> value instanceof Value.Text text ? text.cut(maxChars) : value)
                         .toList())
             .toList();
     return new Page(names, cut, offset, more, took, notes);

@@ -9,15 +9,15 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds what a misspelt name probably meant. */
 public final class NearNames {
-  private static final int MOST = 3;
-  private static final int MOST_LISTED = 25;
-  private static final int LONGEST_NAME = 200;
+  private static final int MAX_SUGGESTIONS = 3;
+  private static final int MAX_LISTED = 25;
+  private static final int MAX_NAME_LENGTH = 200;
 
   private NearNames() {}
 
   /** Up to three candidates, the closest first. */
   public static List<String> of(String wrong, Collection<String> candidates) {
-    if (wrong.length() > LONGEST_NAME) {
+    if (wrong.length() > MAX_NAME_LENGTH) {
       return List.of();
     }
     String wanted = simplify(wrong);
@@ -38,7 +38,7 @@ public final class NearNames {
     return distances.entrySet().stream()
         .filter(entry -> best > limit || entry.getValue() <= best + 1)
         .sorted(Map.Entry.comparingByValue())
-        .limit(MOST)
+        .limit(MAX_SUGGESTIONS)
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -51,7 +51,7 @@ public final class NearNames {
 
   /** The names after a lead, or the other words where there are none or too many to list. */
   public static String listing(String lead, List<String> names, String otherwise) {
-    return names.isEmpty() || names.size() > MOST_LISTED
+    return names.isEmpty() || names.size() > MAX_LISTED
         ? otherwise
         : lead + String.join(", ", names) + ".";
   }

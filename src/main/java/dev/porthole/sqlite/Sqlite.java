@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The engine of one process, and the way to its databases. Nothing is opened before a call. */
+/** The SQLite engine of one process, which opens its databases. Nothing is opened before a call. */
 public final class Sqlite {
   private final Supplier<Library> library;
   private final boolean processWrites;

@@ -108,7 +108,7 @@ final class SqliteDatabase implements Database {
       known = new Exposure(guard, session.catalog(), rules);
       exposure = known;
     }
-    return new ScreenedSession(session, guard, known, pseudonyms);
+    return new PolicySession(session, guard, known, pseudonyms);
   }
 
   @Override

@@ -44,7 +44,7 @@ public final class Runner implements AutoCloseable {
   private final Limits limits;
   private final Switches switches;
   private final @Nullable AuditLog log;
-  private final Workers workers = new Workers();
+  private final WorkerPool workers = new WorkerPool();
 
   /** The calls that hold a worker or wait for one, answered or not. */
   private final Set<Job> active = ConcurrentHashMap.newKeySet();
@@ -76,12 +76,12 @@ public final class Runner implements AutoCloseable {
   /** Why the server should be restarted, if it should. Being busy is no such reason. */
   public Optional<String> healthProblem() {
     long stuck = active.stream().filter(job -> job.stuck).count();
-    return stuck * 2 < Workers.MOST_THREADS
+    return stuck * 2 < WorkerPool.MAX_THREADS
         ? Optional.empty()
         : Optional.of(
             stuck
                 + " of "
-                + Workers.MOST_THREADS
+                + WorkerPool.MAX_THREADS
                 + " workers still run calls that timed out. Restart the server if this lasts.");
   }
 

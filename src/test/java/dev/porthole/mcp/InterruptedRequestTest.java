@@ -152,7 +152,7 @@ class InterruptedRequestTest {
     var server =
         harness.serve("--db", file, "--timeout", 600, "--audit-log", log, "--allow-writes");
     return new Listener(
-        "0", "", List.of(), new HttpEndpoint(Protocol.serve(server.service(), "1")));
+        "0", "", List.of(), new HttpEndpoint(SdkServer.serve(server.service(), "1")));
   }
 
   /** A call writes a space as it starts, and a line as it ends. */

@@ -205,7 +205,7 @@ class StdioServerTest {
   void anOversizedLineIsAnsweredUnderItsId() throws IOException {
     try (Client client = new Client()) {
       JsonNode answer =
-          client.ask("{\"params\":{\"sql\":\"" + "x".repeat(Protocol.MOST_BYTES) + "\"},\"id\":7}");
+          client.ask("{\"params\":{\"sql\":\"" + "x".repeat(SdkServer.MAX_BYTES) + "\"},\"id\":7}");
       assertThat(answer.get("id").asInt()).isEqualTo(7);
       assertThat(answer.at("/error/message").asString()).startsWith("Too large:");
       assertThat(client.ask(PING).get("id").asString()).isEqualTo("last");

@@ -65,13 +65,13 @@ class LimitsTest {
       throws InterruptedException {
     Stuck stuck = new Stuck();
     Runner runner = harness.serve("--timeout", 1).service().runner();
-    assertThat(stuck.occupy(runner, Workers.MOST_THREADS / 2 - 1))
+    assertThat(stuck.occupy(runner, WorkerPool.MAX_THREADS / 2 - 1))
         .allSatisfy(call -> assertThat(call.answer().join().text()).startsWith("Timed out:"));
     assertThat(runner.healthProblem()).isEmpty();
     stuck.occupy(runner, 1).getFirst().answer().join();
     assertThat(runner.healthProblem().orElseThrow()).contains("32 of 64 workers", "timed out");
 
-    stuck.release().release(Workers.MOST_THREADS);
+    stuck.release().release(WorkerPool.MAX_THREADS);
     while (runner.healthProblem().isPresent()) {
       Thread.sleep(10);
     }
@@ -82,7 +82,7 @@ class LimitsTest {
     Stuck stuck = new Stuck();
     Server server = harness.serve("--timeout", 600);
     Runner runner = server.service().runner();
-    List<Runner.Running> calls = new ArrayList<>(stuck.occupy(runner, Workers.MOST_THREADS));
+    List<Runner.Running> calls = new ArrayList<>(stuck.occupy(runner, WorkerPool.MAX_THREADS));
     calls.add(server.start("list_tables"));
     assertThat(runner.healthProblem()).isEmpty();
 
@@ -92,7 +92,7 @@ class LimitsTest {
             call ->
                 assertThat(call.answer().join().text())
                     .startsWith("Cancelled: the server is stopping"));
-    stuck.release().release(Workers.MOST_THREADS);
+    stuck.release().release(WorkerPool.MAX_THREADS);
   }
 
   @Test

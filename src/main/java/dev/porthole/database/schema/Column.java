@@ -18,7 +18,7 @@ public record Column(
     String description,
     boolean masked) {
 
-  /** The same column in other words. */
+  /** The same column with another description. */
   public Column described(String words) {
     return new Column(name, type, notNull, defaultValue, traits, words, masked);
   }

@@ -28,7 +28,7 @@ public record Table(
     String ddl,
     String problem) {
 
-  /** How the rows come to be. */
+  /** The kind of relation. */
   public enum Kind {
     TABLE,
     VIEW,
@@ -52,7 +52,7 @@ public record Table(
     return columns.stream().map(Column::name).toList();
   }
 
-  /** The same table in other words. */
+  /** The same table with other descriptions. */
   public Table described(String words, List<Column> describedColumns) {
     return new Table(
         name,

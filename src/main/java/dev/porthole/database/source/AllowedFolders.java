@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 
 /** The folders in which a call may name a database by its path. */
 public final class AllowedFolders {
-  private static final int DEEPEST = 3;
-  private static final int MOST_ENTRIES = 2000;
-  private static final int MOST_FOUND = 20;
+  private static final int MAX_DEPTH = 3;
+  private static final int MAX_ENTRIES = 2000;
+  private static final int MAX_FOUND = 20;
   private static final Duration LOOKING_TIME = Duration.ofMillis(500);
-  private static final int SMALLEST_PAGE = 512;
+  private static final int MIN_PAGE_BYTES = 512;
   private static final Set<String> SKIPPED = Set.of("node_modules", "__pycache__", "venv");
 
   /** The databases that a look turned up, and whether it stopped at one of its bounds. */
@@ -55,17 +55,17 @@ public final class AllowedFolders {
     Set<Path> found = new TreeSet<>();
     List<Path> level = folders;
     int entries = 0;
-    for (int depth = 0; depth <= DEEPEST; depth++) {
+    for (int depth = 0; depth <= MAX_DEPTH; depth++) {
       List<Path> below = new ArrayList<>();
       for (Path folder : level) {
         for (Path entry : entries(folder)) {
-          if (++entries > MOST_ENTRIES || found.size() == MOST_FOUND || deadline.isOver()) {
+          if (++entries > MAX_ENTRIES || found.size() == MAX_FOUND || deadline.isOver()) {
             return new Found(List.copyOf(found), true);
           }
           String name = entry.getFileName().toString();
           if (Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
             long size = entry.toFile().length();
-            if (size > 0 && size % SMALLEST_PAGE == 0 && isDatabase.test(entry)) {
+            if (size > 0 && size % MIN_PAGE_BYTES == 0 && isDatabase.test(entry)) {
               found.add(entry);
             }
           } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
@@ -82,7 +82,7 @@ public final class AllowedFolders {
 
   private static List<Path> entries(Path folder) {
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries.limit(MOST_ENTRIES + 1).sorted().toList();
+      return entries.limit(MAX_ENTRIES + 1).sorted().toList();
     } catch (IOException | UncheckedIOException e) {
       // A folder that cannot be listed offers no database.
       return List.of();

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * What the owner says about a database.
+ * The descriptions and notes that the configuration file gives a database.
  *
  * @param descriptions keyed by {@code table} or {@code table.column}, in lower case
  */

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class Sources implements AutoCloseable {
   public static final String MEMORY = ":memory:";
   private static final int REMEMBERED_FILES = 64;
-  private static final int LONGEST_PATH = 4096;
+  private static final int MAX_PATH_LENGTH = 4096;
 
   private final List<Source> configured;
   private final Source memory;
@@ -82,7 +82,7 @@ public final class Sources implements AutoCloseable {
     if (wanted.startsWith("file:") || wanted.contains("://")) {
       throw notAPath();
     }
-    if (wanted.length() > LONGEST_PATH) {
+    if (wanted.length() > MAX_PATH_LENGTH) {
       throw Failure.invalidArgument("database is too long to be a name or a path." + choices());
     }
     List<Path> candidates;

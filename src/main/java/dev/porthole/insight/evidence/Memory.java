@@ -5,11 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What was learnt about one version of the data. The least recently used is forgotten first. */
+/** A cache keyed by the data's version. The least recently used is forgotten first. */
 public final class Memory<T> {
-  private record Key(Object version, Object question) {}
+  private record VersionedKey(Object version, Object question) {}
 
-  private final Map<Key, T> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<VersionedKey, T> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final int capacity;
 
   public Memory(int capacity) {
@@ -17,11 +17,11 @@ public final class Memory<T> {
   }
 
   public synchronized Optional<T> recall(Session session, Object question) {
-    return Optional.ofNullable(entries.get(new Key(session.dataVersion(), question)));
+    return Optional.ofNullable(entries.get(new VersionedKey(session.dataVersion(), question)));
   }
 
   public synchronized void keep(Session session, Object question, T answer) {
-    entries.put(new Key(session.dataVersion(), question), answer);
+    entries.put(new VersionedKey(session.dataVersion(), question), answer);
     if (entries.size() > capacity) {
       entries.remove(entries.keySet().iterator().next());
     }

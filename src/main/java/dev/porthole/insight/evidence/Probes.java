@@ -44,8 +44,8 @@ public final class Probes {
   }
 
   private static final int SAMPLE_ROWS = 5_000;
-  private static final int LONGEST_TEXT = 200;
-  private static final int LONGEST_KEPT_SQL = 20_000;
+  private static final int MAX_TEXT_LENGTH = 200;
+  private static final int MAX_KEPT_SQL_LENGTH = 20_000;
 
   private final Session session;
   private final Markers markers;
@@ -136,7 +136,7 @@ public final class Probes {
       settled = e.kind() == Failure.Kind.SQL_ERROR || e.kind() == Failure.Kind.BLOCKED;
     }
     starved |= !settled;
-    if (settled && question.length() <= LONGEST_KEPT_SQL) {
+    if (settled && question.length() <= MAX_KEPT_SQL_LENGTH) {
       learnt.answers.keep(session, question, rows);
     }
     return rows;
@@ -146,7 +146,7 @@ public final class Probes {
     try (Rows rows = session.query(new Query(sql))) {
       List<List<Value>> all = new ArrayList<>();
       while (rows.next()) {
-        all.add(rows.row(LONGEST_TEXT));
+        all.add(rows.row(MAX_TEXT_LENGTH));
       }
       return all;
     }

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * that thread's processor time counts: a busy machine then delays a note, and does not lose it.
  */
 public final class TimeBudget {
-  private static final long SHORTEST_NANOS = 1_000_000;
+  private static final long MIN_NANOS = 1_000_000;
 
   private final Session session;
   private final Deadline atLatest;
@@ -41,10 +41,13 @@ public final class TimeBudget {
   }
 
   public boolean isSpent() {
-    return left() < SHORTEST_NANOS || atLatest.isOver();
+    return left() < MIN_NANOS || atLatest.isOver();
   }
 
-  /** Does work in a share of what is left; again, if it was stopped before it had its turn. */
+  /**
+   * Does work in a share of what is left; again, if a busy machine stopped it before it had used
+   * that share.
+   */
   <T> Optional<T> spend(double share, Supplier<T> work) {
     while (!isSpent()) {
       long before = left();

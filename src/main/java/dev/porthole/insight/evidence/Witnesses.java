@@ -42,9 +42,9 @@ public final class Witnesses {
   }
 
   private static final int LARGE_TABLE = 75_000;
-  private static final int MOST_COUNTED = 10_000;
-  private static final int MOST_GROUPS = 100;
-  private static final int MOST_CATEGORIES = 100;
+  private static final int MAX_COUNTED = 10_000;
+  private static final int MAX_GROUPS = 100;
+  private static final int MAX_CATEGORIES = 100;
 
   private final Probes probes;
   private final Markers markers;
@@ -185,13 +185,13 @@ public final class Witnesses {
             + " FROM "
             + markers.table(origin.table())
             + " AS t LIMIT "
-            + (MOST_CATEGORIES + 1);
+            + (MAX_CATEGORIES + 1);
     List<Value> values =
         column(
             isLarge(origin.table())
                 ? probes.askOfSamples(select, List.of(origin.table()))
                 : probes.ask(select, Probes.Effort.USUAL));
-    return values.size() > MOST_CATEGORIES ? List.of() : values;
+    return values.size() > MAX_CATEGORIES ? List.of() : values;
   }
 
   /** The value of a term that depends on no row. */
@@ -225,7 +225,7 @@ public final class Witnesses {
         .isPresent();
   }
 
-  /** A masked column's stand-ins say nothing about what is stored. */
+  /** A masked column's values say nothing about what is stored. */
   private static boolean isOpen(Site site) {
     return !site.term().fields().isEmpty()
         && site.block().computes(site.term())
@@ -241,16 +241,16 @@ public final class Witnesses {
         + " AND ("
         + condition.apply(term)
         + ") LIMIT "
-        + MOST_COUNTED
+        + MAX_COUNTED
         + ") AS t GROUP BY "
         + by.key
         + " ORDER BY 3 DESC, 1 LIMIT "
-        + MOST_GROUPS;
+        + MAX_GROUPS;
   }
 
   private static boolean isWhole(List<List<Value>> groups) {
-    return groups.size() < MOST_GROUPS
-        && groups.stream().mapToLong(group -> group.getLast().asLong()).sum() < MOST_COUNTED;
+    return groups.size() < MAX_GROUPS
+        && groups.stream().mapToLong(group -> group.getLast().asLong()).sum() < MAX_COUNTED;
   }
 
   private static Optional<Relation> own(Site site) {

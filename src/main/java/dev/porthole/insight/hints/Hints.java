@@ -29,9 +29,9 @@ import org.slf4j.LoggerFactory;
 
 /** Finds the hazards in the data that a query runs into. One serves all of a process's calls. */
 public final class Hints {
-  private static final int MOST_NOTES = 3;
-  private static final int MOST_TRIES = 3;
-  private static final int LONGEST_SQL = 50_000;
+  private static final int MAX_NOTES = 3;
+  private static final int MAX_TRIES = 3;
+  private static final int MAX_SQL_LENGTH = 50_000;
   private static final Duration BUDGET = Duration.ofMillis(100);
 
   /** On a busy machine the budget's work takes longer, but at most so many times as long. */
@@ -44,13 +44,13 @@ public final class Hints {
   private static final int COLD_OVERRUN = 30;
 
   /** Notes depend on the page too, which a hash stands for. */
-  private record Question(Query query, int page) {}
+  private record NoteCacheKey(Query query, int page) {}
 
   /** Notes that were cut short by the budget are worked on again, from what was learnt. */
-  private record Answer(List<String> notes, int triesLeft) {}
+  private record CachedNotes(List<String> notes, int triesLeft) {}
 
   private final Duration budget;
-  private final Memory<Answer> answers = new Memory<>(200);
+  private final Memory<CachedNotes> answers = new Memory<>(200);
   private final Probes.Learnt learnt = new Probes.Learnt();
   private final AtomicInteger coldCalls = new AtomicInteger(COLD_CALLS);
 
@@ -64,13 +64,14 @@ public final class Hints {
 
   /** The notes for a query that has run and gave this first page. Never fails. */
   public List<String> notes(Session session, Query query, List<List<Value>> rows, Deadline call) {
-    if (length(query) > LONGEST_SQL || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
+    if (length(query) > MAX_SQL_LENGTH || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
       return List.of();
     }
     try {
-      Question question =
-          new Question(query, rows.isEmpty() ? 0 : Objects.hash(rows.size(), rows.getFirst()));
-      Answer answer = answers.recall(session, question).orElse(new Answer(List.of(), MOST_TRIES));
+      NoteCacheKey question =
+          new NoteCacheKey(query, rows.isEmpty() ? 0 : Objects.hash(rows.size(), rows.getFirst()));
+      CachedNotes answer =
+          answers.recall(session, question).orElse(new CachedNotes(List.of(), MAX_TRIES));
       if (answer.triesLeft() > 0) {
         answer = examine(session, query, rows, call, answer.triesLeft() - 1);
         answers.keep(session, question, answer);
@@ -91,11 +92,11 @@ public final class Hints {
             .sum();
   }
 
-  private Answer examine(
+  private CachedNotes examine(
       Session session, Query query, List<List<Value>> rows, Deadline call, int triesLeft) {
     List<Token> tokens = query.single(session.dialect()).tokens();
-    if (Harmless.is(session, query, tokens)) {
-      return new Answer(List.of(), 0);
+    if (SimpleQueryCheck.is(session, query, tokens)) {
+      return new CachedNotes(List.of(), 0);
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
@@ -110,39 +111,40 @@ public final class Hints {
       time.restart(budget.multipliedBy(COLD_BUDGETS));
     }
     if (shape.isEmpty()) {
-      return new Answer(List.of(), atLatest.isOver() ? triesLeft : 0);
+      return new CachedNotes(List.of(), atLatest.isOver() ? triesLeft : 0);
     }
     Markers markers = shape.get().markers();
     Probes probes = new Probes(session, markers, learnt, time);
-    Inquiry inquiry = new Inquiry(session.dialect(), markers, new Witnesses(probes, markers), rows);
-    List<String> notes = notes(inquiry, shape.get().sites(), time);
-    return new Answer(
-        notes, (probes.isStarved() || time.isSpent()) && notes.size() < MOST_NOTES ? triesLeft : 0);
+    HintContext context =
+        new HintContext(session.dialect(), markers, new Witnesses(probes, markers), rows);
+    List<String> notes = notes(context, shape.get().sites(), time);
+    return new CachedNotes(
+        notes, (probes.isStarved() || time.isSpent()) && notes.size() < MAX_NOTES ? triesLeft : 0);
   }
 
   /**
    * What empties a result comes first. Such a condition is then set aside, as it would hide the
    * rest.
    */
-  private static List<String> notes(Inquiry inquiry, List<Site> sites, TimeBudget time) {
-    List<Function<Site, Optional<Inquiry.Note>>> rules =
+  private static List<String> notes(HintContext context, List<Site> sites, TimeBudget time) {
+    List<HintRule> rules =
         List.of(
-            new NullsInList(inquiry)::note,
-            new DateFunctions(inquiry)::note,
-            new Dates(inquiry)::note,
-            new Variants(inquiry)::note,
-            new NearMatches(inquiry)::note,
-            site -> FanOut.note(inquiry, site),
-            new Numbers(inquiry)::note);
+            new NotInNullRule(context),
+            new DateFunctionRule(context),
+            new DateComparisonRule(context),
+            new SpellingVariantRule(context),
+            new NearMatchRule(context),
+            site -> JoinFanOutRule.note(context, site),
+            new NumbersAsTextRule(context));
     Map<String, String> notes = new LinkedHashMap<>();
     List<Term> faulty = new ArrayList<>();
-    for (var rule : rules) {
-      for (int i = 0; i < sites.size() && notes.size() < MOST_NOTES && !time.isSpent(); i++) {
+    for (HintRule rule : rules) {
+      for (int i = 0; i < sites.size() && notes.size() < MAX_NOTES && !time.isSpent(); i++) {
         Site site = sites.get(i);
         // A sum can be wrong in two ways at once; for a condition, one note is enough.
         if (!faulty.contains(site.term()) || site.term().spansRows()) {
-          rule.apply(
-                  inquiry.isBlank()
+          rule.note(
+                  context.isBlank()
                       ? site.without(guard -> guard.contains(faulty::contains))
                       : site)
               .ifPresent(

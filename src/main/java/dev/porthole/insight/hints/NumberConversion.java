@@ -19,19 +19,19 @@ import java.util.regex.Pattern;
  * @param texts examples of each way in which it is written
  */
 record NumberConversion(Dialect dialect, String term, List<Value> texts) {
-  private static final int MOST_WORDS = 3;
-  private static final int MOST_SYMBOLS = 6;
+  private static final int MAX_WORDS = 3;
+  private static final int MAX_SYMBOLS = 6;
   private static final Pattern SYMBOL = Pattern.compile("[A-Z]+|[^-\\d.,(]");
 
   String advice() {
     List<Value> words = texts.stream().filter(text -> Numeral.meant(text).isEmpty()).toList();
-    List<String> dressed =
+    List<String> formatted =
         texts.stream()
             .filter(text -> Numeral.meant(text).isPresent())
             .map(Value::asText)
             .filter(text -> !Numeral.isPlain(text))
             .toList();
-    if (dressed.isEmpty()
+    if (formatted.isEmpty()
         && !words.isEmpty()
         && words.stream().allMatch(word -> Notation.of(word).isPresent())) {
       return words.stream().allMatch(Notation.ISO::describes)
@@ -44,13 +44,13 @@ record NumberConversion(Dialect dialect, String term, List<Value> texts) {
     }
     // The longest first, or taking out CA of CA$ would spoil CAD.
     List<String> symbols =
-        dressed.stream()
+        formatted.stream()
             .flatMap(text -> SYMBOL.matcher(text).results().map(MatchResult::group))
             .distinct()
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
-    if (words.size() > MOST_WORDS
-        || symbols.size() > MOST_SYMBOLS
+    if (words.size() > MAX_WORDS
+        || symbols.size() > MAX_SYMBOLS
         || !words.stream().allMatch(NumberConversion::canBeListed)) {
       return "Leave those rows out, or convert them with CASE";
     }
@@ -61,20 +61,20 @@ record NumberConversion(Dialect dialect, String term, List<Value> texts) {
     for (String symbol : symbols) {
       cleaned = replace(cleaned, symbol, "");
     }
-    if (holds(dressed, "(")) {
+    if (holds(formatted, "(")) {
       cleaned = replace(cleaned, "(", "-");
     }
     return "Use "
-        + cast(cleaned, marks.getFirst(), dressed)
+        + cast(cleaned, marks.getFirst(), formatted)
         + DecimalMark.inDoubt(texts)
             .map(text -> ", if " + Words.of(text) + " is " + pointReading(text))
             .orElse("");
   }
 
-  private String cast(String cleaned, DecimalMark mark, List<String> dressed) {
+  private String cast(String cleaned, DecimalMark mark, List<String> formatted) {
     String type = dialect == Dialect.SQLITE ? " AS REAL)" : " AS numeric)";
     if (mark == DecimalMark.POINT) {
-      return "CAST(" + (holds(dressed, ",") ? replace(cleaned, ",", "") : cleaned) + type;
+      return "CAST(" + (holds(formatted, ",") ? replace(cleaned, ",", "") : cleaned) + type;
     }
     boolean grouped = holds(texts.stream().map(Value::asText).toList(), ".");
     String cast = "CAST(" + replace(grouped ? replace(cleaned, ".", "") : cleaned, ",", ".") + type;

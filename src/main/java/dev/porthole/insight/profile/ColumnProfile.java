@@ -21,36 +21,37 @@ import java.util.function.IntFunction;
 final class ColumnProfile {
   private final Column column;
   private final String name;
-  private final Tally tally;
-  private final Reading reading;
-  private final List<Tally.Entry> entries;
-  private final List<Finding> findings = new ArrayList<>();
+  private final ValueCounts counts;
+  private final ProfiledRows profiled;
+  private final List<ValueCounts.ValueCount> entries;
+  private final List<ColumnFinding> findings = new ArrayList<>();
   private IntFunction<String> range = _ -> "";
 
-  ColumnProfile(Column column, Tally tally, Reading reading, Dialect dialect) {
+  ColumnProfile(Column column, ValueCounts counts, ProfiledRows profiled, Dialect dialect) {
     this.column = column;
     this.name = Words.visible(dialect.spell(column.name()));
-    this.tally = tally;
-    this.reading = reading;
-    this.entries = column.masked() ? List.of() : tally.entries();
+    this.counts = counts;
+    this.profiled = profiled;
+    this.entries = column.masked() ? List.of() : counts.entries();
     if (!entries.isEmpty()) {
       examine(dialect);
     }
   }
 
   private void examine(Dialect dialect) {
-    List<Tally.Entry> texts = entries.stream().filter(Tally.Entry::isText).toList();
-    List<Tally.Entry> numbers =
+    List<ValueCounts.ValueCount> texts =
+        entries.stream().filter(ValueCounts.ValueCount::isText).toList();
+    List<ValueCounts.ValueCount> numbers =
         entries.stream().filter(entry -> Numeral.isNumber(entry.value())).toList();
     var blobs =
         entries.stream()
-            .map(Tally.Entry::value)
+            .map(ValueCounts.ValueCount::value)
             .filter(Value.Blob.class::isInstance)
             .mapToLong(blob -> ((Value.Blob) blob).size())
             .summaryStatistics();
     if (blobs.getCount() > 0) {
       findings.add(
-          Finding.fact(
+          ColumnFinding.fact(
               _ ->
                   "BLOBs of "
                       + (blobs.getMin() == blobs.getMax()
@@ -58,49 +59,52 @@ final class ColumnProfile {
                           : Words.count(blobs.getMin()) + " to ")
                       + Words.count(blobs.getMax(), "byte")));
     }
-    Optional<DateColumn> dates = DateColumn.of(column, entries);
+    Optional<DateColumnProfile> dates = DateColumnProfile.of(column, entries);
     if (dates.isPresent()) {
       // A type of PostgreSQL's own has one notation, and its infinity is no fault.
       if (texts.isEmpty() || Declared.takesText(column, dialect)) {
-        findings.addAll(dates.get().findings(name, dialect, reading));
+        findings.addAll(dates.get().findings(name, dialect, profiled));
       }
       rangeOf(dates.get().sortable());
       return;
     }
-    List<Finding> json = JsonColumn.findings(column, texts, reading);
+    List<ColumnFinding> json = JsonColumnProfile.findings(column, texts, profiled);
     findings.addAll(json);
     if (json.isEmpty()) {
       rangeOf(numbers.isEmpty() ? texts : numbers);
       if (!texts.isEmpty() && Declared.takesText(column, dialect)) {
         findings.addAll(
-            new TextColumn(column, name, texts, reading).findings(Tally.rows(numbers), dialect));
+            new TextColumnProfile(column, name, texts, profiled)
+                .findings(ValueCounts.rows(numbers), dialect));
       }
     }
   }
 
-  private void rangeOf(List<Tally.Entry> some) {
+  private void rangeOf(List<ValueCounts.ValueCount> some) {
     if (some.size() > 1) {
       boolean numeric =
           some.stream()
               .allMatch(entry -> !entry.isText() || Numeral.meant(entry.value()).isPresent());
-      List<Value> values = some.stream().map(Tally.Entry::value).toList();
+      List<Value> values = some.stream().map(ValueCounts.ValueCount::value).toList();
       List<DecimalMark> marks = numeric ? DecimalMark.fitting(values) : List.of();
       // Where the marks are mixed, nothing tells how large 1,234 is.
       if (numeric && marks.isEmpty() && values.stream().anyMatch(DecimalMark::isAmbiguous)) {
         return;
       }
-      Comparator<Tally.Entry> order =
+      Comparator<ValueCounts.ValueCount> order =
           numeric
               ? (one, other) -> bySize(one, other, marks)
-              : Comparator.comparing(Tally.Entry::text);
+              : Comparator.comparing(ValueCounts.ValueCount::text);
       Value least = Collections.min(some, order).value();
       Value most = Collections.max(some, order).value();
-      range = room -> Finding.example(least, room) + " to " + Finding.example(most, room);
+      range =
+          room -> ColumnFinding.example(least, room) + " to " + ColumnFinding.example(most, room);
     }
   }
 
   /** Doubles cannot tell large integers apart. */
-  private static int bySize(Tally.Entry one, Tally.Entry other, List<DecimalMark> marks) {
+  private static int bySize(
+      ValueCounts.ValueCount one, ValueCounts.ValueCount other, List<DecimalMark> marks) {
     return one.value() instanceof Value.Int left && other.value() instanceof Value.Int right
         ? Long.compare(left.value(), right.value())
         : Double.compare(
@@ -113,11 +117,11 @@ final class ColumnProfile {
   }
 
   /** The distinct values, the commonest first; none for a masked column. */
-  List<Tally.Entry> entries() {
+  List<ValueCounts.ValueCount> entries() {
     return entries;
   }
 
-  void add(Finding finding) {
+  void add(ColumnFinding finding) {
     findings.add(finding);
   }
 
@@ -128,34 +132,34 @@ final class ColumnProfile {
       text.append(' ').append(Words.visible(new Value.Text(column.type()).cut(40).value()));
     }
     text.append(": ").append(figures(room));
-    for (Finding finding : findings) {
+    for (ColumnFinding finding : findings) {
       text.append(finding.isHazard() ? "\n  ! " : "\n  ").append(finding.words().apply(room));
     }
     return text.toString();
   }
 
   private String figures(int room) {
-    if (tally.filled() == 0) {
+    if (counts.filled() == 0) {
       return "all NULL";
     }
     StringJoiner figures = new StringJoiner("; ");
-    if (tally.nulls() > 0) {
-      figures.add(reading.amount(tally.nulls()) + " NULL");
+    if (counts.nulls() > 0) {
+      figures.add(profiled.amount(counts.nulls()) + " NULL");
     }
     if (column.masked()) {
       return figures.add("masked").toString();
     }
-    List<Tally.Entry> shown =
+    List<ValueCounts.ValueCount> shown =
         entries.stream()
             .filter(entry -> !(entry.value() instanceof Value.Blob))
             .limit(2L * room)
             .toList();
     String distinct =
-        entries.size() == tally.filled() && entries.size() > 1
+        entries.size() == counts.filled() && entries.size() > 1
             ? "all distinct"
             : Words.count(entries.size()) + " distinct";
     boolean rangeSuffices =
-        entries.size() == tally.filled() && entries.size() > 2 && !entries.getFirst().isText();
+        entries.size() == counts.filled() && entries.size() > 2 && !entries.getFirst().isText();
     if (!rangeSuffices
         && shown.size() == entries.size()
         && listed(shown, room).length() < 40 * room) {
@@ -165,33 +169,33 @@ final class ColumnProfile {
     if (!range.apply(room).isEmpty()) {
       figures.add(range.apply(room));
     }
-    // Among many values that are all about as common, the commonest say nothing.
+    // Where all values are about as frequent, the most frequent are left out.
     boolean few = entries.size() <= 50;
-    List<Tally.Entry> common =
+    List<ValueCounts.ValueCount> common =
         shown.stream()
             .filter(
                 entry ->
                     entry.rows() > 1
                         && (few
-                            || (entry.rows() * entries.size() > 3 * tally.filled()
-                                && entry.rows() * 200 > tally.filled())))
+                            || (entry.rows() * entries.size() > 3 * counts.filled()
+                                && entry.rows() * 200 > counts.filled())))
             .limit(few ? room : (room + 1) / 2)
             .toList();
     if (!common.isEmpty()) {
       figures.add("commonest " + listed(common, room));
     } else if (range.apply(room).isEmpty() && !shown.isEmpty()) {
-      figures.add("such as " + Finding.examples(shown, 1, room));
+      figures.add("such as " + ColumnFinding.examples(shown, 1, room));
     }
     return figures.toString();
   }
 
-  private String listed(List<Tally.Entry> some, int room) {
-    boolean counted = entries.size() > 1 && entries.size() < tally.filled();
+  private String listed(List<ValueCounts.ValueCount> some, int room) {
+    boolean counted = entries.size() > 1 && entries.size() < counts.filled();
     return some.stream()
         .map(
             entry ->
-                Finding.example(entry.value(), room)
-                    + (counted ? " (" + reading.amount(entry.rows()) + ")" : ""))
+                ColumnFinding.example(entry.value(), room)
+                    + (counted ? " (" + profiled.amount(entry.rows()) + ")" : ""))
         .collect(joining(", "));
   }
 }

@@ -14,7 +14,7 @@ public final class Profile {
   /** The most examples of one thing that a profile gives. */
   public static final int MOST_EXAMPLES = 6;
 
-  private final Reading reading;
+  private final ProfiledRows profiled;
   private final List<ColumnProfile> columns = new ArrayList<>();
 
   private final String omissions;
@@ -22,14 +22,15 @@ public final class Profile {
   /** Reads the table, or a sample of it, and checks its joins. */
   public Profile(Session session, Table table, RowCount count, List<Column> chosen, Deadline call) {
     List<String> names = chosen.stream().map(Column::name).toList();
-    reading = Reading.of(session, table, count, names, call);
-    for (int i = 0; i < chosen.size() && reading.rows() > 0; i++) {
+    profiled = ProfiledRows.of(session, table, count, names, call);
+    for (int i = 0; i < chosen.size() && profiled.rows() > 0; i++) {
       call.check();
       columns.add(
-          new ColumnProfile(chosen.get(i), reading.tallies().get(i), reading, session.dialect()));
+          new ColumnProfile(
+              chosen.get(i), profiled.valueCounts().get(i), profiled, session.dialect()));
     }
-    Checks checks = new Checks(session, new Deadline(call.remaining().dividedBy(5)));
-    Joins joins = new Joins(session, table, reading, checks);
+    OrphanCheck checks = new OrphanCheck(session, new Deadline(call.remaining().dividedBy(5)));
+    ForeignKeyProfile joins = new ForeignKeyProfile(session, table, profiled, checks);
     columns.forEach(column -> joins.of(column).forEach(column::add));
     omissions = checks.omissions();
   }
@@ -42,7 +43,7 @@ public final class Profile {
   /** What the figures rest on, then the first so many columns, each with so many examples. */
   public String text(int width, int examples) {
     StringBuilder text = new StringBuilder(basis());
-    reading.notes().forEach(note -> text.append("\nNote: ").append(Words.visible(note)));
+    profiled.notes().forEach(note -> text.append("\nNote: ").append(Words.visible(note)));
     columns.stream()
         .limit(width)
         .forEach(column -> text.append('\n').append(column.text(examples)));
@@ -57,9 +58,9 @@ public final class Profile {
   }
 
   private String basis() {
-    String sampled = "Figures are from a sample of " + Words.count(reading.rows(), "row");
-    return switch (reading.extent()) {
-      case ALL -> reading.rows() == 0 ? "Nothing to profile." : "Every row was read.";
+    String sampled = "Figures are from a sample of " + Words.count(profiled.rows(), "row");
+    return switch (profiled.extent()) {
+      case ALL -> profiled.rows() == 0 ? "Nothing to profile." : "Every row was read.";
       case SPREAD -> sampled + " spread over the whole table; rare values may be missing.";
       case PERHAPS_FIRST -> sampled + ", perhaps only the first; other values may be missing.";
     };

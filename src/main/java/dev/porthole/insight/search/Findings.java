@@ -22,7 +22,7 @@ public record Findings(
    * A column that holds the text.
    *
    * @param complete whether every row was read
-   * @param spellings the few most telling
+   * @param spellings the few most useful
    * @param others whether there are more spellings than those
    */
   public record Place(

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public record NameMatch(String name, String kind, String description) {
   /** Every match: of whole names, then of parts of names, then of descriptions. */
-  public static List<NameMatch> find(List<Table> tables, Needle needle, int longest) {
+  public static List<NameMatch> find(List<Table> tables, Needle needle, int maxChars) {
     List<NameMatch> whole = new ArrayList<>();
     List<NameMatch> part = new ArrayList<>();
     List<NameMatch> described = new ArrayList<>();
@@ -33,7 +33,8 @@ public record NameMatch(String name, String kind, String description) {
     }
     return Stream.of(whole, part, described)
         .flatMap(List::stream)
-        .map(each -> new NameMatch(each.name, each.kind, needle.excerpt(each.description, longest)))
+        .map(
+            each -> new NameMatch(each.name, each.kind, needle.excerpt(each.description, maxChars)))
         .toList();
   }
 

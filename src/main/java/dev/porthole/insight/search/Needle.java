@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** The text that is looked for: literally, but in any letter case and with or without accents. */
 public final class Needle {
-  private static final int LONGEST = 1000;
+  private static final int MAX_LENGTH = 1000;
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,30})(\\.\\d{1,30})?");
 
   /** Characters that have no other case and take no accent. */
@@ -18,41 +18,41 @@ public final class Needle {
   private final String folded;
 
   public Needle(String typed) {
-    if (typed.length() > LONGEST) {
+    if (typed.length() > MAX_LENGTH) {
       throw Failure.invalidArgument("text is over 1,000 characters. Search for a part of it.");
     }
     this.typed = typed;
-    this.folded = Folding.fold(typed);
+    this.folded = TextFolding.fold(typed);
     if (folded.isEmpty() || typed.indexOf('\0') >= 0) {
       throw Failure.invalidArgument("text must be a word or value to look for, with no NUL.");
     }
   }
 
   boolean isIn(String text) {
-    return Folding.fold(text).contains(folded);
+    return TextFolding.fold(text).contains(folded);
   }
 
   /** Names seldom have spaces, so "postal code" also finds PostalCode and postal_code. */
   boolean isInName(String name) {
     return isIn(name)
         || (folded.strip().contains(" ")
-            && Folding.fold(name).replace("_", "").contains(folded.replace(" ", "")));
+            && TextFolding.fold(name).replace("_", "").contains(folded.replace(" ", "")));
   }
 
   /** Whether a text is the needle and no more, but for spaces around it. */
   boolean isAllOf(String text) {
-    return Folding.fold(text).strip().equals(folded.strip());
+    return TextFolding.fold(text).strip().equals(folded.strip());
   }
 
   /** A text, or so many characters of it: around the first match, if it has one. */
-  String excerpt(String text, int longest) {
-    if (text.length() <= longest) {
+  String excerpt(String text, int maxChars) {
+    if (text.length() <= maxChars) {
       return text;
     }
-    int found = Folding.origin(text, Math.max(0, Folding.fold(text).indexOf(folded)));
-    int context = Math.max(0, longest - typed.length()) / 2;
-    int start = Math.clamp(found - context, 0, text.length() - longest);
-    int end = start + longest;
+    int found = TextFolding.origin(text, Math.max(0, TextFolding.fold(text).indexOf(folded)));
+    int context = Math.max(0, maxChars - typed.length()) / 2;
+    int start = Math.clamp(found - context, 0, text.length() - maxChars);
+    int end = start + maxChars;
     start += Character.isLowSurrogate(text.charAt(start)) ? 1 : 0;
     end -= end > start && Character.isHighSurrogate(text.charAt(end - 1)) ? 1 : 0;
     return (start > 0 ? "…" : "") + text.substring(start, end) + (end < text.length() ? "…" : "");

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** Looks for a text in the values of many tables: on two connections, and small tables first. */
 public final class ValueSearch {
   private static final int CORES = 2;
-  private static final Duration LONGEST_MARGIN = Duration.ofSeconds(1);
+  private static final Duration MAX_MARGIN_LENGTH = Duration.ofSeconds(1);
 
   /** As deep a stack as a call's own thread has: SQLite recurses on nested views. */
   private static final ThreadFactory THREADS =
@@ -34,30 +34,30 @@ public final class ValueSearch {
 
   private final Database database;
   private final Needle needle;
-  private final Sieve sieve;
-  private final int longest;
+  private final SearchFilter filter;
+  private final int maxChars;
   private final Deadline deadline;
   private final Deadline time;
-  private final Queue<Scan> waiting = new ConcurrentLinkedQueue<>();
+  private final Queue<ColumnScan> waiting = new ConcurrentLinkedQueue<>();
 
   /**
    * Prepares one search, which will stop early enough to report before the deadline.
    *
-   * @param longest how many characters of a value are kept
+   * @param maxChars how many characters of a value are kept
    */
-  public ValueSearch(Database database, Needle needle, int longest, Deadline deadline) {
+  public ValueSearch(Database database, Needle needle, int maxChars, Deadline deadline) {
     this.database = database;
     this.needle = needle;
-    this.sieve = new Sieve(database.dialect(), needle);
-    this.longest = longest;
+    this.filter = new SearchFilter(database.dialect(), needle);
+    this.maxChars = maxChars;
     this.deadline = deadline;
     Duration left = deadline.remaining();
-    time = new Deadline(left.minus(Collections.min(List.of(left.dividedBy(5), LONGEST_MARGIN))));
+    time = new Deadline(left.minus(Collections.min(List.of(left.dividedBy(5), MAX_MARGIN_LENGTH))));
   }
 
   /** Searches every column of these tables that is not masked. */
   public Findings run(List<Table> tables, List<RowCount> counts) {
-    List<Scan> scans =
+    List<ColumnScan> scans =
         IntStream.range(0, tables.size())
             .boxed()
             .sorted(Comparator.comparingLong(at -> size(counts.get(at))))
@@ -67,8 +67,8 @@ public final class ValueSearch {
     return findings(tables, scans, scans.size() < CORES ? work() : workInPair());
   }
 
-  private List<Scan.Result> workInPair() {
-    CompletableFuture<List<Scan.Result>> second =
+  private List<ColumnScan.ScanResult> workInPair() {
+    CompletableFuture<List<ColumnScan.ScanResult>> second =
         CompletableFuture.supplyAsync(this::work, task -> THREADS.newThread(task).start());
     try {
       return Stream.concat(work().stream(), second.join().stream()).toList();
@@ -91,15 +91,17 @@ public final class ValueSearch {
     };
   }
 
-  private List<Scan> scans(Table table, long rows) {
+  private List<ColumnScan> scans(Table table, long rows) {
     List<Column> columns =
-        table.columns().stream().filter(column -> !column.masked() && sieve.suits(column)).toList();
-    return Scan.of(table, columns, rows, CORES);
+        table.columns().stream()
+            .filter(column -> !column.masked() && filter.suits(column))
+            .toList();
+    return ColumnScan.of(table, columns, rows, CORES);
   }
 
-  private List<Scan.Result> work() {
+  private List<ColumnScan.ScanResult> work() {
     // A read may start again, and must then redo the scans that it had taken.
-    List<Scan> taken = new ArrayList<>();
+    List<ColumnScan> taken = new ArrayList<>();
     try {
       return database.read(deadline, session -> work(session, taken));
     } catch (Failure failure) {
@@ -111,27 +113,27 @@ public final class ValueSearch {
     }
   }
 
-  private List<Scan.Result> work(Session session, List<Scan> taken) {
-    List<Scan.Result> results = new ArrayList<>();
+  private List<ColumnScan.ScanResult> work(Session session, List<ColumnScan> taken) {
+    List<ColumnScan.ScanResult> results = new ArrayList<>();
     while (!time.isOver() && (results.size() < taken.size() || takeInto(taken))) {
-      Scan scan = taken.get(results.size());
-      Query query = sieve.query(scan.table(), scan.columns());
-      results.add(scan.run(session, query, () -> new Tally(needle, longest), time));
+      ColumnScan scan = taken.get(results.size());
+      Query query = filter.query(scan.table(), scan.columns());
+      results.add(scan.run(session, query, () -> new MatchCounts(needle, maxChars), time));
     }
     return results;
   }
 
-  private boolean takeInto(List<Scan> taken) {
-    Scan scan = waiting.poll();
+  private boolean takeInto(List<ColumnScan> taken) {
+    ColumnScan scan = waiting.poll();
     return scan != null && taken.add(scan);
   }
 
   private static Findings findings(
-      List<Table> tables, List<Scan> scans, List<Scan.Result> results) {
+      List<Table> tables, List<ColumnScan> scans, List<ColumnScan.ScanResult> results) {
     Map<String, Integer> unfinished = new TreeMap<>();
     scans.forEach(scan -> unfinished.merge(scan.table().name(), 1, Integer::sum));
     Map<String, String> unreadable = new TreeMap<>();
-    for (Scan.Result result : results) {
+    for (ColumnScan.ScanResult result : results) {
       String table = result.scan().table().name();
       if (result.complete()) {
         unfinished.merge(table, -1, Integer::sum);

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a block its relations and the conditions that join them. */
 final class FromClause {
-  private final Binder binder;
-  private final Scope outer;
-  private final Terms terms;
+  private final NameResolver binder;
+  private final NameScope outer;
+  private final ExpressionConverter terms;
   private final Markers markers;
   private final Block block;
 
   /** The right-hand columns of USING and NATURAL, which {@code *} leaves out. */
   private final List<Term.Field> merged = new ArrayList<>();
 
-  FromClause(Binder binder, Scope outer, Terms terms) {
+  FromClause(NameResolver binder, NameScope outer, ExpressionConverter terms) {
     this.binder = binder;
     this.outer = outer;
     this.terms = terms;
@@ -134,7 +134,7 @@ final class FromClause {
                 : select.getAlias().getAliasColumns();
         add(
             item,
-            Binder.derived(
+            NameResolver.derived(
                 "", blocks, renamed.stream().map(column -> markers.key(column.name)).toList()),
             select.getAlias() == null ? "a subquery" : select.getAlias().getName());
       }

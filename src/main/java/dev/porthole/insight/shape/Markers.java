@@ -17,14 +17,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands plain words in for pieces of a query, and puts the pieces back. The parser thus never
- * meets a dialect's own quoting, and a table can be exchanged for its sample wherever it occurs.
+ * Replaces a query's names, strings and tables by plain words, and restores them. The parser thus
+ * never meets a dialect's own quoting, and a table can be exchanged for its sample wherever it
+ * occurs.
  */
 public final class Markers {
   private static final String PREFIX = "porthole_";
   private static final Pattern MARKER =
       Pattern.compile("'?porthole_(\\d+)_'?|\\bRLIKE\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
-  private static final int LONGEST_SQL = 200_000;
+  private static final int MAX_SQL_LENGTH = 200_000;
 
   private sealed interface Piece {}
 
@@ -32,10 +33,10 @@ public final class Markers {
 
   private record Literal(String sql, Value value) implements Piece {}
 
-  private record Stored(Table table) implements Piece {}
+  private record TableReference(Table table) implements Piece {}
 
   /** Text that may hold further markers. */
-  private record Nested(String text) implements Piece {}
+  private record NestedSql(String text) implements Piece {}
 
   private final Dialect dialect;
   private final List<Piece> pieces = new ArrayList<>();
@@ -58,7 +59,7 @@ public final class Markers {
 
   /** The same for a table. */
   public String table(Table table) {
-    return mark(new Stored(table));
+    return mark(new TableReference(table));
   }
 
   /** Whether the query itself spells out this text. */
@@ -80,7 +81,7 @@ public final class Markers {
 
   private void expand(String text, Map<String, String> tables, StringBuilder sql) {
     // Each CTE is written out wherever it is used, and a chain of them can double at every link.
-    if (sql.length() > LONGEST_SQL) {
+    if (sql.length() > MAX_SQL_LENGTH) {
       throw Failure.tooLarge("the query is too large to examine.");
     }
     int done = 0;
@@ -91,9 +92,9 @@ public final class Markers {
             sql.append(marker.group().replace("RLIKE", "GLOB").replaceAll("[|' ]|porthole", ""));
         case Name name -> sql.append(name.token().text());
         case Literal literal -> sql.append(literal.sql());
-        case Stored stored ->
+        case TableReference stored ->
             sql.append(tables.getOrDefault(stored.table().name(), stored.table().sqlName()));
-        case Nested nested -> expand(nested.text(), tables, sql);
+        case NestedSql nested -> expand(nested.text(), tables, sql);
       }
     }
     sql.append(text, done, text.length());
@@ -121,7 +122,7 @@ public final class Markers {
   }
 
   String nest(String text) {
-    return mark(new Nested(text));
+    return mark(new NestedSql(text));
   }
 
   /** Notes a value as one that the query spells out. */

@@ -15,7 +15,7 @@ import net.sf.jsqlparser.parser.TokenMgrException;
 
 /** Every call and operator that has a part in a query's result, with the rows that it works on. */
 public final class Shape {
-  private static final int MOST_SITES = 2_000;
+  private static final int MAX_SITES = 2_000;
 
   private final Markers markers;
   private final List<Site> sites = new ArrayList<>();
@@ -30,13 +30,13 @@ public final class Shape {
   public static Optional<Shape> of(
       Session session, Query query, List<Token> tokens, Deadline time) {
     Shape shape = new Shape(new Markers(session.dialect()));
-    Binder binder = new Binder(session, shape.markers, time);
+    NameResolver binder = new NameResolver(session, shape.markers, time);
     try {
       return binder
           .parse(tokens, query)
           .map(
               select -> {
-                binder.select(select, Scope.outermost()).forEach(shape::result);
+                binder.select(select, NameScope.outermost()).forEach(shape::result);
                 return shape;
               });
     } catch (TokenMgrException e) {
@@ -89,7 +89,7 @@ public final class Shape {
   }
 
   private void visit(Site site) {
-    if (sites.size() >= MOST_SITES || !visited.add(site.term())) {
+    if (sites.size() >= MAX_SITES || !visited.add(site.term())) {
       return;
     }
     switch (site.term()) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record Site(Block block, Term term, List<Term> guards, String from) {
   /** Each link of a chain has all the others as guards, so the work grows with its square. */
-  private static final int LONGEST_CHAIN = 100;
+  private static final int MAX_CHAIN_LENGTH = 100;
 
   /** The rows that pass a block's WHERE. */
   public static Site in(Block block, Term term) {
@@ -44,7 +44,7 @@ public record Site(Block block, Term term, List<Term> guards, String from) {
   /** The sites of a call's arguments, each with what must hold for it to decide anything. */
   public List<Site> parts() {
     List<Term> parts = List.copyOf(term.parts());
-    if (parts.size() > LONGEST_CHAIN && term.is("and", "or", "case")) {
+    if (parts.size() > MAX_CHAIN_LENGTH && term.is("and", "or", "case")) {
       return List.of();
     }
     List<Site> sites = new ArrayList<>();

@@ -17,7 +17,7 @@ public enum DecimalMark {
   POINT('.', ','),
   COMMA(',', '.');
 
-  private static final int LONGEST = 40;
+  private static final int MAX_LENGTH = 40;
   private static final String UNIT = "(?:\\p{Sc}|[A-Z]{1,2}\\$|USD|EUR|GBP|CHF|JPY|CAD|AUD)";
 
   private final Pattern pattern;
@@ -76,7 +76,7 @@ public enum DecimalMark {
       return OptionalDouble.of(Numeral.read(text));
     }
     Matcher parts = pattern.matcher(text);
-    if (text.length() > LONGEST || !parts.matches()) {
+    if (text.length() > MAX_LENGTH || !parts.matches()) {
       return OptionalDouble.empty();
     }
     long signs =

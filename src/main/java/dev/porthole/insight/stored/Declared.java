@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a column's name and type say about its values. */
+/** What the schema declares about a column: its kind of values, its keys and its indexes. */
 public final class Declared {
   private static final Pattern WORD_BREAK =
       Pattern.compile("[^\\p{L}\\d]+|(?<=\\p{Ll})(?=\\p{Lu})");

@@ -30,9 +30,9 @@ public enum Notation {
   NANOSECONDS("Unix nanoseconds", 1_000_000_000);
 
   private static final List<Notation> ALL = List.of(values());
-  private static final int FEWEST_DIGITS = 3;
-  private static final int SHORTEST = 6;
-  private static final int LONGEST = 50;
+  private static final int MIN_DIGITS = 3;
+  private static final int MIN_LENGTH = 6;
+  private static final int MAX_LENGTH = 50;
 
   /** A number is taken for a time from 1990 to 2050; a wider window would catch more by chance. */
   private static final long EARLIEST = 631_152_000;
@@ -60,9 +60,9 @@ public enum Notation {
   /** How a value is written, if it could be a date. */
   public static Optional<Notation> of(Value value) {
     if (value instanceof Value.Text text) {
-      if (text.length() < SHORTEST
-          || text.length() > LONGEST
-          || digits(text.value()) < FEWEST_DIGITS) {
+      if (text.length() < MIN_LENGTH
+          || text.length() > MAX_LENGTH
+          || digits(text.value()) < MIN_DIGITS) {
         return Optional.empty();
       }
       for (Notation notation : ALL) {

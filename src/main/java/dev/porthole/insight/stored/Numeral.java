@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Numbers as people write them, and as an engine reads the same text. */
 public final class Numeral {
-  private static final int LONGEST = 40;
+  private static final int MAX_LENGTH = 40;
   private static final Pattern PLAIN =
       Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*");
 
@@ -22,7 +22,7 @@ public final class Numeral {
 
   /** Whether an engine reads the whole of this text as a number. */
   public static boolean isPlain(String text) {
-    return text.length() <= LONGEST && PLAIN.matcher(text).matches();
+    return text.length() <= MAX_LENGTH && PLAIN.matcher(text).matches();
   }
 
   /** The number that a reader sees in one value, with a decimal point if that can be. */
@@ -32,7 +32,7 @@ public final class Numeral {
       case Value.Real number -> OptionalDouble.of(number.value());
       case Value.Decimal number -> OptionalDouble.of(Double.parseDouble(number.digits()));
       case Value.Text text when isPlain(text.value()) -> OptionalDouble.of(read(text.value()));
-      case Value.Text text when text.length() <= LONGEST -> dressed(text.value());
+      case Value.Text text when text.length() <= MAX_LENGTH -> dressed(text.value());
       case Value.Text _, Value.Null _, Value.Blob _, Value.Bool _ -> OptionalDouble.empty();
     };
   }

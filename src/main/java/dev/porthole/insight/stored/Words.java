@@ -6,29 +6,29 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Stored values and counts as evidence: short, on one line, and spelt as a query would. */
+/** Formats stored values for a note: short, on one line, and spelt as a query would. */
 public final class Words {
-  private static final int LONGEST = 60;
+  private static final int MAX_LENGTH = 60;
 
   private Words() {}
 
   public static String of(Value value) {
-    return of(value, LONGEST);
+    return of(value, MAX_LENGTH);
   }
 
   /** Text is quoted, so that spaces show and stored words cannot pose as part of the answer. */
-  public static String of(Value value, int longest) {
+  public static String of(Value value, int maxChars) {
     return switch (value) {
       case Value.Null _ -> "NULL";
       case Value.Text text -> {
-        Value.Text start = text.cut(longest);
+        Value.Text start = text.cut(maxChars);
         yield Names.literal(visible(start.value())) + (start.isCut() ? "…" : "");
       }
       case Value.Real real when Math.abs(real.value()) >= 1e7 && Math.abs(real.value()) < 1e21 ->
           BigDecimal.valueOf(real.value()).toPlainString();
       case Value.Blob blob -> "a BLOB of " + count(blob.size(), "byte");
-      case Value.Decimal number when number.digits().length() > longest ->
-          number.digits().substring(0, longest) + "…";
+      case Value.Decimal number when number.digits().length() > maxChars ->
+          number.digits().substring(0, maxChars) + "…";
       case Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ -> value.asText();
     };
   }

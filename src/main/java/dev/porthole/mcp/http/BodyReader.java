@@ -115,7 +115,7 @@ final class BodyReader extends Handler.Wrapper {
         // On a thread of the pool, since Jetty runs a request's callbacks one at a time.
         request.demand(() -> request.getContext().execute(this));
       } else {
-        Gate.sayBusy(response, done);
+        RequestFilter.sayBusy(response, done);
       }
     }
 
@@ -134,7 +134,7 @@ final class BodyReader extends Handler.Wrapper {
     }
 
     private void refuse(int status, String text) {
-      Gate.say(response, status, text, done);
+      RequestFilter.say(response, status, text, done);
     }
   }
 }

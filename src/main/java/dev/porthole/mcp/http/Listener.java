@@ -23,7 +23,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Jetty, serving one servlet behind the {@link Gate}. */
+/** Jetty, serving one servlet behind the {@link RequestFilter}. */
 public final class Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
@@ -39,7 +39,7 @@ public final class Listener {
   /** Threads that are left for refusals and health checks. */
   private static final int SPARE_THREADS = 32;
 
-  private final Address address;
+  private final ListenAddress address;
   private final Server jetty = new Server(new QueuedThreadPool(MOST_REQUESTS + SPARE_THREADS));
   private final ServerConnector connector;
 
@@ -65,7 +65,7 @@ public final class Listener {
       Servlet servlet,
       Supplier<Optional<String>> healthProblem,
       Duration transferTime) {
-    this.address = Address.parse(address);
+    this.address = ListenAddress.parse(address);
     if (token.isEmpty() && !this.address.host().isLoopbackAddress()) {
       throw Failure.invalidArgument(
           "other machines can reach "
@@ -85,18 +85,19 @@ public final class Listener {
     jetty.addConnector(connector);
 
     ServletContextHandler context = new ServletContextHandler();
-    context.addServlet(new ServletHolder(servlet), Gate.PATH);
+    context.addServlet(new ServletHolder(servlet), RequestFilter.PATH);
     Handler limited =
         new BodyReader(
             MAX_BODY_BYTES, transferTime, new RequestLimit(MOST_REQUESTS, transferTime, context));
     jetty.setHandler(
-        new GracefulHandler(new Gate(new Guests(token, allowedHosts), healthProblem, limited)));
+        new GracefulHandler(
+            new RequestFilter(new AccessCheck(token, allowedHosts), healthProblem, limited)));
     jetty.setErrorHandler(
         (request, response, done) -> {
           int status = response.getStatus();
           boolean explained = HttpStatus.isClientError(status);
           Object message = explained ? request.getAttribute(ErrorHandler.ERROR_MESSAGE) : null;
-          return Gate.say(
+          return RequestFilter.say(
               response, status, Objects.toString(message, HttpStatus.getMessage(status)), done);
         });
   }
@@ -114,12 +115,14 @@ public final class Listener {
               + "). Give --http another address or port.");
     }
     LifeCycle.start(jetty);
-    return "http://" + new Address(address.host(), connector.getLocalPort()) + Gate.PATH;
+    return "http://"
+        + new ListenAddress(address.host(), connector.getLocalPort())
+        + RequestFilter.PATH;
   }
 
   /** Takes no more requests, and waits this long at most for those under way. */
-  public void drain(Duration patience) {
-    jetty.setStopTimeout(patience.toMillis());
+  public void drain(Duration timeLimit) {
+    jetty.setStopTimeout(timeLimit.toMillis());
     try {
       jetty.stop();
     } catch (Exception e) {

@@ -27,7 +27,7 @@ final class RequestLimit extends Handler.Wrapper {
   @Override
   public boolean handle(Request request, Response response, Callback done) throws Exception {
     if (!places.tryAcquire()) {
-      return Gate.sayBusy(response, done);
+      return RequestFilter.sayBusy(response, done);
     }
     Request.addCompletionListener(request, _ -> places.release());
     return super.handle(request, new TimedResponse(request, response, writeTime), done);

@@ -50,7 +50,7 @@ public final class Catalog {
     }
     if (all == null) {
       List<CatalogEntry> entries = entries("");
-      all = entries.stream().map(new TableReader()::read).toList();
+      all = entries.stream().map(new PostgresTableReader()::read).toList();
       if (entries.stream().noneMatch(CatalogEntry::locked)) {
         latest.bySnapshot = Map.of(snapshot, all);
       }
@@ -64,7 +64,7 @@ public final class Catalog {
       return Optional.empty();
     }
     return named.computeIfAbsent(
-        name, _ -> choose(entries(name), name).map(new TableReader()::read));
+        name, _ -> choose(entries(name), name).map(new PostgresTableReader()::read));
   }
 
   private static Optional<CatalogEntry> choose(List<CatalogEntry> entries, String name) {

@@ -35,7 +35,7 @@ public final class Sizes {
   private static final int PROBED_ROWS = 10_000;
 
   /** What the catalog says. It knows no rows of a view, or of a table never analysed. */
-  private record Stored(long pages, OptionalLong rows) {}
+  private record CatalogStatistics(long pages, OptionalLong rows) {}
 
   private final Transaction transaction;
   private final Map<String, RowCount> counted = new HashMap<>();
@@ -51,7 +51,7 @@ public final class Sizes {
             .filter(table -> !counted.containsKey(table.name()))
             .sorted(Comparator.comparing(Table::kind))
             .toList();
-    List<Stored> stored = stored(unknown);
+    List<CatalogStatistics> stored = stored(unknown);
     Deadline time =
         new Deadline(
             Collections.min(List.of(ALL_TABLES, transaction.deadline().remaining().dividedBy(3))));
@@ -61,7 +61,7 @@ public final class Sizes {
     return tables.stream().map(table -> requireNonNull(counted.get(table.name()))).toList();
   }
 
-  private List<Stored> stored(List<Table> tables) {
+  private List<CatalogStatistics> stored(List<Table> tables) {
     if (tables.isEmpty()) {
       return List.of();
     }
@@ -70,7 +70,7 @@ public final class Sizes {
         .stream()
         .map(
             row ->
-                new Stored(
+                new CatalogStatistics(
                     row.get(0).asLong(),
                     row.get(1) instanceof Value.Int(long rows)
                         ? OptionalLong.of(rows)
@@ -78,7 +78,7 @@ public final class Sizes {
         .toList();
   }
 
-  private RowCount count(Table table, Stored stored, Deadline time) {
+  private RowCount count(Table table, CatalogStatistics stored, Deadline time) {
     if (!table.problem().isEmpty()) {
       return RowCount.UNREADABLE;
     }
@@ -111,7 +111,7 @@ public final class Sizes {
     return transaction.within(Collections.min(List.of(ONE_TABLE, time.remaining())), work);
   }
 
-  private RowCount probe(Table table, Stored stored) {
+  private RowCount probe(Table table, CatalogStatistics stored) {
     if (isStored(table) && stored.pages() > PROBED_PAGES) {
       double share = (double) PROBED_PAGES / stored.pages();
       long found = number("SELECT count(*) FROM " + table.sqlName() + tablesample("SYSTEM", share));

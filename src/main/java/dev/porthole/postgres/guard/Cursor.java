@@ -15,7 +15,7 @@ public final class Cursor implements Rows {
   /** With the first two, a default page and the row that shows whether more follow. */
   private static final int SECOND_ROWS = 49;
 
-  private static final int MOST_ROWS = 5_000;
+  private static final int MAX_ROWS = 5_000;
   private static final int BATCH_BYTES = 4 << 20;
 
   private final Transaction transaction;
@@ -51,7 +51,7 @@ public final class Cursor implements Rows {
     if (row + 1 == batch.size() && batch.hasMore()) {
       fetched += batch.size();
       widest = Math.max(widest, batch.widest());
-      int wanted = Math.clamp(fetched - 1, SECOND_ROWS, MOST_ROWS);
+      int wanted = Math.clamp(fetched - 1, SECOND_ROWS, MAX_ROWS);
       batch = transaction.fetch(batch, Math.clamp(BATCH_BYTES / widest, 1, wanted), mistake);
       row = -1;
     }
@@ -60,8 +60,8 @@ public final class Cursor implements Rows {
   }
 
   @Override
-  public Value value(int column, int longest) {
-    return batch.value(row, column, longest);
+  public Value value(int column, int maxChars) {
+    return batch.value(row, column, maxChars);
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The way by which an assistant's SQL reaches a transaction. */
+/** Checks an assistant's SQL and binds its values, then runs it in a transaction. */
 public final class Guard {
   /** A statement that has passed every check, with its values. */
   public record Admitted(Statement statement, Bound bound) {}

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Turns PostgreSQL's complaint about some SQL into its position and a likely fix. */
 public final class Mistake {
-  private static final int LONGEST_PART = 300;
+  private static final int MAX_PART_LENGTH = 300;
   private static final Pattern MISSING =
       Pattern.compile(
           "(?s)(?:column|relation) \"?(?:[^\"]*\\.)?(.*?)\"?(?: of relation .*)? does not exist");
@@ -60,7 +60,7 @@ public final class Mistake {
   private String advice(ServerError error, int at) {
     Matcher missing = MISSING.matcher(error.reason());
     String name = missing.matches() ? missing.group(1) : "";
-    String foreign = OtherDialects.advice(error, statement.tokens(), at);
+    String foreign = PostgresDialectHints.advice(error, statement.tokens(), at);
     if (!foreign.isEmpty()) {
       return foreign;
     }
@@ -158,7 +158,7 @@ public final class Mistake {
   }
 
   private static String cut(String text) {
-    Value.Text cut = new Value.Text(text).cut(LONGEST_PART);
+    Value.Text cut = new Value.Text(text).cut(MAX_PART_LENGTH);
     return cut.value() + (cut.isCut() ? "…" : "");
   }
 }

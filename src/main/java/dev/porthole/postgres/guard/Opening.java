@@ -9,7 +9,7 @@ import dev.porthole.postgres.wire.Scripts;
 import java.util.List;
 
 /**
- * What a transaction learns as it begins.
+ * The server's version, snapshot, role and settings, read as a transaction begins.
  *
  * @param snapshot equal for two transactions only if nothing was committed between them
  * @param power how the role can reach beyond the data, or empty
@@ -43,7 +43,9 @@ public record Opening(
         row.get(6).asText());
   }
 
-  /** Throws if the role can reach beyond the data, where a read-only transaction is no fence. */
+  /**
+   * Throws if the role can reach beyond the data, where a read-only transaction does not stop it.
+   */
   public void requireOrdinaryRole() {
     if (!power.isEmpty()) {
       throw Failure.blocked(

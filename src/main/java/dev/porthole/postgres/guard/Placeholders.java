@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** Pairs a statement's placeholders with a query's values. It replaces token for token. */
 public final class Placeholders {
-  private static final int MOST_VALUES = 65_535;
+  private static final int MAX_VALUES = 65_535;
   private static final Set<String> BEFORE_CONDITION =
       Set.of("(", ",", "select", "where", "and", "or", "not", "when", "on", "having");
 
@@ -57,7 +57,7 @@ public final class Placeholders {
     if (used.size() < query.positional().size()) {
       throw miscounted(used.size());
     }
-    if (parameters.size() > MOST_VALUES) {
+    if (parameters.size() > MAX_VALUES) {
       throw Failure.tooLarge("params has over 65,535 values. Pass an array, as in id = ANY($1).");
     }
     return new Bound(

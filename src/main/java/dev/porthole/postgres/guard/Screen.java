@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** What the words of a statement show before the server sees it. */
+/** Refuses statements by their tokens, before the server sees them. */
 public final class Screen {
   /** These hold passwords or their hashes, and pg_read_all_data opens them. */
   private static final Set<String> SECRETS =

@@ -92,7 +92,7 @@ public final class Transaction implements AutoCloseable {
           deadline.check();
         }
         if (wire == null || !e.is("08", "57P") || lost == Pool.MOST_CONNECTIONS) {
-          throw Faults.ofConnecting(e, pool.address());
+          throw PostgresErrors.ofConnecting(e, pool.address());
         }
       }
     }
@@ -202,11 +202,12 @@ public final class Transaction implements AutoCloseable {
       return exchange.get();
     } catch (ServerError e) {
       failed = true;
-      if (!e.is(Faults.LOCKED)) {
+      if (!e.is(PostgresErrors.LOCKED)) {
         call.check();
         current.check();
       }
-      throw Faults.explain(e, pool.address()).orElseGet(() -> Failure.sqlError(mistake.apply(e)));
+      throw PostgresErrors.explain(e, pool.address())
+          .orElseGet(() -> Failure.sqlError(mistake.apply(e)));
     }
   }
 
@@ -242,11 +243,11 @@ public final class Transaction implements AutoCloseable {
     try (Deadline.Alarm _ = call.whenLateBy(Duration.ofSeconds(30), wire::stop)) {
       wire.send(List.of(Bound.of("COMMIT")), 0);
     } catch (ServerError e) {
-      throw Faults.ofCommit(e, pool.address());
+      throw PostgresErrors.ofCommit(e, pool.address());
     }
   }
 
-  /** From here on, only the server's word says whether the change was saved. */
+  /** From here on, only the server's reply says whether the change was saved. */
   public boolean isCommitting() {
     return committing;
   }

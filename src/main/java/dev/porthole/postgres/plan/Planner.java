@@ -51,15 +51,15 @@ public final class Planner {
     Statement statement = Screen.reading(query);
     return statement.isExplain() || statement.verb().equals("show")
         ? Map.of()
-        : new Scans(plan(guard.admit(statement, query)), transaction, session).columnsRead();
+        : new PlanAliases(plan(guard.admit(statement, query)), transaction, session).columnsRead();
   }
 
   /** See {@link Session#explain}. */
   public Plan explain(Query query) {
     Guard.Admitted admitted = guard.admit(subject(Screen.reading(query)), query);
-    Node root = plan(admitted);
-    Scans scans = new Scans(root, transaction, session);
-    List<Node> large =
+    PlanNode root = plan(admitted);
+    PlanAliases scans = new PlanAliases(root, transaction, session);
+    List<PlanNode> large =
         root.tree()
             .filter(
                 node ->
@@ -72,8 +72,10 @@ public final class Planner {
     if (slow.isEmpty()) {
       return new Plan(steps, slow, List.of(), List.of());
     }
-    Advisor advisor = new Advisor(transaction, () -> plan(admitted));
-    List<Plan.Advice> indexes = advisor.advise(new Candidates(root, scans).of(large), root);
+    HypotheticalIndexAdvisor advisor =
+        new HypotheticalIndexAdvisor(transaction, () -> plan(admitted));
+    List<Plan.Advice> indexes =
+        advisor.advise(new CandidateIndexFinder(root, scans).of(large), root);
     return new Plan(steps, slow, indexes, advisor.notes());
   }
 
@@ -98,7 +100,7 @@ public final class Planner {
         statement.dialect(), statement.source(), tokens.subList(at, tokens.size()));
   }
 
-  private Node plan(Guard.Admitted admitted) {
+  private PlanNode plan(Guard.Admitted admitted) {
     String json =
         guard
             .open("EXPLAIN (VERBOSE, FORMAT JSON) ", admitted, "")
@@ -107,22 +109,22 @@ public final class Planner {
             .getFirst()
             .asText();
     try {
-      return new Node(JsonMapper.shared().readTree(json).path(0).path("Plan"), null);
+      return new PlanNode(JsonMapper.shared().readTree(json).path(0).path("Plan"), null);
     } catch (StreamConstraintsException e) {
       throw Failure.tooLarge("the plan is nested too deeply. Explain a part of the query.");
     }
   }
 
   /** The text form has one costed line for each node, in the same order, and details below it. */
-  private List<Plan.Step> steps(Guard.Admitted admitted, Node root) {
-    Iterator<Node> nodes = root.tree().iterator();
+  private List<Plan.Step> steps(Guard.Admitted admitted, PlanNode root) {
+    Iterator<PlanNode> nodes = root.tree().iterator();
     List<Plan.Step> steps = new ArrayList<>();
     String heading = "";
     for (List<Value> row : guard.open("EXPLAIN ", admitted, "").all()) {
       String line = row.getFirst().asText().strip();
       Matcher costs = COSTS.matcher(line);
       if (costs.find() && nodes.hasNext()) {
-        Node node = nodes.next();
+        PlanNode node = nodes.next();
         String title = line.substring(line.startsWith("->") ? 2 : 0, costs.start()).strip();
         steps.add(
             new Plan.Step(
@@ -147,12 +149,12 @@ public final class Planner {
     return table.map(found -> session.count(List.of(found)).getFirst());
   }
 
-  private static List<String> slow(Node root, List<Node> large, Scans scans) {
+  private static List<String> slow(PlanNode root, List<PlanNode> large, PlanAliases scans) {
     Set<String> slow = new LinkedHashSet<>();
-    for (Node scan : large) {
+    for (PlanNode scan : large) {
       boolean filtered = !scan.text("Filter").isEmpty();
       boolean stopsEarly =
-          !filtered && scan.parent() instanceof Node parent && parent.type().equals("Limit");
+          !filtered && scan.parent() instanceof PlanNode parent && parent.type().equals("Limit");
       boolean whole =
           scan.type().equals("Seq Scan")
               || (scan.type().startsWith("Index") && filtered && scan.text("Index Cond").isEmpty());

@@ -82,8 +82,8 @@ public final class Batch {
     return tuples.stream().mapToInt(Tuple::length).max().orElse(0);
   }
 
-  public Value value(int row, int column, int longest) {
-    return Values.read(tuples.get(row).get(column), fields[column].getOID(), longest);
+  public Value value(int row, int column, int maxChars) {
+    return TextProtocolValues.read(tuples.get(row).get(column), fields[column].getOID(), maxChars);
   }
 
   /** Every row, whole. */

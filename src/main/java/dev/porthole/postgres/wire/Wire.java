@@ -27,7 +27,7 @@ import org.postgresql.core.SqlCommand;
  */
 public final class Wire implements AutoCloseable {
   /** The most that one exchange may bring. Bytes travel as hex, at twice their size. */
-  private static final int MOST_BYTES = 2 * Values.LONGEST_VALUE + (4 << 20);
+  private static final int MAX_BYTES = 2 * TextProtocolValues.MAX_VALUE_LENGTH + (4 << 20);
 
   private static final Duration CANCELLING = Duration.ofMillis(1200);
   private static final Duration BETWEEN_CANCELS = Duration.ofMillis(50);
@@ -55,7 +55,7 @@ public final class Wire implements AutoCloseable {
     properties.setProperty("hostRecheckSeconds", "0");
     properties.setProperty("cancelSignalTimeout", "1");
     properties.setProperty("assumeMinServerVersion", "12");
-    properties.setProperty("maxResultBuffer", Integer.toString(MOST_BYTES));
+    properties.setProperty("maxResultBuffer", Integer.toString(MAX_BYTES));
     properties.setProperty("tcpKeepAlive", "true");
     try {
       connection = connect(address, properties, new Deadline(time));
@@ -156,7 +156,7 @@ public final class Wire implements AutoCloseable {
     int index = 0;
     for (Bound statement : statements) {
       for (Bound.Parameter parameter : statement.parameters()) {
-        Values.bind(list, ++index, parameter);
+        TextProtocolValues.bind(list, ++index, parameter);
       }
     }
     return list;
@@ -193,10 +193,10 @@ public final class Wire implements AutoCloseable {
     retire();
     Thread.startVirtualThread(
         () -> {
-          Deadline patience = new Deadline(CANCELLING);
+          Deadline timeLimit = new Deadline(CANCELLING);
           try {
             // A cancel that arrives just before its statement is ignored.
-            while (!executor.isClosed() && !patience.isOver()) {
+            while (!executor.isClosed() && !timeLimit.isOver()) {
               if (waiting) {
                 executor.sendQueryCancel();
               }

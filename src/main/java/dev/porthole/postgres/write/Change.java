@@ -33,18 +33,19 @@ public final class Change {
     Guard.Admitted admitted = guard.admit(statement, write.query());
     // Mistakes are found in the statement as it was written, before anything is added to it.
     guard.compile(admitted);
-    long lost = Losses.of(statement, transaction, () -> guard.open("", admitted, "").close());
-    Tally tally = new Tally(transaction, statement);
-    Optional<Preview> preview =
-        Target.of(statement).flatMap(target -> Preview.of(target, transaction, catalog));
+    long lost =
+        DroppedRowCounter.of(statement, transaction, () -> guard.open("", admitted, "").close());
+    ChangedRowCounter counter = new ChangedRowCounter(transaction, statement);
+    Optional<ChangePreview> preview =
+        DmlTarget.of(statement).flatMap(target -> ChangePreview.of(target, transaction, catalog));
 
     List<String> columns;
     List<List<Value>> first = new ArrayList<>();
     long affected;
-    try (Cursor rows = guard.open("", admitted, preview.map(Preview::returning).orElse(""))) {
+    try (Cursor rows = guard.open("", admitted, preview.map(ChangePreview::returning).orElse(""))) {
       columns = rows.columns();
-      int own = columns.size() - preview.map(Preview::width).orElse(0);
-      int kept = own > 0 ? Written.Returned.MOST_ROWS : Preview.MOST_ROWS;
+      int own = columns.size() - preview.map(ChangePreview::width).orElse(0);
+      int kept = own > 0 ? Written.Returned.MOST_ROWS : ChangePreview.MAX_ROWS;
       while (first.size() < kept && rows.next()) {
         List<Value> row = rows.row(write.longest());
         first.add(row);
@@ -57,10 +58,10 @@ public final class Change {
         preview.map(shown -> shown.changes(write.longest())).orElse(List.of());
     // Deferred constraints and triggers belong in the preview and in the count.
     transaction.select("SET CONSTRAINTS ALL IMMEDIATE");
-    long total = tally.total(affected) + lost;
+    long total = counter.total(affected) + lost;
     write.approve(total);
 
-    notes.addAll(tally.notes());
+    notes.addAll(counter.notes());
     if (statement.kind() == Statement.Kind.ROW_CHANGE && total > 0) {
       describe(changes, affected, total);
     }

@@ -17,8 +17,8 @@ public final class Chart {
   final ChartKind kind;
   final String xName;
   final List<String> series;
-  final Scale scale;
-  final List<Point> points;
+  final AxisScale scale;
+  final List<ChartPoint> points;
 
   /** Says on the picture itself that rows are missing from it; otherwise empty. */
   final String caption;
@@ -28,8 +28,8 @@ public final class Chart {
   Chart(
       ChartKind kind,
       List<String> columns,
-      Scale scale,
-      List<Point> points,
+      AxisScale scale,
+      List<ChartPoint> points,
       String caption,
       List<String> notes) {
     this.kind = kind;
@@ -41,8 +41,8 @@ public final class Chart {
     this.notes = notes;
   }
 
-  static String shortened(String text, int longest) {
-    Value.Text start = new Value.Text(text).cut(longest);
+  static String shortened(String text, int maxChars) {
+    Value.Text start = new Value.Text(text).cut(maxChars);
     return start.value() + (start.isCut() ? "…" : "");
   }
 
@@ -58,7 +58,7 @@ public final class Chart {
   /** One line with the range and each series' extremes, for whoever cannot see the picture. */
   public String summary() {
     String range =
-        scale == Scale.LABELS && kind != ChartKind.LINE
+        scale == AxisScale.LABELS && kind != ChartKind.LINE
             ? " by " + xName
             : ", "
                 + xName
@@ -77,14 +77,14 @@ public final class Chart {
   }
 
   private String extremes(int index) {
-    List<Point> drawn =
+    List<ChartPoint> drawn =
         points.stream().filter(point -> !Double.isNaN(point.height(index))).toList();
     if (drawn.isEmpty()) {
       return " " + series.get(index) + ": no values.";
     }
-    Comparator<Point> byHeight = Comparator.comparingDouble(point -> point.height(index));
-    Point lowest = Collections.min(drawn, byHeight);
-    Point highest = Collections.max(drawn, byHeight);
+    Comparator<ChartPoint> byHeight = Comparator.comparingDouble(point -> point.height(index));
+    ChartPoint lowest = Collections.min(drawn, byHeight);
+    ChartPoint highest = Collections.max(drawn, byHeight);
     return " "
         + series.get(index)
         + (byHeight.compare(lowest, highest) == 0
@@ -96,7 +96,7 @@ public final class Chart {
         + ".";
   }
 
-  private String extreme(Point point, int index, List<Point> drawn) {
+  private String extreme(ChartPoint point, int index, List<ChartPoint> drawn) {
     long ties =
         drawn.stream().filter(other -> other.height(index) == point.height(index)).count() - 1;
     return point.exact(index)

@@ -19,12 +19,12 @@ import java.util.stream.IntStream;
 /** Decides what a chart of some rows shows. Whatever it leaves out, it says so in a note. */
 public final class Charting {
   /** As many as there are colours that everyone can tell apart. */
-  static final int MOST_SERIES = 8;
+  static final int MAX_SERIES = 8;
 
-  private static final int MOST_VALUES = 50_000;
-  private static final int MOST_CATEGORIES = 50;
-  private static final int MOST_LABELLED_BARS = 160;
-  private static final int LONGEST_NAME = 60;
+  private static final int MAX_VALUES = 50_000;
+  private static final int MAX_CATEGORIES = 50;
+  private static final int MAX_LABELLED_BARS = 160;
+  private static final int MAX_NAME_LENGTH = 60;
 
   private final ChartKind kind;
   private final List<String> columns;
@@ -35,8 +35,10 @@ public final class Charting {
   public Charting(ChartKind kind, List<String> columns) {
     this.kind = kind;
     this.columns =
-        columns.stream().map(name -> Cells.oneLine(Chart.shortened(name, LONGEST_NAME))).toList();
-    int most = kind == ChartKind.PIE ? 1 : MOST_SERIES;
+        columns.stream()
+            .map(name -> Cells.oneLine(Chart.shortened(name, MAX_NAME_LENGTH)))
+            .toList();
+    int most = kind == ChartKind.PIE ? 1 : MAX_SERIES;
     if (columns.size() < 2 || columns.size() > most + 1) {
       throw Failure.invalidArgument(
           "sql gives "
@@ -49,7 +51,7 @@ public final class Charting {
 
   /** How many rows are worth reading. */
   public int mostRows() {
-    return MOST_VALUES / (columns.size() - 1);
+    return MAX_VALUES / (columns.size() - 1);
   }
 
   /**
@@ -59,8 +61,8 @@ public final class Charting {
    */
   public Chart chart(List<List<Value>> rows, boolean more) {
     requireNumbers(rows);
-    Scale scale = scale(rows.stream().map(List::getFirst).toList());
-    List<Point> points = place(limited(rows, more, scale), scale);
+    AxisScale scale = scale(rows.stream().map(List::getFirst).toList());
+    List<ChartPoint> points = place(limited(rows, more, scale), scale);
     requireDrawable(points);
     noteMerged(points);
     noteGaps(points);
@@ -76,7 +78,7 @@ public final class Charting {
     for (List<Value> row : rows) {
       for (int column = 1; column < row.size(); column++) {
         Value value = row.get(column);
-        if (!(value instanceof Value.Null) && !Scale.NUMBERS.takes(value)) {
+        if (!(value instanceof Value.Null) && !AxisScale.NUMBERS.takes(value)) {
           throw Failure.invalidArgument(
               "in sql, column "
                   + columns.get(column)
@@ -94,21 +96,21 @@ public final class Charting {
 
   private static String quoted(Value value) {
     return value instanceof Value.Text text
-        ? Names.literal(Cells.oneLine(Chart.shortened(text.value(), LONGEST_NAME)))
+        ? Names.literal(Cells.oneLine(Chart.shortened(text.value(), MAX_NAME_LENGTH)))
         : Cells.plain(value);
   }
 
-  private Scale scale(List<Value> xs) {
-    Scale natural = Scale.of(xs);
+  private AxisScale scale(List<Value> xs) {
+    AxisScale natural = AxisScale.of(xs);
     return switch (kind) {
-      case PIE -> Scale.LABELS;
+      case PIE -> AxisScale.LABELS;
       case BAR -> {
         // Bars in another order are a ranking, and a few numbers are as likely ids as amounts.
-        boolean fewNumbers = natural == Scale.NUMBERS && xs.size() <= mostCategories();
-        yield fewNumbers || !isSequence(xs, natural) ? Scale.LABELS : natural;
+        boolean fewNumbers = natural == AxisScale.NUMBERS && xs.size() <= mostCategories();
+        yield fewNumbers || !isSequence(xs, natural) ? AxisScale.LABELS : natural;
       }
       case LINE, SCATTER -> {
-        if (natural == Scale.LABELS) {
+        if (natural == AxisScale.LABELS) {
           noteStray(xs);
         }
         yield natural;
@@ -116,7 +118,7 @@ public final class Charting {
     };
   }
 
-  private static boolean isSequence(List<Value> xs, Scale scale) {
+  private static boolean isSequence(List<Value> xs, AxisScale scale) {
     double[] places = xs.stream().mapToDouble(scale::position).filter(Double::isFinite).toArray();
     return places.length > 1
         && (IntStream.range(1, places.length).allMatch(at -> places[at - 1] < places[at])
@@ -125,7 +127,7 @@ public final class Charting {
 
   /** A few stray values cost a column its axis, and the picture would not show why. */
   private void noteStray(List<Value> xs) {
-    for (Scale scale : List.of(Scale.NUMBERS, Scale.DATES)) {
+    for (AxisScale scale : List.of(AxisScale.NUMBERS, AxisScale.DATES)) {
       List<Value> strays =
           xs.stream().filter(x -> !(x instanceof Value.Null) && !scale.takes(x)).toList();
       if (!strays.isEmpty() && xs.stream().filter(scale::takes).count() >= strays.size()) {
@@ -133,16 +135,16 @@ public final class Charting {
             columns.getFirst()
                 + " is spaced evenly in row order, not to scale: "
                 + quoted(strays.getFirst())
-                + (scale == Scale.DATES ? " is not an ISO date." : " is not a number."));
+                + (scale == AxisScale.DATES ? " is not an ISO date." : " is not a number."));
       }
     }
   }
 
   private int mostCategories() {
-    return Math.min(MOST_CATEGORIES, MOST_LABELLED_BARS / (columns.size() - 1));
+    return Math.min(MAX_CATEGORIES, MAX_LABELLED_BARS / (columns.size() - 1));
   }
 
-  private List<List<Value>> limited(List<List<Value>> rows, boolean more, Scale scale) {
+  private List<List<Value>> limited(List<List<Value>> rows, boolean more, AxisScale scale) {
     if (more && kind == ChartKind.PIE) {
       throw Failure.tooLarge(
           "sql returned over "
@@ -150,7 +152,7 @@ public final class Charting {
               + ", and a pie of some of them would give wrong shares. Aggregate with GROUP BY.");
     }
     int drawn =
-        kind == ChartKind.BAR && scale == Scale.LABELS
+        kind == ChartKind.BAR && scale == AxisScale.LABELS
             ? Math.min(mostCategories(), rows.size())
             : rows.size();
     if (more || drawn < rows.size()) {
@@ -165,19 +167,19 @@ public final class Charting {
     return rows.subList(0, drawn);
   }
 
-  private List<Point> place(List<List<Value>> rows, Scale scale) {
-    List<Point> points = new ArrayList<>();
+  private List<ChartPoint> place(List<List<Value>> rows, AxisScale scale) {
+    List<ChartPoint> points = new ArrayList<>();
     Map<Value, Integer> labels = new HashMap<>();
     for (List<Value> row : rows) {
       labels.putIfAbsent(row.getFirst(), labels.size());
       double position =
-          scale != Scale.LABELS
+          scale != AxisScale.LABELS
               ? scale.position(row.getFirst())
               : kind == ChartKind.SCATTER
                   ? requireNonNull(labels.get(row.getFirst()))
                   : points.size();
       if (!Double.isNaN(position)) {
-        points.add(Point.of(row, position));
+        points.add(ChartPoint.of(row, position));
       }
     }
     if (points.size() < rows.size()) {
@@ -188,11 +190,11 @@ public final class Charting {
               + columns.getFirst()
               + " is NULL or infinite.");
     }
-    points.sort(Comparator.comparingDouble(Point::position));
+    points.sort(Comparator.comparingDouble(ChartPoint::position));
     return points;
   }
 
-  private void requireDrawable(List<Point> points) {
+  private void requireDrawable(List<ChartPoint> points) {
     if (points.stream().flatMap(point -> point.heights().stream()).noneMatch(Double::isFinite)) {
       throw Failure.invalidArgument(
           "sql returned only NULL or infinite numbers, so there is nothing to draw.");
@@ -207,19 +209,19 @@ public final class Charting {
     }
   }
 
-  private void noteMerged(List<Point> points) {
+  private void noteMerged(List<ChartPoint> points) {
     long slices = points.stream().filter(point -> !Double.isNaN(point.height(0))).count();
-    if (kind == ChartKind.PIE && slices > MOST_SERIES) {
+    if (kind == ChartKind.PIE && slices > MAX_SERIES) {
       notes.add(
           "The "
-              + Cells.count(slices - MOST_SERIES + 1)
+              + Cells.count(slices - MAX_SERIES + 1)
               + " smallest of "
               + Cells.count(slices, "row")
               + " share one slice. A bar chart shows more.");
     }
   }
 
-  private void noteGaps(List<Point> points) {
+  private void noteGaps(List<ChartPoint> points) {
     StringJoiner gaps =
         new StringJoiner(", ", "NULL and infinite values are not drawn: ", ".").setEmptyValue("");
     for (int column = 1; column < columns.size(); column++) {
@@ -234,7 +236,7 @@ public final class Charting {
     }
   }
 
-  private void noteRepeats(List<Point> points) {
+  private void noteRepeats(List<ChartPoint> points) {
     Set<Value> seen = new HashSet<>();
     points.stream()
         .map(point -> point.row().getFirst())

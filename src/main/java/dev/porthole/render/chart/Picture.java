@@ -31,8 +31,8 @@ import org.jfree.chart.ui.RectangleInsets;
  * @param notes what the picture could not show
  */
 public record Picture(String png, List<String> notes) {
-  private static final int LONGEST_TITLE = 150;
-  private static final int MOST_PANELS = 3;
+  private static final int MAX_TITLE_LENGTH = 150;
+  private static final int MAX_PANELS = 3;
   private static final int CLOUD = 5000;
 
   /** A series this many times smaller than another would lie flat along the axis. */
@@ -44,19 +44,20 @@ public record Picture(String png, List<String> notes) {
     String heading =
         Chart.shortened(
                 title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title,
-                LONGEST_TITLE)
+                MAX_TITLE_LENGTH)
             .replaceAll("\\s+", " ");
     boolean legible =
         Stream.of(
                 Stream.of(heading, chart.xName),
                 chart.series.stream(),
-                chart.points.stream().map(Point::label))
+                chart.points.stream().map(ChartPoint::label))
             .flatMap(Function.identity())
-            .allMatch(text -> Style.TEXT.canDisplayUpTo(text) < 0);
+            .allMatch(text -> ChartStyle.TEXT.canDisplayUpTo(text) < 0);
     return new Picture(
         encode(
             layOut(chart, heading)
-                .createBufferedImage(Style.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null)),
+                .createBufferedImage(
+                    ChartStyle.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null)),
         legible
             ? List.of()
             : List.of(
@@ -66,7 +67,7 @@ public record Picture(String png, List<String> notes) {
 
   private static void requireFonts() {
     try {
-      Style.width("Porthole");
+      ChartStyle.width("Porthole");
     } catch (RuntimeException | LinkageError | InternalError | AWTError e) {
       throw Failure.unavailable(
           "this machine has no fonts that Java can draw with. The owner can install fontconfig and"
@@ -76,23 +77,25 @@ public record Picture(String png, List<String> notes) {
   }
 
   static int height(Chart chart) {
-    return hasCategoryBars(chart) ? new CategoryBars(chart, panels(chart)).height() : Style.HEIGHT;
+    return hasCategoryBars(chart)
+        ? new CategoryBarPlot(chart, panels(chart)).height()
+        : ChartStyle.HEIGHT;
   }
 
   private static boolean hasCategoryBars(Chart chart) {
-    return chart.kind == ChartKind.BAR && chart.scale == Scale.LABELS;
+    return chart.kind == ChartKind.BAR && chart.scale == AxisScale.LABELS;
   }
 
   static JFreeChart layOut(Chart chart, String heading) {
     List<List<Integer>> panels = panels(chart);
     Plot plot =
         chart.kind == ChartKind.PIE
-            ? new Pie(chart).plot()
+            ? new PieSlices(chart).plot()
             : hasCategoryBars(chart)
-                ? new CategoryBars(chart, panels).plot()
-                : new ScalePlot(chart).plot(panels);
+                ? new CategoryBarPlot(chart, panels).plot()
+                : new ContinuousPlot(chart).plot(panels);
     boolean legend = chart.series.size() > panels.size();
-    JFreeChart picture = new JFreeChart(heading, Style.TITLE, plot, legend);
+    JFreeChart picture = new JFreeChart(heading, ChartStyle.TITLE, plot, legend);
     picture.setBackgroundPaint(Color.WHITE);
     // The library keeps no room for the halves of the first and last x labels that jut out.
     boolean juts = plot instanceof XYPlot;
@@ -101,14 +104,14 @@ public record Picture(String png, List<String> notes) {
     picture.setAntiAlias(
         chart.kind != ChartKind.SCATTER || chart.points.size() * chart.series.size() < CLOUD);
     picture.setTextAntiAlias(true);
-    picture.getTitle().setPaint(Style.INK);
+    picture.getTitle().setPaint(ChartStyle.INK);
     picture.getTitle().setPadding(0, 0, 10, 0);
     if (legend) {
-      picture.getLegend().setItemFont(Style.TEXT);
+      picture.getLegend().setItemFont(ChartStyle.TEXT);
       picture.getLegend().setItemLabelPadding(new RectangleInsets(2, 4, 2, 16));
     }
     if (!chart.caption.isEmpty()) {
-      picture.addSubtitle(new TextTitle(chart.caption, Style.TEXT));
+      picture.addSubtitle(new TextTitle(chart.caption, ChartStyle.TEXT));
     }
     return picture;
   }
@@ -124,7 +127,7 @@ public record Picture(String png, List<String> notes) {
     for (int index : largestFirst) {
       double size = size(chart, index);
       if (panels.isEmpty()
-          || (panels.size() < MOST_PANELS
+          || (panels.size() < MAX_PANELS
               && size > 0
               && size * DWARFED < size(chart, panels.getLast().getFirst()))) {
         panels.add(new ArrayList<>());

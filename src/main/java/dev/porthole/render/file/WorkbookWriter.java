@@ -14,11 +14,11 @@ import org.dhatim.fastexcel.Worksheet;
 
 /** A workbook of one sheet, in which text is never a formula and no number loses a digit. */
 final class WorkbookWriter implements RowWriter {
-  private static final int MOST_ROWS = 1_048_575;
-  private static final int LONGEST_CELL = 32_767;
-  private static final int MOST_DIGITS = 15;
-  private static final int MOST_DECIMALS = 300;
-  private static final long LARGEST_INTEGER = 999_999_999_999_999L;
+  private static final int MAX_ROWS = 1_048_575;
+  private static final int MAX_CELL_LENGTH = 32_767;
+  private static final int MAX_DIGITS = 15;
+  private static final int MAX_DECIMALS = 300;
+  private static final long MAX_INTEGER = 999_999_999_999_999L;
   private static final int HELD_CHARACTERS = 200_000;
   private static final int NARROWEST = 9;
   private static final int WIDEST = 60;
@@ -31,7 +31,7 @@ final class WorkbookWriter implements RowWriter {
   private final Workbook book;
   private final Worksheet sheet;
   private final List<String> columns;
-  private final WholeText whole = new WholeText();
+  private final UncutValueText whole = new UncutValueText();
 
   private final int[] widths;
   private int row;
@@ -53,10 +53,10 @@ final class WorkbookWriter implements RowWriter {
 
   @Override
   public void write(List<Value> values) throws IOException {
-    if (++row > MOST_ROWS) {
+    if (++row > MAX_ROWS) {
       throw Failure.tooLarge(
           "a workbook holds "
-              + Cells.count(MOST_ROWS, "row")
+              + Cells.count(MAX_ROWS, "row")
               + " below its heading, and the result has more."
               + ALTERNATIVE);
     }
@@ -74,7 +74,7 @@ final class WorkbookWriter implements RowWriter {
     switch (value) {
       case Value.Null _ -> {}
       case Value.Bool(boolean truth) -> sheet.value(row, column, truth);
-      case Value.Int(long number) when number >= -LARGEST_INTEGER && number <= LARGEST_INTEGER ->
+      case Value.Int(long number) when number >= -MAX_INTEGER && number <= MAX_INTEGER ->
           sheet.value(row, column, number);
       case Value.Real(double number) when Double.isFinite(number) ->
           sheet.value(row, column, number);
@@ -101,17 +101,17 @@ final class WorkbookWriter implements RowWriter {
       return false;
     }
     BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
-    return number.precision() <= MOST_DIGITS
-        && number.precision() - number.scale() <= MOST_DIGITS
-        && number.scale() <= MOST_DECIMALS;
+    return number.precision() <= MAX_DIGITS
+        && number.precision() - number.scale() <= MAX_DIGITS
+        && number.scale() <= MAX_DECIMALS;
   }
 
   /** Inline, since shared strings stay in memory to the end. Only a run keeps its edge spaces. */
   private void putText(int column, String text) {
-    if (text.length() > LONGEST_CELL) {
+    if (text.length() > MAX_CELL_LENGTH) {
       throw Failure.tooLarge(
           "a workbook's cell holds "
-              + Cells.count(LONGEST_CELL, "character")
+              + Cells.count(MAX_CELL_LENGTH, "character")
               + ", and row "
               + Cells.count(row)
               + " has "

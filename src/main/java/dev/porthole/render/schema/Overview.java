@@ -18,8 +18,8 @@ import java.util.StringJoiner;
 
 /** Many tables within a budget. A schema that is too large sheds detail, step by step. */
 public final class Overview {
-  private static final int FEWEST_FOLDED = 3;
-  private static final int MOST_TITLES_IN_FOLD = 8;
+  private static final int MIN_FOLDED = 3;
+  private static final int MAX_TITLES_IN_FOLD = 8;
   private static final int WIDE_TABLE = 100;
   private static final String THE_REST =
       " Give inspect_schema a table_name for one table, or a pattern such as ";
@@ -112,7 +112,7 @@ public final class Overview {
     }
     List<String> entries = new ArrayList<>();
     for (List<TableText> same : shapes.values()) {
-      if (same.size() < FEWEST_FOLDED) {
+      if (same.size() < MIN_FOLDED) {
         entries.addAll(entries(same, detail));
       } else {
         entries.add(titles(same, detail) + body(same.getFirst(), detail));
@@ -128,7 +128,7 @@ public final class Overview {
         table -> families.computeIfAbsent(family(table), _ -> new ArrayList<>()).add(table));
     StringJoiner titles = new StringJoiner(", ");
     for (List<TableText> family : families.values()) {
-      if (family.size() <= MOST_TITLES_IN_FOLD) {
+      if (family.size() <= MAX_TITLES_IN_FOLD) {
         family.forEach(table -> titles.add(table.title(detail)));
       } else {
         List<String> names =

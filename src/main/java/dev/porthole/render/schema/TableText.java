@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 
 /** One table in words: the facts of its DDL, in fewer tokens. */
 public record TableText(Table table, RowCount count, Dialect dialect, int mostColumns) {
-  private static final int LONGEST_FACT = 400;
-  private static final int MOST_TRIGGERS_NAMED = 3;
+  private static final int MAX_FACT_LENGTH = 400;
+  private static final int MAX_TRIGGERS_NAMED = 3;
 
   public TableText(Table table, RowCount count, Dialect dialect) {
     this(table, count, dialect, Integer.MAX_VALUE);
@@ -87,7 +87,7 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
 
   /** Their names say little, and the table's own sheet has their statements. */
   private Stream<String> triggers() {
-    return table.triggers().size() > MOST_TRIGGERS_NAMED
+    return table.triggers().size() > MAX_TRIGGERS_NAMED
         ? Stream.of(Cells.count(table.triggers().size()))
         : table.triggers().stream().map(trigger -> dialect.spell(trigger.name()));
   }
@@ -174,7 +174,9 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
   /** The whole of a long fact is in the table's CREATE statement. */
   private static String fact(String text) {
     return Cells.oneLine(
-        text.length() <= LONGEST_FACT ? text : Cells.plain(new Value.Text(text).cut(LONGEST_FACT)));
+        text.length() <= MAX_FACT_LENGTH
+            ? text
+            : Cells.plain(new Value.Text(text).cut(MAX_FACT_LENGTH)));
   }
 
   private static void add(StringJoiner text, boolean applies, String words) {

@@ -62,16 +62,16 @@ public final class Mistake {
             .or(
                 () ->
                     after(NO_COLUMN, reason)
-                        .flatMap(name -> OtherDialects.forFirstArgument(name, tokens)))
+                        .flatMap(name -> SqliteDialectHints.forFirstArgument(name, tokens)))
             .or(() -> after(NO_COLUMN, reason).map(this::forColumn))
             .or(
                 () ->
                     after(NO_TABLE, reason)
-                        .flatMap(name -> OtherDialects.forPosition(name, tokens)))
+                        .flatMap(name -> SqliteDialectHints.forPosition(name, tokens)))
             .or(() -> after(NO_TABLE, reason).map(this::forTable))
-            .or(() -> after(NO_FUNCTION, reason).map(OtherDialects::forFunction))
+            .or(() -> after(NO_FUNCTION, reason).map(SqliteDialectHints::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
-            .orElseGet(() -> OtherDialects.forMessage(reason, tokens, at));
+            .orElseGet(() -> SqliteDialectHints.forMessage(reason, tokens, at));
     return new Value.Text(reason).cut(300).value()
         + (at < 0 ? "" : Statement.where(sql, at))
         + "."
@@ -135,7 +135,7 @@ public final class Mistake {
           + " holds.";
     }
     return near.isEmpty()
-        ? OtherDialects.forName(wrong)
+        ? SqliteDialectHints.forName(wrong)
             .orElseGet(() -> NearNames.listing(" Tables: ", names, " See list_tables."))
         : near;
   }
@@ -157,7 +157,7 @@ public final class Mistake {
               .distinct()
               .map(Dialect.SQLITE::spell)
               .toList();
-      return OtherDialects.forName(name)
+      return SqliteDialectHints.forName(name)
           .orElseGet(
               () ->
                   (wrong.contains(".") ? "" : " Text needs single quotes.")

@@ -78,7 +78,7 @@ public final class Catalog {
     Table table = tables.get(entry.name());
     if (table == null) {
       // Not computeIfAbsent: a call must never wait on another call's slow read.
-      table = new TableReader(connection, this, entry).read();
+      table = new SqliteTableReader(connection, this, entry).read();
       tables.put(entry.name(), table);
     }
     return table;

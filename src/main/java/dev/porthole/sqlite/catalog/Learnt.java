@@ -7,14 +7,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What earlier calls learnt about one database. This is kept between calls; connections are not.
- */
+/** The cache of one database's catalog and row counts, which outlasts connections. */
 public final class Learnt {
-  private record State(
+  private record CachedState(
       Object version, long schemaVersion, Catalog catalog, Map<String, RowCount> counts) {}
 
-  private volatile @Nullable State last;
+  private volatile @Nullable CachedState last;
 
   public Catalog catalog(GuardedConnection connection, Object version) {
     return state(connection, version).catalog();
@@ -25,10 +23,10 @@ public final class Learnt {
     return state(connection, version).counts();
   }
 
-  private State state(GuardedConnection connection, Object version) {
+  private CachedState state(GuardedConnection connection, Object version) {
     long schemaVersion =
         connection.select("PRAGMA main.schema_version").getFirst().getFirst().asLong();
-    State known = last;
+    CachedState known = last;
     if (known != null
         && known.version().equals(version)
         && known.schemaVersion() == schemaVersion) {
@@ -40,7 +38,7 @@ public final class Learnt {
         known != null && known.catalog().entries().equals(entries)
             ? known.catalog()
             : new Catalog(entries);
-    State state = new State(version, schemaVersion, catalog, new ConcurrentHashMap<>());
+    CachedState state = new CachedState(version, schemaVersion, catalog, new ConcurrentHashMap<>());
     last = state;
     return state;
   }

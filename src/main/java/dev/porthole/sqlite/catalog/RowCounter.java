@@ -53,7 +53,7 @@ public final class RowCounter {
     this.connection = connection;
     this.catalog = catalog;
     this.known = known;
-    // Counts are a side dish: most of the call's time is left for the rest.
+    // Counting gets a small share of the time limit.
     exact = new Deadline(Collections.min(List.of(ALL_TABLES, call.remaining().dividedBy(4))));
     estimates =
         new Deadline(Collections.min(List.of(FOR_ESTIMATES, call.remaining().dividedBy(2))));

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 public final class RowidRanges {
   private static final int PROBED_ROWS = 100;
   private static final int STRETCHES = 32;
-  private static final int SHORTEST_RUN = 12;
-  private static final int MOST_RUNS = 256;
+  private static final int MIN_RUN_LENGTH = 12;
+  private static final int MAX_RUNS = 256;
 
   /** From one existing rowid to another. */
   record Range(long first, long last) {
@@ -103,10 +103,10 @@ public final class RowidRanges {
 
   /**
    * A condition that holds for short runs of rows from every stretch, and for the oldest and
-   * newest. The runs start at uneven steps, lest they fall in with a cycle in the data.
+   * newest. The runs start at uneven steps, so that they cannot coincide with a cycle in the data.
    */
   String sampleCondition(int rows) {
-    int runs = Math.clamp(rows / SHORTEST_RUN, 1, MOST_RUNS);
+    int runs = Math.clamp(rows / MIN_RUN_LENGTH, 1, MAX_RUNS);
     List<Range> ranges = split(Math.min(runs, STRETCHES));
     int each = runs / ranges.size();
     int run = Math.max(1, rows / (each * ranges.size() + 1));

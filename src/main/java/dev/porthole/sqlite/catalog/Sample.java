@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 /** SQL for rows spread over a whole table. See {@link Session#sample}. */
 public final class Sample {
-  private static final int MOST_STARTS = 128;
+  private static final int MAX_STARTS = 128;
 
   private Sample() {}
 
@@ -50,7 +50,7 @@ public final class Sample {
       return select(table, columns) + ")";
     }
     String key = list(table.primaryKey());
-    List<String> starts = starts(connection, table, Math.max(1, rows / (MOST_STARTS / 2)));
+    List<String> starts = starts(connection, table, Math.max(1, rows / (MAX_STARTS / 2)));
     int run = Math.max(1, rows / (starts.size() + 1));
     StringJoiner runs = new StringJoiner(" UNION ALL ");
     for (String start : starts) {
@@ -88,7 +88,7 @@ public final class Sample {
     long stride = firstStride;
     for (var next = connection.select(select + order); !next.isEmpty(); ) {
       starts.add(next.getFirst().getFirst().asText());
-      if (starts.size() > MOST_STARTS) {
+      if (starts.size() > MAX_STARTS) {
         for (int i = 1; i < starts.size(); i++) {
           starts.remove(i);
         }

@@ -9,19 +9,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The way from C back into Java. SQLite is given one shared entry point and a key as its context
+ * Upcalls from C into Java. SQLite is given one shared entry point and a key as its context
  * pointer, because every new entry point is costly and is never freed.
  */
 final class Callbacks {
   /** A callback's words after the context pointer; those that C does not pass hold garbage. */
-  interface Target {
+  interface Callback {
     long run(long[] words);
   }
 
   /** SQLITE_DENY to the authorizer and "stop" to the progress handler. */
   private static final long REFUSE = 1;
 
-  private static final Map<Long, Target> TARGETS = new ConcurrentHashMap<>();
+  private static final Map<Long, Callback> TARGETS = new ConcurrentHashMap<>();
   private static final AtomicLong KEYS = new AtomicLong();
 
   /** For every callback whose first argument is its context pointer. */
@@ -36,11 +36,11 @@ final class Callbacks {
   private Callbacks() {}
 
   /** For a method of a C object, which is given that object's address in place of a context. */
-  static void register(long address, Target target) {
+  static void register(long address, Callback target) {
     TARGETS.put(address, target);
   }
 
-  static long register(Target target) {
+  static long register(Callback target) {
     long key = KEYS.incrementAndGet();
     TARGETS.put(key, target);
     return key;
@@ -53,7 +53,7 @@ final class Callbacks {
   /** An exception that left this method would end the JVM. */
   static long dispatch(long key, long a, long b, long c, long d, long e, long f) {
     try {
-      Target target = TARGETS.get(key);
+      Callback target = TARGETS.get(key);
       return target == null ? REFUSE : target.run(new long[] {a, b, c, d, e, f});
     } catch (Throwable failure) {
       return REFUSE;
@@ -76,7 +76,8 @@ final class Callbacks {
 
   static long dispatchFunction(Library library, long context, long count, long values) {
     try {
-      return dispatch(library.call(Api.USER_DATA, context), context, count, values, 0, 0, 0);
+      return dispatch(
+          library.call(NativeFunction.USER_DATA, context), context, count, values, 0, 0, 0);
     } catch (Throwable failure) {
       return REFUSE;
     }
@@ -88,7 +89,7 @@ final class Callbacks {
 
   private static MethodHandle find(String name, Class<?> first, int words) {
     try {
-      MethodType type = Native.words(words).toMethodType().insertParameterTypes(0, first);
+      MethodType type = NativeCalls.words(words).toMethodType().insertParameterTypes(0, first);
       return MethodHandles.lookup().findStatic(Callbacks.class, name, type);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
@@ -96,6 +97,8 @@ final class Callbacks {
   }
 
   private static long stub(MethodHandle target, int words) {
-    return Native.LINKER.upcallStub(target, Native.words(words), Arena.global()).address();
+    return NativeCalls.LINKER
+        .upcallStub(target, NativeCalls.words(words), Arena.global())
+        .address();
   }
 }

@@ -30,21 +30,22 @@ public final class Connection implements AutoCloseable {
     vfs = new Vfs(library);
     int code;
     try (Arena arena = Arena.ofConfined()) {
-      long out = Native.slot(arena);
+      long out = NativeCalls.slot(arena);
       code =
           (int)
               library.call(
-                  Api.OPEN_V2,
-                  Native.copy(arena, uri),
+                  NativeFunction.OPEN_V2,
+                  NativeCalls.copy(arena, uri),
                   out,
                   flags | URI | NO_MUTEX,
-                  Native.copy(arena, vfs.name()));
-      handle = Native.pointer(out);
+                  NativeCalls.copy(arena, vfs.name()));
+      handle = NativeCalls.pointer(out);
     }
     if (code != 0) {
       SqliteException error =
-          new SqliteException(code, Native.string(library.call(Api.ERRMSG, handle)), -1);
-      library.call(Api.CLOSE_V2, handle);
+          new SqliteException(
+              code, NativeCalls.string(library.call(NativeFunction.ERRMSG, handle)), -1);
+      library.call(NativeFunction.CLOSE_V2, handle);
       vfs.unregister();
       throw error;
     }
@@ -69,47 +70,57 @@ public final class Connection implements AutoCloseable {
   /** sqlite3_prepare_v2, for the first statement of the text. */
   public Prepared prepare(String sql) {
     try (Arena arena = Arena.ofConfined()) {
-      long out = Native.slot(arena);
-      long tail = Native.slot(arena);
-      check(library.call(Api.PREPARE_V2, handle, Native.copy(arena, sql), -1, out, tail));
-      if (Native.pointer(out) == 0) {
+      long out = NativeCalls.slot(arena);
+      long tail = NativeCalls.slot(arena);
+      check(
+          library.call(
+              NativeFunction.PREPARE_V2, handle, NativeCalls.copy(arena, sql), -1, out, tail));
+      if (NativeCalls.pointer(out) == 0) {
         throw new SqliteException(SqliteException.ERROR, "there is no statement", -1);
       }
-      return new Prepared(library, this, Native.pointer(out), Native.string(Native.pointer(tail)));
+      return new Prepared(
+          library, this, NativeCalls.pointer(out), NativeCalls.string(NativeCalls.pointer(tail)));
     }
   }
 
   /** sqlite3_db_config, for an option that is on or off. */
   public void configure(int option, boolean on) {
-    if (Native.callVariadic(library.address(Api.DB_CONFIG), handle, option, on ? 1 : 0, 0) != 0) {
+    if (NativeCalls.callVariadic(
+            library.address(NativeFunction.DB_CONFIG), handle, option, on ? 1 : 0, 0)
+        != 0) {
       throw new IllegalStateException("this SQLite lacks the option " + option);
     }
   }
 
   /** sqlite3_changes64: the rows that the last statement itself changed. */
   public long changes() {
-    return library.call(Api.CHANGES64, handle);
+    return library.call(NativeFunction.CHANGES64, handle);
   }
 
   /** sqlite3_total_changes64, which counts triggers and cascades but not what REPLACE deletes. */
   public long totalChanges() {
-    return library.call(Api.TOTAL_CHANGES64, handle);
+    return library.call(NativeFunction.TOTAL_CHANGES64, handle);
   }
 
   /** sqlite3_db_status: whether a deferred foreign key would fail a commit now. */
   public boolean hasBrokenForeignKeys() {
     try (Arena arena = Arena.ofConfined()) {
-      long current = Native.slot(arena);
+      long current = NativeCalls.slot(arena);
       check(
           library.call(
-              Api.DB_STATUS, handle, DEFERRED_FOREIGN_KEYS, current, Native.slot(arena), 0));
-      return Native.pointer(current) != 0;
+              NativeFunction.DB_STATUS,
+              handle,
+              DEFERRED_FOREIGN_KEYS,
+              current,
+              NativeCalls.slot(arena),
+              0));
+      return NativeCalls.pointer(current) != 0;
     }
   }
 
   /** sqlite3_limit. */
   public void limit(int which, int value) {
-    library.call(Api.LIMIT, handle, which, value);
+    library.call(NativeFunction.LIMIT, handle, which, value);
   }
 
   /** The file's first bytes, padded with zeros. */
@@ -120,25 +131,25 @@ public final class Connection implements AutoCloseable {
   /** sqlite3_file_control, for the main database's file. */
   public DatabaseFile file() {
     try (Arena arena = Arena.ofConfined()) {
-      long out = Native.slot(arena);
-      check(library.call(Api.FILE_CONTROL, handle, 0, FILE_POINTER, out));
-      return new DatabaseFile(Native.pointer(out));
+      long out = NativeCalls.slot(arena);
+      check(library.call(NativeFunction.FILE_CONTROL, handle, 0, FILE_POINTER, out));
+      return new DatabaseFile(NativeCalls.pointer(out));
     }
   }
 
   /** The backup API: replaces a schema by the one of that name in another connection. */
   public void copyFrom(Connection source, String schema) {
     try (Arena arena = Arena.ofConfined()) {
-      long name = Native.copy(arena, schema);
-      long backup = library.call(Api.BACKUP_INIT, handle, name, source.handle, name);
+      long name = NativeCalls.copy(arena, schema);
+      long backup = library.call(NativeFunction.BACKUP_INIT, handle, name, source.handle, name);
       if (backup == 0) {
         throw error();
       }
       int code = 0;
       while (code == 0 && !aborted && !source.aborted) {
-        code = (int) library.call(Api.BACKUP_STEP, backup, BACKUP_PAGES_PER_STEP);
+        code = (int) library.call(NativeFunction.BACKUP_STEP, backup, BACKUP_PAGES_PER_STEP);
       }
-      check(library.call(Api.BACKUP_FINISH, backup));
+      check(library.call(NativeFunction.BACKUP_FINISH, backup));
       if (code != Prepared.DONE) {
         throw new SqliteException(SqliteException.INTERRUPT, "interrupted", -1);
       }
@@ -168,7 +179,7 @@ public final class Connection implements AutoCloseable {
   /** sqlite3_interrupt. The lock keeps it from racing {@link #close}. */
   public synchronized void interrupt() {
     if (handle != 0) {
-      library.call(Api.INTERRUPT, handle);
+      library.call(NativeFunction.INTERRUPT, handle);
     }
   }
 
@@ -181,7 +192,7 @@ public final class Connection implements AutoCloseable {
       handle = 0;
     }
     if (closing != 0) {
-      library.call(Api.CLOSE_V2, closing);
+      library.call(NativeFunction.CLOSE_V2, closing);
       hooks.forget();
       vfs.unregister();
       library.countHandle(-1);
@@ -198,9 +209,11 @@ public final class Connection implements AutoCloseable {
     requireNotAborted();
     SqliteException error =
         new SqliteException(
-            (int) library.call(Api.EXTENDED_ERRCODE, handle),
-            Native.string(library.call(Api.ERRMSG, handle)),
-            library.has(Api.ERROR_OFFSET) ? (int) library.call(Api.ERROR_OFFSET, handle) : -1);
+            (int) library.call(NativeFunction.EXTENDED_ERRCODE, handle),
+            NativeCalls.string(library.call(NativeFunction.ERRMSG, handle)),
+            library.has(NativeFunction.ERROR_OFFSET)
+                ? (int) library.call(NativeFunction.ERROR_OFFSET, handle)
+                : -1);
     errorListener.accept(error);
     return error;
   }

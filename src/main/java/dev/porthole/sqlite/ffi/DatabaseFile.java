@@ -41,10 +41,10 @@ public final class DatabaseFile {
   byte[] header(int size) {
     try (Arena arena = Arena.ofConfined()) {
       long buffer = arena.allocate(size).address();
-      if (Native.pointer(file) != 0) {
+      if (NativeCalls.pointer(file) != 0) {
         call(READ, buffer, size, 0);
       }
-      return Native.bytes(buffer, size);
+      return NativeCalls.bytes(buffer, size);
     }
   }
 
@@ -57,7 +57,7 @@ public final class DatabaseFile {
     if (code != 0 && code != SqliteException.BUSY) {
       throw new SqliteException(code, "it cannot be locked", -1);
     }
-    if (code == 0 && Posix.isLockedByOthers(Native.integer(file + DESCRIPTOR), PENDING_BYTE)) {
+    if (code == 0 && Posix.isLockedByOthers(NativeCalls.integer(file + DESCRIPTOR), PENDING_BYTE)) {
       unlock();
       return false;
     }
@@ -72,8 +72,8 @@ public final class DatabaseFile {
   /** Whether the file has been deleted or replaced since it was opened. */
   public boolean hasMoved() {
     try (Arena arena = Arena.ofConfined()) {
-      long moved = Native.slot(arena);
-      return call(FILE_CONTROL, HAS_MOVED, moved) == 0 && Native.integer(moved) != 0;
+      long moved = NativeCalls.slot(arena);
+      return call(FILE_CONTROL, HAS_MOVED, moved) == 0 && NativeCalls.integer(moved) != 0;
     }
   }
 
@@ -83,10 +83,11 @@ public final class DatabaseFile {
    */
   public String walIndexHeader() {
     try (Arena arena = Arena.ofConfined()) {
-      long page = Native.slot(arena);
+      long page = NativeCalls.slot(arena);
       int code = call(SHM_MAP, 0, WAL_INDEX_PAGE_BYTES, 0, page);
-      return (code == 0 || code == SqliteException.READONLY) && Native.pointer(page) != 0
-          ? HexFormat.of().formatHex(Native.bytes(Native.pointer(page), WAL_INDEX_HEADER_BYTES))
+      return (code == 0 || code == SqliteException.READONLY) && NativeCalls.pointer(page) != 0
+          ? HexFormat.of()
+              .formatHex(NativeCalls.bytes(NativeCalls.pointer(page), WAL_INDEX_HEADER_BYTES))
           : "";
     }
   }
@@ -100,6 +101,6 @@ public final class DatabaseFile {
     long[] words = new long[arguments.length + 1];
     words[0] = file;
     System.arraycopy(arguments, 0, words, 1, arguments.length);
-    return Native.callStored(Native.pointer(file) + method, words);
+    return NativeCalls.callStored(NativeCalls.pointer(file) + method, words);
   }
 }

@@ -53,14 +53,14 @@ public final class Hooks {
     long key =
         register(
             w -> {
-              String second = w[2] == 0 ? null : Native.string(w[2]);
+              String second = w[2] == 0 ? null : NativeCalls.string(w[2]);
               Access access =
                   new Access(
                       Access.Action.of((int) w[0]),
-                      Native.string(w[1]),
+                      NativeCalls.string(w[1]),
                       second,
-                      Native.string(w[3]),
-                      Native.string(w[4]));
+                      NativeCalls.string(w[3]),
+                      NativeCalls.string(w[4]));
               if (!allows.test(access)) {
                 return DENY;
               }
@@ -70,7 +70,7 @@ public final class Hooks {
                   ? IGNORE
                   : 0;
             });
-    library.call(Api.SET_AUTHORIZER, connection, Callbacks.ENTRY, key);
+    library.call(NativeFunction.SET_AUTHORIZER, connection, Callbacks.ENTRY, key);
   }
 
   /** sqlite3_update_hook, for some tables. Set it before the statements are compiled. */
@@ -79,19 +79,19 @@ public final class Hooks {
     long key =
         register(
             w -> {
-              String table = Native.string(w[2]);
+              String table = NativeCalls.string(w[2]);
               if (tables.test(table)) {
                 listener.changed(Access.Action.of((int) w[0]), table, w[3]);
               }
               return 0;
             });
-    library.call(Api.UPDATE_HOOK, connection, Callbacks.ENTRY, key);
+    library.call(NativeFunction.UPDATE_HOOK, connection, Callbacks.ENTRY, key);
   }
 
   /** sqlite3_progress_handler. */
   public void onProgress(int instructions, BooleanSupplier mustStop) {
     library.call(
-        Api.PROGRESS_HANDLER,
+        NativeFunction.PROGRESS_HANDLER,
         connection,
         instructions,
         Callbacks.ENTRY,
@@ -101,7 +101,7 @@ public final class Hooks {
   /** sqlite3_busy_handler. The test is given the number of earlier tries. */
   public void onBusy(IntPredicate tryAgain) {
     library.call(
-        Api.BUSY_HANDLER,
+        NativeFunction.BUSY_HANDLER,
         connection,
         Callbacks.ENTRY,
         register(w -> tryAgain.test((int) w[0]) ? 1 : 0));
@@ -112,10 +112,10 @@ public final class Hooks {
     long key =
         register(
             w -> {
-              listener.accept(Native.string(w[2]));
+              listener.accept(NativeCalls.string(w[2]));
               return 0;
             });
-    library.call(Api.COLLATION_NEEDED, connection, key, Callbacks.ENTRY);
+    library.call(NativeFunction.COLLATION_NEEDED, connection, key, Callbacks.ENTRY);
   }
 
   /** sqlite3_create_collation. */
@@ -123,7 +123,12 @@ public final class Hooks {
     long key = register(w -> order.compare(text(w[1], w[0]), text(w[3], w[2])));
     try (Arena arena = Arena.ofConfined()) {
       library.call(
-          Api.CREATE_COLLATION, connection, Native.copy(arena, name), UTF8, key, Callbacks.ENTRY);
+          NativeFunction.CREATE_COLLATION,
+          connection,
+          NativeCalls.copy(arena, name),
+          UTF8,
+          key,
+          Callbacks.ENTRY);
     }
   }
 
@@ -140,9 +145,9 @@ public final class Hooks {
       int code =
           (int)
               library.call(
-                  Api.CREATE_FUNCTION,
+                  NativeFunction.CREATE_FUNCTION,
                   connection,
-                  Native.copy(arena, name),
+                  NativeCalls.copy(arena, name),
                   arity,
                   ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS,
                   key,
@@ -159,36 +164,39 @@ public final class Hooks {
     try {
       List<NativeValue> arguments = new ArrayList<>(count);
       for (int i = 0; i < count; i++) {
-        arguments.add(new NativeValue(library, Native.pointer(values + (long) Long.BYTES * i)));
+        arguments.add(
+            new NativeValue(library, NativeCalls.pointer(values + (long) Long.BYTES * i)));
       }
       Object result = function.apply(arguments);
       if (result instanceof Long number) {
-        library.call(Api.RESULT_INT64, context, number);
+        library.call(NativeFunction.RESULT_INT64, context, number);
       } else if (result instanceof NativeValue value) {
-        library.call(Api.RESULT_VALUE, context, value.handle());
+        library.call(NativeFunction.RESULT_VALUE, context, value.handle());
       } else if (result != null) {
-        answer(Api.RESULT_TEXT, context, result.toString());
+        answer(NativeFunction.RESULT_TEXT, context, result.toString());
       }
     } catch (RuntimeException | VirtualMachineError e) {
-      answer(Api.RESULT_ERROR, context, requireNonNullElse(e.getMessage(), e.toString()));
+      answer(
+          NativeFunction.RESULT_ERROR, context, requireNonNullElse(e.getMessage(), e.toString()));
       if (e instanceof SqliteException error) {
-        library.call(Api.RESULT_ERROR_CODE, context, error.extendedCode());
+        library.call(NativeFunction.RESULT_ERROR_CODE, context, error.extendedCode());
       }
     }
   }
 
-  private void answer(Api function, long context, String text) {
+  private void answer(NativeFunction function, long context, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     try (Arena arena = Arena.ofConfined()) {
-      library.call(function, context, Native.copy(arena, bytes), bytes.length, Native.TRANSIENT);
+      library.call(
+          function, context, NativeCalls.copy(arena, bytes), bytes.length, NativeCalls.TRANSIENT);
     }
   }
 
   private static String text(long address, long size) {
-    return new String(Native.bytes(address, (int) size), UTF_8);
+    return new String(NativeCalls.bytes(address, (int) size), UTF_8);
   }
 
-  private long register(Callbacks.Target target) {
+  private long register(Callbacks.Callback target) {
     long key = Callbacks.register(target);
     keys.add(key);
     return key;

@@ -12,11 +12,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Library {
   private static final int CONFIG_MEMSTATUS = 9;
 
-  private final Map<Api, MemorySegment> functions = new EnumMap<>(Api.class);
+  private final Map<NativeFunction, MemorySegment> functions = new EnumMap<>(NativeFunction.class);
   private final AtomicInteger handles = new AtomicInteger();
 
   private Library(SymbolLookup symbols) {
-    for (Api function : Api.values()) {
+    for (NativeFunction function : NativeFunction.values()) {
       symbols.find(function.symbol()).ifPresent(address -> functions.put(function, address));
     }
   }
@@ -30,7 +30,7 @@ public final class Library {
   public static Optional<Library> load(String nameOrPath) {
     try {
       return Optional.of(new Library(SymbolLookup.libraryLookup(nameOrPath, Arena.global())))
-          .filter(library -> library.has(Api.LIBVERSION_NUMBER));
+          .filter(library -> library.has(NativeFunction.LIBVERSION_NUMBER));
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
@@ -38,18 +38,18 @@ public final class Library {
 
   /** sqlite3_libversion. */
   public String version() {
-    return Native.string(call(Api.LIBVERSION));
+    return NativeCalls.string(call(NativeFunction.LIBVERSION));
   }
 
   /** sqlite3_libversion_number: 3040001 for 3.40.1. */
   public int versionNumber() {
-    return (int) call(Api.LIBVERSION_NUMBER);
+    return (int) call(NativeFunction.LIBVERSION_NUMBER);
   }
 
   /** sqlite3_hard_heap_limit64, after switching on the accounting that it needs. */
   public void limitHeap(long bytes) {
-    Native.callVariadic(address(Api.CONFIG), CONFIG_MEMSTATUS, 1);
-    call(Api.HARD_HEAP_LIMIT64, bytes);
+    NativeCalls.callVariadic(address(NativeFunction.CONFIG), CONFIG_MEMSTATUS, 1);
+    call(NativeFunction.HARD_HEAP_LIMIT64, bytes);
   }
 
   /** How many connections and statements are open. */
@@ -61,11 +61,11 @@ public final class Library {
     handles.addAndGet(change);
   }
 
-  boolean has(Api function) {
+  boolean has(NativeFunction function) {
     return functions.containsKey(function);
   }
 
-  MemorySegment address(Api function) {
+  MemorySegment address(NativeFunction function) {
     MemorySegment address = functions.get(function);
     if (address == null) {
       throw new IllegalStateException("this SQLite lacks " + function.symbol());
@@ -73,7 +73,7 @@ public final class Library {
     return address;
   }
 
-  long call(Api function, long... words) {
-    return Native.call(address(function), words);
+  long call(NativeFunction function, long... words) {
+    return NativeCalls.call(address(function), words);
   }
 }

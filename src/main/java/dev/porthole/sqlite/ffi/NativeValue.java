@@ -22,36 +22,36 @@ public final class NativeValue {
 
   /** sqlite3_value_type. Ask before the others, which may convert the value. */
   public int type() {
-    return (int) library.call(Api.VALUE_TYPE, handle);
+    return (int) library.call(NativeFunction.VALUE_TYPE, handle);
   }
 
   /** sqlite3_value_int64. */
   public long integer() {
-    return library.call(Api.VALUE_INT64, handle);
+    return library.call(NativeFunction.VALUE_INT64, handle);
   }
 
   /** sqlite3_value_double. */
   public double real() {
-    return Native.callForReal(library.address(Api.VALUE_DOUBLE), handle);
+    return NativeCalls.callForReal(library.address(NativeFunction.VALUE_DOUBLE), handle);
   }
 
   /** sqlite3_value_text, read by its length because text may hold NUL. Not a copy. */
   public ByteBuffer utf8() {
-    long address = library.call(Api.VALUE_TEXT, handle);
+    long address = library.call(NativeFunction.VALUE_TEXT, handle);
     if (address == 0 && type() == TEXT) {
       throw outOfMemory();
     }
-    return Native.view(address, size());
+    return NativeCalls.view(address, size());
   }
 
   /** sqlite3_value_blob. Not a copy. */
   public ByteBuffer blob() {
     int size = size();
-    long address = library.call(Api.VALUE_BLOB, handle);
+    long address = library.call(NativeFunction.VALUE_BLOB, handle);
     if (address == 0 && size > 0) {
       throw outOfMemory();
     }
-    return Native.view(address, size);
+    return NativeCalls.view(address, size);
   }
 
   /** The value converted to text, whole. */
@@ -65,7 +65,7 @@ public final class NativeValue {
 
   /** sqlite3_value_bytes. */
   public int size() {
-    return (int) library.call(Api.VALUE_BYTES, handle);
+    return (int) library.call(NativeFunction.VALUE_BYTES, handle);
   }
 
   private static SqliteException outOfMemory() {

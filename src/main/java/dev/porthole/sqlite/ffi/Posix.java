@@ -11,10 +11,10 @@ public final class Posix {
   private static final int F_TEST = 3;
 
   /** Looked up on first use, which Windows never makes. */
-  private static final class Functions {
-    static final MemorySegment LSEEK = Native.LINKER.defaultLookup().findOrThrow("lseek");
-    static final MemorySegment LOCKF = Native.LINKER.defaultLookup().findOrThrow("lockf");
-    static final MemorySegment GETEUID = Native.LINKER.defaultLookup().findOrThrow("geteuid");
+  private static final class LibcFunctions {
+    static final MemorySegment LSEEK = NativeCalls.LINKER.defaultLookup().findOrThrow("lseek");
+    static final MemorySegment LOCKF = NativeCalls.LINKER.defaultLookup().findOrThrow("lockf");
+    static final MemorySegment GETEUID = NativeCalls.LINKER.defaultLookup().findOrThrow("geteuid");
   }
 
   private Posix() {}
@@ -22,12 +22,12 @@ public final class Posix {
   /** Whether another process has locked a byte. It only asks: no lock is taken or dropped. */
   static boolean isLockedByOthers(int descriptor, long offset) {
     return PRESENT
-        && Native.call(Functions.LSEEK, descriptor, offset, SEEK_SET) == offset
-        && (int) Native.call(Functions.LOCKF, descriptor, F_TEST, 1) != 0;
+        && NativeCalls.call(LibcFunctions.LSEEK, descriptor, offset, SEEK_SET) == offset
+        && (int) NativeCalls.call(LibcFunctions.LOCKF, descriptor, F_TEST, 1) != 0;
   }
 
   /** geteuid. */
   public static int userId() {
-    return (int) Native.call(Functions.GETEUID);
+    return (int) NativeCalls.call(LibcFunctions.GETEUID);
   }
 }

@@ -29,60 +29,67 @@ public final class Prepared implements AutoCloseable {
 
   /** sqlite3_stmt_readonly. */
   public boolean isReadOnly() {
-    return (int) library.call(Api.STMT_READONLY, handle) != 0;
+    return (int) library.call(NativeFunction.STMT_READONLY, handle) != 0;
   }
 
   /** sqlite3_bind_parameter_count. */
   public int parameterCount() {
-    return (int) library.call(Api.BIND_PARAMETER_COUNT, handle);
+    return (int) library.call(NativeFunction.BIND_PARAMETER_COUNT, handle);
   }
 
   /** sqlite3_bind_parameter_name, with its sign; empty for a bare {@code ?}. */
   public String parameterName(int index) {
-    return Native.string(library.call(Api.BIND_PARAMETER_NAME, handle, index));
+    return NativeCalls.string(library.call(NativeFunction.BIND_PARAMETER_NAME, handle, index));
   }
 
   /** sqlite3_bind_null. */
   public void bindNull(int index) {
-    connection.check(library.call(Api.BIND_NULL, handle, index));
+    connection.check(library.call(NativeFunction.BIND_NULL, handle, index));
   }
 
   /** sqlite3_bind_int64. */
   public void bindInteger(int index, long value) {
-    connection.check(library.call(Api.BIND_INT64, handle, index, value));
+    connection.check(library.call(NativeFunction.BIND_INT64, handle, index, value));
   }
 
   /** sqlite3_bind_double. */
   public void bindReal(int index, double value) {
-    connection.check(Native.callWithReal(library.address(Api.BIND_DOUBLE), handle, index, value));
+    connection.check(
+        NativeCalls.callWithReal(
+            library.address(NativeFunction.BIND_DOUBLE), handle, index, value));
   }
 
   /** sqlite3_bind_text. */
   public void bindText(int index, byte[] utf8) {
-    bindBytes(Api.BIND_TEXT, index, utf8);
+    bindBytes(NativeFunction.BIND_TEXT, index, utf8);
   }
 
   /** sqlite3_bind_blob. */
   public void bindBlob(int index, byte[] bytes) {
-    bindBytes(Api.BIND_BLOB, index, bytes);
+    bindBytes(NativeFunction.BIND_BLOB, index, bytes);
   }
 
   /** sqlite3_bind_value. */
   public void bindValue(int index, NativeValue value) {
-    connection.check(library.call(Api.BIND_VALUE, handle, index, value.handle()));
+    connection.check(library.call(NativeFunction.BIND_VALUE, handle, index, value.handle()));
   }
 
-  private void bindBytes(Api function, int index, byte[] bytes) {
+  private void bindBytes(NativeFunction function, int index, byte[] bytes) {
     try (Arena arena = Arena.ofConfined()) {
       connection.check(
           library.call(
-              function, handle, index, Native.copy(arena, bytes), bytes.length, Native.TRANSIENT));
+              function,
+              handle,
+              index,
+              NativeCalls.copy(arena, bytes),
+              bytes.length,
+              NativeCalls.TRANSIENT));
     }
   }
 
   /** sqlite3_step. Says whether a row is ready. */
   public boolean step() {
-    int code = (int) library.call(Api.STEP, handle);
+    int code = (int) library.call(NativeFunction.STEP, handle);
     if (code != ROW && code != DONE) {
       throw connection.error();
     }
@@ -92,12 +99,12 @@ public final class Prepared implements AutoCloseable {
 
   /** sqlite3_reset. Its result repeats the last step's error, which was already thrown. */
   public void reset() {
-    library.call(Api.RESET, handle);
+    library.call(NativeFunction.RESET, handle);
   }
 
   /** sqlite3_column_count. */
   public int columnCount() {
-    return (int) library.call(Api.COLUMN_COUNT, handle);
+    return (int) library.call(NativeFunction.COLUMN_COUNT, handle);
   }
 
   /** sqlite3_column_name, for every column. */
@@ -105,21 +112,21 @@ public final class Prepared implements AutoCloseable {
     int count = columnCount();
     List<String> names = new ArrayList<>(count);
     for (int column = 0; column < count; column++) {
-      names.add(Native.string(library.call(Api.COLUMN_NAME, handle, column)));
+      names.add(NativeCalls.string(library.call(NativeFunction.COLUMN_NAME, handle, column)));
     }
     return names;
   }
 
   /** sqlite3_column_value, which is safe to read because one thread uses the connection. */
   public NativeValue column(int column) {
-    return new NativeValue(library, library.call(Api.COLUMN_VALUE, handle, column));
+    return new NativeValue(library, library.call(NativeFunction.COLUMN_VALUE, handle, column));
   }
 
   /** sqlite3_finalize. */
   @Override
   public void close() {
     if (handle != 0) {
-      library.call(Api.FINALIZE, handle);
+      library.call(NativeFunction.FINALIZE, handle);
       handle = 0;
       library.countHandle(-1);
     }

@@ -44,13 +44,13 @@ public final class Vfs {
 
   Vfs(Library library) {
     this.library = library;
-    system = library.call(Api.VFS_FIND, 0);
-    address = Native.copy(memory, Native.bytes(system, VFS_BYTES));
+    system = library.call(NativeFunction.VFS_FIND, 0);
+    address = NativeCalls.copy(memory, NativeCalls.bytes(system, VFS_BYTES));
     name = "porthole" + Long.toHexString(address);
-    Native.store(address + NAME, Native.copy(memory, name));
-    Native.store(address + OPEN, Callbacks.ENTRY);
+    NativeCalls.store(address + NAME, NativeCalls.copy(memory, name));
+    NativeCalls.store(address + OPEN, Callbacks.ENTRY);
     Callbacks.register(address, w -> open(w[0], w[1], (int) w[2], w[3]));
-    library.call(Api.VFS_REGISTER, address, 0);
+    library.call(NativeFunction.VFS_REGISTER, address, 0);
   }
 
   /** What the {@code vfs} parameter of a URI calls it. */
@@ -76,7 +76,7 @@ public final class Vfs {
     boolean locksExternally = (flags & (OPEN_MAIN_DB | OPEN_WAL)) != 0 && locksExternally(path);
     // SQLite would create a missing -wal file even for a connection that only reads.
     int allowed = locksExternally ? flags & ~Connection.CREATE : flags;
-    int code = Native.callStored(system + OPEN, system, path, file, allowed, flagsOut);
+    int code = NativeCalls.callStored(system + OPEN, system, path, file, allowed, flagsOut);
     if (code == 0 && (flags & OPEN_MAIN_DB) != 0) {
       guardLocks(file, locksExternally);
     } else if (code == 0 && (flags & OPEN_DELETE_ON_CLOSE) != 0) {
@@ -86,11 +86,14 @@ public final class Vfs {
   }
 
   private boolean locksExternally(long path) {
-    return (int) library.call(Api.URI_BOOLEAN, path, Native.copy(memory, EXTERNAL_LOCK), 0) != 0;
+    return (int)
+            library.call(
+                NativeFunction.URI_BOOLEAN, path, NativeCalls.copy(memory, EXTERNAL_LOCK), 0)
+        != 0;
   }
 
   private void guardLocks(long file, boolean locksExternally) {
-    long original = Native.pointer(file);
+    long original = NativeCalls.pointer(file);
     long methods =
         intercept(
             file,
@@ -98,28 +101,29 @@ public final class Vfs {
             w -> exclusively(original + DatabaseFile.LOCK, file, w[0]),
             _ -> exclusively(original + DatabaseFile.CLOSE, file));
     if (locksExternally) {
-      Native.store(methods + DatabaseFile.LOCK, Callbacks.NO_OP);
-      Native.store(methods + DatabaseFile.UNLOCK, Callbacks.NO_OP);
+      NativeCalls.store(methods + DatabaseFile.LOCK, Callbacks.NO_OP);
+      NativeCalls.store(methods + DatabaseFile.UNLOCK, Callbacks.NO_OP);
       // SQLite waits up to 10 s for a usable WAL index, uninterruptibly. The caller retries
       // instead.
-      Native.store(address + SLEEP, Callbacks.NO_OP);
+      NativeCalls.store(address + SLEEP, Callbacks.NO_OP);
     }
   }
 
   private static int exclusively(long method, long... arguments) {
     synchronized (LOCKING_OR_CLOSING) {
-      return Native.callStored(method, arguments);
+      return NativeCalls.callStored(method, arguments);
     }
   }
 
   /** Gives the file a table of methods of its own, in which one method and xClose are replaced. */
   private long intercept(
-      long file, int method, Callbacks.Target replacement, Callbacks.Target close) {
+      long file, int method, Callbacks.Callback replacement, Callbacks.Callback close) {
     long methods =
-        Native.copy(memory, Native.bytes(Native.pointer(file), DatabaseFile.METHOD_BYTES));
-    Native.store(methods + method, Callbacks.ENTRY);
-    Native.store(methods + DatabaseFile.CLOSE, Callbacks.SECOND_ENTRY);
-    Native.store(file, methods);
+        NativeCalls.copy(
+            memory, NativeCalls.bytes(NativeCalls.pointer(file), DatabaseFile.METHOD_BYTES));
+    NativeCalls.store(methods + method, Callbacks.ENTRY);
+    NativeCalls.store(methods + DatabaseFile.CLOSE, Callbacks.SECOND_ENTRY);
+    NativeCalls.store(file, methods);
     Callbacks.register(file, replacement);
     Callbacks.register(
         file + 1,
@@ -133,7 +137,7 @@ public final class Vfs {
 
   /** SQLite's sorting threads call these too, though never two of them on one file. */
   private void countWrites(long file) {
-    long original = Native.pointer(file);
+    long original = NativeCalls.pointer(file);
     AtomicLong size = new AtomicLong();
     intercept(
         file,
@@ -147,17 +151,17 @@ public final class Vfs {
           }
           return stopped
               ? SqliteException.FULL
-              : Native.callStored(original + DatabaseFile.WRITE, file, w[0], w[1], w[2]);
+              : NativeCalls.callStored(original + DatabaseFile.WRITE, file, w[0], w[1], w[2]);
         },
         _ -> {
           temporaryBytes.addAndGet(-size.get());
-          return Native.callStored(original + DatabaseFile.CLOSE, file);
+          return NativeCalls.callStored(original + DatabaseFile.CLOSE, file);
         });
   }
 
   /** Call it once the connection is closed. */
   void unregister() {
-    library.call(Api.VFS_UNREGISTER, address);
+    library.call(NativeFunction.VFS_UNREGISTER, address);
     Callbacks.forget(address);
   }
 }

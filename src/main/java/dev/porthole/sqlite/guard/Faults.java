@@ -4,7 +4,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.sqlite.ffi.SqliteException;
 import java.util.Optional;
 
-/** Errors that lie with the file or the machine, not with the SQL. */
+/** Errors caused by the file or the machine, not by the SQL. */
 public final class Faults {
   /** The most memory that SQLite may take, over all calls together. */
   public static final long HEAP_BYTES = 512L << 20;

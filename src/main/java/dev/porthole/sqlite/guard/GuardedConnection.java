@@ -44,7 +44,7 @@ public final class GuardedConnection implements AutoCloseable {
   private final Connection connection;
   private final Deadline deadline;
   private final String label;
-  private final Watch watch;
+  private final Watchdog watchdog;
   private final FunctionLimiter quadratic;
   private final Set<String> standIns = new LinkedHashSet<>();
   private Rules rules = _ -> Optional.of("nothing is allowed on this connection.");
@@ -75,10 +75,10 @@ public final class GuardedConnection implements AutoCloseable {
     connection.limit(LIMIT_EXPRESSION_DEPTH, 1000);
     connection.limit(LIMIT_WORKER_THREADS, 2);
     connection.vfs().limitTemporaryFiles(MAX_TEMPORARY_BYTES);
-    watch = new Watch(connection, deadline);
-    quadratic = new FunctionLimiter(library, connection, watch::isOver);
+    watchdog = new Watchdog(connection, deadline);
+    quadratic = new FunctionLimiter(library, connection, watchdog::isOver);
     connection.hooks().authorize(this::allows);
-    connection.hooks().createFunction("regexp", 2, new Regexp(watch::isOver));
+    connection.hooks().createFunction("regexp", 2, new RegexpFunction(watchdog::isOver));
     connection.hooks().onCollationNeeded(this::standIn);
   }
 
@@ -161,7 +161,7 @@ public final class GuardedConnection implements AutoCloseable {
    * @param lenient whether a double-quoted name that matches no column is read as text
    */
   public Prepared prepare(String sql, boolean lenient) {
-    if (watch.isOver()) {
+    if (watchdog.isOver()) {
       throw deadline.failure();
     }
     if (lenient != doubleQuotedText) {
@@ -194,12 +194,12 @@ public final class GuardedConnection implements AutoCloseable {
 
   /** Does work that fails with SQLITE_BUSY at once, where it would wait for a lock. */
   public <T> T withoutWaiting(Supplier<T> work) {
-    return watch.withoutWaiting(work);
+    return watchdog.withoutWaiting(work);
   }
 
   /** Lets the work under way, a commit, run past the deadline without being aborted. */
   public void stopWatching() {
-    watch.close();
+    watchdog.close();
   }
 
   /** Has a connection that will only read skip a definition that this SQLite cannot parse. */
@@ -239,12 +239,12 @@ public final class GuardedConnection implements AutoCloseable {
 
   /** See {@link Session#within}. */
   public <T> Optional<T> within(Duration slice, Supplier<T> work) {
-    return watch.within(slice, work);
+    return watchdog.within(slice, work);
   }
 
   /** Whether the call's time, or the current slice of it, has ended. */
   public boolean isOver() {
-    return watch.isOver();
+    return watchdog.isOver();
   }
 
   /** The collations that the file asked for and that were replaced by a guess. */
@@ -260,7 +260,7 @@ public final class GuardedConnection implements AutoCloseable {
               + (MAX_TEMPORARY_BYTES >> 30)
               + " GB of temporary disk. Sort, group or change fewer rows or columns.");
     }
-    if (watch.isOver() && error.code() != SqliteException.BUSY) {
+    if (watchdog.isOver() && error.code() != SqliteException.BUSY) {
       return deadline.failure();
     }
     if (refusal != null) {
@@ -292,7 +292,7 @@ public final class GuardedConnection implements AutoCloseable {
 
   @Override
   public void close() {
-    watch.close();
+    watchdog.close();
     connection.close();
     quadratic.close();
   }

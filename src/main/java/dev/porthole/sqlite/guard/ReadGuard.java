@@ -235,7 +235,7 @@ public final class ReadGuard implements AutoCloseable {
     boolean lexed = layers.contains(Layer.LEXER);
     String sql = lexed ? query.reading(Dialect.SQLITE).text() : query.sql();
     Prepared statement =
-        DoubleQuotes.compile(connection, sql, new Mistake(query.sql(), tables), notes);
+        DoubleQuotedStrings.compile(connection, sql, new Mistake(query.sql(), tables), notes);
     // VACUUM and a bare REINDEX ask the authorizer nothing.
     boolean writes =
         layers.contains(Layer.AUTHORIZER) && !statement.isReadOnly() && !reportsJournalMode(sql);

@@ -48,9 +48,9 @@ final class SqliteRows implements Rows {
   }
 
   @Override
-  public Value value(int column, int longest) {
+  public Value value(int column, int maxChars) {
     try {
-      return Values.of(statement.column(column), longest);
+      return Values.of(statement.column(column), maxChars);
     } catch (SqliteException e) {
       throw explain.apply(e);
     }

@@ -19,35 +19,35 @@ public final class Values {
   private Values() {}
 
   /** The statement's current row. */
-  public static List<Value> row(Prepared statement, int longest) {
+  public static List<Value> row(Prepared statement, int maxChars) {
     List<Value> row = new ArrayList<>();
     for (int column = 0, count = statement.columnCount(); column < count; column++) {
-      row.add(of(statement.column(column), longest));
+      row.add(of(statement.column(column), maxChars));
     }
     return row;
   }
 
   /** A value, with text cut to so many code points and bytes alike. */
-  public static Value of(NativeValue value, int longest) {
+  public static Value of(NativeValue value, int maxChars) {
     return switch (value.type()) {
       case NativeValue.INTEGER -> new Value.Int(value.integer());
       case NativeValue.FLOAT -> new Value.Real(value.real());
-      case NativeValue.TEXT -> text(value.utf8(), longest);
-      case NativeValue.BLOB -> blob(value.blob(), longest);
+      case NativeValue.TEXT -> text(value.utf8(), maxChars);
+      case NativeValue.BLOB -> blob(value.blob(), maxChars);
       default -> Value.Null.NULL;
     };
   }
 
-  public static Value.Blob blob(ByteBuffer bytes, int longest) {
+  public static Value.Blob blob(ByteBuffer bytes, int maxChars) {
     int size = bytes.remaining();
-    byte[] head = new byte[Math.min(size, Math.max(longest, Value.Blob.SHOWN_BYTES))];
+    byte[] head = new byte[Math.min(size, Math.max(maxChars, Value.Blob.SHOWN_BYTES))];
     bytes.get(head);
     return new Value.Blob(head, size);
   }
 
   /** Decodes in chunks, so that the length of a huge text is known without holding it. */
-  public static Value.Text text(ByteBuffer utf8, int longest) {
-    if (utf8.remaining() <= Math.min(longest, CHUNK)) {
+  public static Value.Text text(ByteBuffer utf8, int maxChars) {
+    if (utf8.remaining() <= Math.min(maxChars, CHUNK)) {
       byte[] bytes = new byte[utf8.remaining()];
       utf8.get(utf8.position(), bytes);
       String whole = new String(bytes, UTF_8);
@@ -68,11 +68,11 @@ public final class Values {
         chunk.put('\ufffd');
         repaired = true;
       }
-      if (length < longest) {
+      if (length < maxChars) {
         head.append(chunk.array(), 0, chunk.position());
       }
       length += Character.codePointCount(chunk.array(), 0, chunk.position());
     }
-    return new Value.Text(head.toString(), length, repaired).cut(longest);
+    return new Value.Text(head.toString(), length, repaired).cut(maxChars);
   }
 }

@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 public final class Planner {
   private static final String EXPLAIN = "EXPLAIN QUERY PLAN ";
   private static final int VERY_FEW_VALUES = 5;
-  private static final int MOST_SLOW = 10;
+  private static final int MAX_SLOW = 10;
 
   private final ReadGuard guard;
   private final GuardedConnection connection;
@@ -48,12 +48,13 @@ public final class Planner {
     Statement statement = withoutExplain(query.reading(Dialect.SQLITE));
     Supplier<List<Table>> tables = () -> catalog.tables(connection);
     // Compiled as it was sent, so that a mistake's position is true.
-    Scope scope = new Scope(connection, catalog, statement, guard.accesses(query, tables));
+    QueryTables scope =
+        new QueryTables(connection, catalog, statement, guard.accesses(query, tables));
     Query explain = withValues(query.withSql(EXPLAIN + statement.text()));
     Rows rows = guard.query(explain, tables);
     List<String> notes = new ArrayList<>(rows.notes());
-    List<Line> plan = Line.tree(rows.all());
-    Sizes sizes = new Sizes(connection, catalog, session, scope);
+    List<QueryPlanLine> plan = QueryPlanLine.tree(rows.all());
+    TableStatistics sizes = new TableStatistics(connection, catalog, session, scope);
     scope.tables().stream()
         .filter(sizes::isDamaged)
         .map(
@@ -63,12 +64,13 @@ public final class Planner {
         .forEach(notes::add);
     List<Plan.Step> steps = new ArrayList<>();
     addSteps(plan, 0, scope, sizes, steps);
-    List<String> slow = new Effort(plan, scope, sizes, 0).slow().stream().limit(MOST_SLOW).toList();
+    List<String> slow =
+        new CostEstimate(plan, scope, sizes, 0).slow().stream().limit(MAX_SLOW).toList();
     List<Plan.Advice> advice = List.of();
-    try (Trial trial = new Trial(connection, catalog, explain)) {
-      trial.copy(catalog, scope, sizes);
+    try (IndexSandbox sandbox = new IndexSandbox(connection, catalog, explain)) {
+      sandbox.copy(catalog, scope, sizes);
       Deadline time = new Deadline(connection.deadline().remaining().dividedBy(10));
-      advice = advice(trial, new Advisor(trial, scope, sizes, time).search(), sizes);
+      advice = advice(sandbox, new SqliteIndexAdvisor(sandbox, scope, sizes, time).search(), sizes);
       if (time.isOver()) {
         notes.add("The search for indexes ran out of time; explain a part of the query for more.");
       } else if (!advice.isEmpty() && slow.isEmpty()) {
@@ -114,8 +116,12 @@ public final class Planner {
   }
 
   private static void addSteps(
-      List<Line> lines, int depth, Scope scope, Sizes sizes, List<Plan.Step> steps) {
-    for (Line line : lines) {
+      List<QueryPlanLine> lines,
+      int depth,
+      QueryTables scope,
+      TableStatistics sizes,
+      List<Plan.Step> steps) {
+    for (QueryPlanLine line : lines) {
       steps.add(
           new Plan.Step(
               depth, line.detail(), scope.tableOf(line).flatMap(sizes::count).orElse(null)));
@@ -124,16 +130,19 @@ public final class Planner {
   }
 
   /** The indexes are made afresh, in the order and under the names in which they are offered. */
-  private static List<Plan.Advice> advice(Trial trial, List<Candidate> candidates, Sizes sizes) {
-    long sortsBefore = Line.flatten(trial.plan(List.of())).filter(Line::sorts).count();
-    List<Line> plan = trial.plan(candidates);
-    boolean sparesSort = Line.flatten(plan).filter(Line::sorts).count() < sortsBefore;
+  private static List<Plan.Advice> advice(
+      IndexSandbox sandbox, List<IndexCandidate> candidates, TableStatistics sizes) {
+    long sortsBefore =
+        QueryPlanLine.flatten(sandbox.plan(List.of())).filter(QueryPlanLine::sorts).count();
+    List<QueryPlanLine> plan = sandbox.plan(candidates);
+    boolean sparesSort =
+        QueryPlanLine.flatten(plan).filter(QueryPlanLine::sorts).count() < sortsBefore;
     List<Plan.Advice> advice = new ArrayList<>();
-    for (Candidate candidate : candidates) {
-      for (Line use : trial.uses(candidate, plan).stream().limit(1).toList()) {
+    for (IndexCandidate candidate : candidates) {
+      for (QueryPlanLine use : sandbox.uses(candidate, plan).stream().limit(1).toList()) {
         advice.add(
             new Plan.Advice(
-                candidate.statement(trial.nameOf(candidate)),
+                candidate.statement(sandbox.nameOf(candidate)),
                 use.detail()
                     + (sparesSort && advice.isEmpty() ? ", and a sort is spared" : "")
                     + "."
@@ -143,8 +152,8 @@ public final class Planner {
     return advice;
   }
 
-  /** The planner takes a new index to be selective, which the rows may belie. */
-  private static String caveat(Candidate candidate, Line use, Sizes sizes) {
+  /** The planner takes a new index to be selective, so that is checked against the rows. */
+  private static String caveat(IndexCandidate candidate, QueryPlanLine use, TableStatistics sizes) {
     return sizes
         .fewValues(candidate.table(), use.equalities())
         .filter(
@@ -158,7 +167,7 @@ public final class Planner {
         .orElse("");
   }
 
-  private static boolean searchesInsideText(Scope scope) {
+  private static boolean searchesInsideText(QueryTables scope) {
     return scope.texts().stream()
         .anyMatch(
             tokens ->

@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 
 /**
  * Writes out the columns of a {@code *} and of a natural join, which would otherwise take in the
- * rowid column of a stand-in. Names come from a twin. The reading of the SQL is only a guess, so
- * the result is used only if SQLite compiles it to the same program.
+ * rowid column of a masking view. Names come from a schema-only copy. The reading of the SQL is
+ * only a guess, so the result is used only if SQLite compiles it to the same program.
  */
 final class ExplicitColumns {
   private static final Set<String> AFTER_FROM =
@@ -36,7 +36,7 @@ final class ExplicitColumns {
   /** An EXPLAIN row's opcode and operands, without the comment after them. */
   private static final int INSTRUCTION_COLUMNS = 7;
 
-  private final GuardedConnection twin;
+  private final GuardedConnection schemaCopy;
   private final Set<String> tables;
   private final String sql;
   private final List<Token> tokens;
@@ -44,8 +44,8 @@ final class ExplicitColumns {
   /** New text by the index of the token that it replaces. */
   private final NavigableMap<Integer, String> edits = new TreeMap<>();
 
-  private ExplicitColumns(GuardedConnection twin, Set<String> tables, String sql) {
-    this.twin = twin;
+  private ExplicitColumns(GuardedConnection schemaCopy, Set<String> tables, String sql) {
+    this.schemaCopy = schemaCopy;
     this.tables = tables;
     this.sql = sql;
     this.tokens = Dialect.SQLITE.tokens(sql);
@@ -56,10 +56,10 @@ final class ExplicitColumns {
    *
    * @param tables the folded names of those that no {@code *} may read
    */
-  static String rewrite(GuardedConnection twin, Set<String> tables, String sql) {
+  static String rewrite(GuardedConnection schemaCopy, Set<String> tables, String sql) {
     try {
-      String rewritten = new ExplicitColumns(twin, tables, sql).rewritten();
-      return program(twin, rewritten).equals(program(twin, sql)) ? rewritten : sql;
+      String rewritten = new ExplicitColumns(schemaCopy, tables, sql).rewritten();
+      return program(schemaCopy, rewritten).equals(program(schemaCopy, sql)) ? rewritten : sql;
     } catch (SqliteException e) {
       if (e.code() != SqliteException.ERROR) {
         throw e;
@@ -68,15 +68,15 @@ final class ExplicitColumns {
     }
   }
 
-  static List<String> headings(GuardedConnection twin, String select) {
-    try (Prepared statement = twin.prepare(select, true)) {
+  static List<String> headings(GuardedConnection schemaCopy, String select) {
+    try (Prepared statement = schemaCopy.prepare(select, true)) {
       return statement.columnNames();
     }
   }
 
-  private static List<List<Value>> program(GuardedConnection twin, String select) {
+  private static List<List<Value>> program(GuardedConnection schemaCopy, String select) {
     List<List<Value>> instructions = new ArrayList<>();
-    try (Prepared statement = twin.prepare("EXPLAIN " + select, true)) {
+    try (Prepared statement = schemaCopy.prepare("EXPLAIN " + select, true)) {
       while (statement.step()) {
         instructions.add(Values.row(statement, Integer.MAX_VALUE).subList(0, INSTRUCTION_COLUMNS));
       }
@@ -207,7 +207,7 @@ final class ExplicitColumns {
   }
 
   private List<String> columns(String with, String qualifier, int from, int end) {
-    return headings(twin, with + "SELECT " + qualifier + "* FROM " + text(from, end));
+    return headings(schemaCopy, with + "SELECT " + qualifier + "* FROM " + text(from, end));
   }
 
   /** The indexes of the tokens at this one's depth, up to the parenthesis that closes it. */

@@ -27,7 +27,7 @@ public final class Exposure {
   public Exposure(ReadGuard guard, Catalog catalog, Policy policy) {
     this.catalog = catalog;
     this.policy = policy;
-    Program.requireLegible(guard);
+    BytecodeAccess.requireLegible(guard);
     List<Table> stored = catalog.tables(guard.connection());
     for (Table table : stored) {
       Relation relation = Relation.under(policy, table);
@@ -35,7 +35,8 @@ public final class Exposure {
         relations.put(relation.key(), relation);
       }
     }
-    Derivation derivation = new Derivation(guard, catalog, policy, stored, relations);
+    DerivedTableFinder derivation =
+        new DerivedTableFinder(guard, catalog, policy, stored, relations);
     List<Relation> derived;
     do {
       derived = relations.values().stream().filter(derivation::mustBeHidden).toList();
@@ -70,8 +71,8 @@ public final class Exposure {
     return requireNonNull(relations.get(Names.fold(name)));
   }
 
-  Scope scope(Mentions mentions) {
-    return Scope.of(mentions, relations);
+  ReachableTables scope(Mentions mentions) {
+    return ReachableTables.of(mentions, relations);
   }
 
   Catalog catalog() {

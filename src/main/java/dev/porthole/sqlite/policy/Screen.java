@@ -52,12 +52,12 @@ public final class Screen {
   private final Exposure exposure;
 
   /** For this call only, since they depend on statistics, which change without the schema. */
-  private final Map<String, Shadow> shadows = new HashMap<>();
+  private final Map<String, MaskingView> maskingViews = new HashMap<>();
 
   public Screen(ReadGuard guard, Exposure exposure, Pseudonyms pseudonyms) {
     this.guard = guard;
     this.exposure = exposure;
-    Masks.define(guard.connection(), pseudonyms);
+    MaskExpressions.define(guard.connection(), pseudonyms);
   }
 
   /** A name for the table's rowid, if rows can be sought by it. */
@@ -65,12 +65,12 @@ public final class Screen {
     Relation relation = exposure.relation(table.name());
     return relation
         .rowid()
-        .filter(_ -> !relation.isProtected() || !shadow(relation).alwaysFenced());
+        .filter(_ -> !relation.isProtected() || !maskingView(relation).alwaysFenced());
   }
 
-  private Shadow shadow(Relation table) {
-    return shadows.computeIfAbsent(
-        table.key(), _ -> Shadow.of(table, exposure.catalog(), guard.connection()));
+  private MaskingView maskingView(Relation table) {
+    return maskingViews.computeIfAbsent(
+        table.key(), _ -> MaskingView.of(table, exposure.catalog(), guard.connection()));
   }
 
   /** Lets Porthole's own statements reach the stored tables again. */
@@ -85,27 +85,26 @@ public final class Screen {
       return pragma(statement.pragma(), query);
     }
     if (statement.isExplain()) {
-      return ScreenedRows.ofTwin(twinFor(query), query, exposure::tables)
-          .noting(List.of(EMPTY_COPY));
+      return PolicyRows.ofTwin(twinFor(query), query, exposure::tables).noting(List.of(EMPTY_COPY));
     }
-    Scope scope = exposure.scope(mentions);
+    ReachableTables scope = exposure.scope(mentions);
     Query redirected = query.withSql(scope.redirect(query.sql()));
-    Use use = Twin.admit(guard.connection(), scope, redirected, exposure::tables);
+    ColumnUsage use = SchemaOnlyCopy.admit(guard.connection(), scope, redirected, exposure::tables);
     if (!opensOnlyVisible(standIn(use), scope)) {
       return aboutSchema(query, mentions);
     }
     Rows rows = guard.query(use.query(), exposure::tables);
     List<String> headings = use.headings().isEmpty() ? rows.columns() : use.headings();
-    return ScreenedRows.of(rows, headings, query, redirected).noting(use.notes());
+    return PolicyRows.of(rows, headings, query, redirected).noting(use.notes());
   }
 
   /** The visible columns that a query reads, by table. */
   public Map<String, Set<String>> columnsRead(Query query) {
-    Scope scope = exposure.scope(Mentions.in(query.sql()));
+    ReachableTables scope = exposure.scope(Mentions.in(query.sql()));
     Query redirected = query.withSql(scope.redirect(query.sql()));
     Map<String, Set<String>> columns = new LinkedHashMap<>();
     for (Access access :
-        Twin.admit(guard.connection(), scope, redirected, exposure::tables).accesses()) {
+        SchemaOnlyCopy.admit(guard.connection(), scope, redirected, exposure::tables).accesses()) {
       if (access.action() == Access.Action.READ) {
         exposure
             .table(access.first())
@@ -120,7 +119,10 @@ public final class Screen {
     return columns;
   }
 
-  /** A plan made on a twin, without advice to index what is masked: no query here could use it. */
+  /**
+   * A plan made on a schema-only copy, without advice to index what is masked: no query here could
+   * use it.
+   */
   public Plan qualify(Plan plan) {
     return new Plan(
         plan.steps(),
@@ -137,7 +139,7 @@ public final class Screen {
 
   /** An empty copy of what the query could use, for the caller to close. */
   public ReadGuard twinFor(Query query) {
-    return Twin.showing(
+    return SchemaOnlyCopy.showing(
         guard.connection(),
         exposure.scope(Mentions.in(query.sql())).relations().stream()
             .flatMap(relation -> exposure.table(relation.key()).stream())
@@ -145,41 +147,43 @@ public final class Screen {
   }
 
   /**
-   * Puts the stand-ins in place, fencing each one that the planner would read a secret order of.
+   * Creates the masking views, with an optimization fence wherever a plan would order rows by a
+   * protected column.
    */
-  private Program standIn(Use use) {
-    Scope scope = use.scope();
+  private BytecodeAccess standIn(ColumnUsage use) {
+    ReachableTables scope = use.scope();
     // Otherwise a bound value could change the plan after it was checked.
     guard.connection().bare().configure(STABLE_PLANS, scope.isProtected());
     // Behind a fence, pseudonyms are made once and can be indexed; before it, once for each pair.
-    List<Relation> sought = Twin.soughtByPseudonym(guard.connection(), use);
+    List<Relation> sought = SchemaOnlyCopy.soughtByPseudonym(guard.connection(), use);
     Map<String, String> views = new LinkedHashMap<>();
-    List<Shadow> tables = new ArrayList<>();
+    List<MaskingView> tables = new ArrayList<>();
     for (Relation each : scope.replaced()) {
       if (each.isView()) {
         boolean fenced = !sought.isEmpty() && !each.columns(Protection.PSEUDONYM).isEmpty();
-        views.put(each.table().name(), scope.copyOf(each) + (fenced ? Shadow.FENCE : ""));
+        views.put(each.table().name(), scope.copyOf(each) + (fenced ? MaskingView.FENCE : ""));
       } else {
-        tables.add(shadow(each));
+        tables.add(maskingView(each));
       }
     }
-    List<Shadow> quick = new ArrayList<>(tables);
-    quick.removeIf(shadow -> shadow.alwaysFenced() || sought.contains(shadow.relation()));
+    List<MaskingView> quick = new ArrayList<>(tables);
+    quick.removeIf(
+        maskingView -> maskingView.alwaysFenced() || sought.contains(maskingView.relation()));
     while (true) {
-      for (Shadow shadow : tables) {
+      for (MaskingView maskingView : tables) {
         views.put(
-            shadow.relation().table().name(),
-            quick.contains(shadow) ? shadow.quick(use) : shadow.fenced(use));
+            maskingView.relation().table().name(),
+            quick.contains(maskingView) ? maskingView.quick(use) : maskingView.fenced(use));
       }
       guard.replaceTemporaryViews(views);
-      Program program = Program.of(guard, use.query(), exposure::tables);
-      if (!quick.removeIf(shadow -> shadow.tells(program))) {
+      BytecodeAccess program = BytecodeAccess.of(guard, use.query(), exposure::tables);
+      if (!quick.removeIf(maskingView -> maskingView.tells(program))) {
         return program;
       }
     }
   }
 
-  private boolean opensOnlyVisible(Program program, Scope scope) {
+  private boolean opensOnlyVisible(BytecodeAccess program, ReachableTables scope) {
     Catalog catalog = exposure.catalog();
     Set<Long> pages = new HashSet<>();
     for (Relation relation : scope.relations()) {
@@ -197,7 +201,7 @@ public final class Screen {
     return TABLE_FUNCTIONS.stream().filter(mentions::has).map(name -> name + "(1)");
   }
 
-  /** A twin answers for the schema. It has no rows, so it must not be asked for any. */
+  /** A schema-only copy answers for the schema. It has no rows, so it must not be asked for any. */
   private Rows aboutSchema(Query query, Mentions mentions) {
     Stream<String> pragmas =
         mentions.words().stream()
@@ -205,9 +209,9 @@ public final class Screen {
             .filter(word -> Pragmas.describesStructure(word.substring("pragma_".length())))
             .map(name -> name + "(1)");
     try (ReadGuard small = twinFor(query)) {
-      if (!Program.of(small, query, exposure::tables)
+      if (!BytecodeAccess.of(small, query, exposure::tables)
           .opensOnly(
-              Set.of(Program.SCHEMA_PAGE, -Program.SCHEMA_PAGE),
+              Set.of(BytecodeAccess.SCHEMA_PAGE, -BytecodeAccess.SCHEMA_PAGE),
               Stream.concat(pragmas, tableFunctions(mentions)),
               small)) {
         throw Failure.blocked(
@@ -219,8 +223,8 @@ public final class Screen {
   }
 
   private Rows fromWholeTwin(Query query) {
-    return ScreenedRows.ofTwin(
-        Twin.showing(guard.connection(), exposure.tables()), query, exposure::tables);
+    return PolicyRows.ofTwin(
+        SchemaOnlyCopy.showing(guard.connection(), exposure.tables()), query, exposure::tables);
   }
 
   private Rows pragma(String name, Query query) {
@@ -235,6 +239,6 @@ public final class Screen {
     }
     return Set.of("table_list", "index_info", "index_xinfo").contains(name)
         ? fromWholeTwin(query)
-        : ScreenedRows.ofTwin(twinFor(query), query, exposure::tables);
+        : PolicyRows.ofTwin(twinFor(query), query, exposure::tables);
   }
 }

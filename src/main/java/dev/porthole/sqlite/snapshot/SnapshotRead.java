@@ -50,7 +50,7 @@ public final class SnapshotRead {
     }
   }
 
-  private record Result<T>(T value) {}
+  private record AttemptResult<T>(T value) {}
 
   private record Copy(GuardedConnection connection, Object version) {}
 
@@ -158,7 +158,7 @@ public final class SnapshotRead {
     while (true) {
       try (ReadLocks locks = new ReadLocks(storages, deadline)) {
         do {
-          Optional<Result<T>> result = attempt(locks, work, discard);
+          Optional<AttemptResult<T>> result = attempt(locks, work, discard);
           if (result.isPresent()) {
             return result.get().value();
           }
@@ -168,7 +168,8 @@ public final class SnapshotRead {
     }
   }
 
-  private <T> Optional<Result<T>> attempt(ReadLocks locks, Work<T> work, Consumer<T> discard) {
+  private <T> Optional<AttemptResult<T>> attempt(
+      ReadLocks locks, Work<T> work, Consumer<T> discard) {
     boolean avoidWalIndex = failedOpenings == MAX_FAILED_OPENINGS;
     Visit visit = locks.of(main).visit(avoidWalIndex);
     Map<String, Visit> others = new LinkedHashMap<>();
@@ -188,7 +189,7 @@ public final class SnapshotRead {
         boolean cacheable = others.isEmpty() && locks.of(main).confirms(visit);
         T value = work.run(guard, cacheable ? visit.version() : new Object());
         if (monitor.isIntact()) {
-          return Optional.of(new Result<>(value));
+          return Optional.of(new AttemptResult<>(value));
         }
         discard.accept(value);
       } catch (RuntimeException e) {

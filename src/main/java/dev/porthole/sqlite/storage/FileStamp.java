@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a database file and its side files, as far as it shows without opening them. */
-record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex) {
+record FileStamp(Path path, FileState main, Optional<FileState> wal, boolean hasWalIndex) {
   private static final Duration FINE_TICK = Duration.ofMillis(50);
   private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
@@ -26,13 +26,13 @@ record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex) 
    *
    * @param changed the inode's change time, which {@code cp -p} and {@code touch} cannot set back
    */
-  record Part(@Nullable Object inode, long size, Instant modified, Instant changed) {
-    static Part of(Path file, boolean withChangeTime) throws IOException {
+  record FileState(@Nullable Object inode, long size, Instant modified, Instant changed) {
+    static FileState of(Path file, boolean withChangeTime) throws IOException {
       Map<String, Object> found =
           Files.readAttributes(
               file, (withChangeTime ? "unix:ctime," : "") + "fileKey,size,lastModifiedTime");
       FileTime modified = (FileTime) requireNonNull(found.get("lastModifiedTime"));
-      return new Part(
+      return new FileState(
           found.get("fileKey"),
           (Long) requireNonNull(found.get("size")),
           modified.toInstant(),
@@ -52,14 +52,14 @@ record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex) 
 
   static FileStamp of(Path path) throws IOException {
     return new FileStamp(
-        path, Part.of(path, Posix.PRESENT), wal(path), Files.exists(side(path, "-shm")));
+        path, FileState.of(path, Posix.PRESENT), wal(path), Files.exists(side(path, "-shm")));
   }
 
   /** Without its change time: under root, every connection that opens a WAL sets its owner. */
-  private static Optional<Part> wal(Path path) throws IOException {
+  private static Optional<FileState> wal(Path path) throws IOException {
     Path file = side(path, "-wal");
     try {
-      return Files.exists(file) ? Optional.of(Part.of(file, false)) : Optional.empty();
+      return Files.exists(file) ? Optional.of(FileState.of(file, false)) : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
@@ -84,7 +84,7 @@ record FileStamp(Path path, Part main, Optional<Part> wal, boolean hasWalIndex) 
 
   /** Whether any later write will show in a new stamp. */
   boolean isSettled() {
-    return main.isSettled() && wal.map(Part::isSettled).orElse(true);
+    return main.isSettled() && wal.map(FileState::isSettled).orElse(true);
   }
 
   /** The stamp as it is now; empty if the file is gone. */

@@ -44,7 +44,7 @@ public final class FileStorage implements Storage {
   @Override
   public Optional<ReadLock> tryLock() {
     FileStamp stamp = stamp(path);
-    if (checkpointPause.holdsBackReaders(stamp.wal().map(FileStamp.Part::size).orElse(0L))) {
+    if (checkpointPause.holdsBackReaders(stamp.wal().map(FileStamp.FileState::size).orElse(0L))) {
       return Optional.empty();
     }
     SharedFileLock lock = new SharedFileLock(library.get(), stamp.path(), processWrites);

@@ -3,7 +3,7 @@ package dev.porthole.sqlite.storage;
 import java.util.function.BooleanSupplier;
 
 /**
- * One read of a storage.
+ * How to open a storage for one read, and how to check that read afterwards.
  *
  * @param privateWalIndex whether the connection must keep the WAL's index in its own memory
  * @param version equal to another visit's only if the data is the same

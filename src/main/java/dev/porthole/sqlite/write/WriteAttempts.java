@@ -44,7 +44,7 @@ final class WriteAttempts {
     connections = new WriteConnections(library, storage);
   }
 
-  Edit.Done run() {
+  WriteExecution.WriteResult run() {
     if (storage.file().isEmpty()) {
       return inPlace(Connection.READ_WRITE, WriteLockLimit.none()).orElseThrow();
     }
@@ -54,14 +54,14 @@ final class WriteAttempts {
     boolean canCopy = snapshot(deadline).canCopy();
     WriteLockLimit limit =
         canCopy ? WriteLockLimit.ofRowsAndTime(write, statement) : WriteLockLimit.ofRows(write);
-    Optional<Edit.Done> quick = inPlace(Connection.READ_WRITE, limit);
+    Optional<WriteExecution.WriteResult> quick = inPlace(Connection.READ_WRITE, limit);
     if (quick.isPresent()) {
       return quick.get();
     } else if (!canCopy) {
       throw limit.refusal(write, "count them with dry_run");
     }
     Duration before = deadline.remaining();
-    Optional<Edit.Done> tried = onCopy(limit);
+    Optional<WriteExecution.WriteResult> tried = onCopy(limit);
     if (tried.isPresent() && write.dryRun()) {
       return tried.get();
     } else if (tried.isPresent() && deadline.remaining().multipliedBy(2).compareTo(before) < 0) {
@@ -77,9 +77,9 @@ final class WriteAttempts {
   }
 
   /** Opening would make the file, which a preview or a mistake must not leave behind. */
-  private Edit.Done createFile() {
+  private WriteExecution.WriteResult createFile() {
     int flags = Connection.READ_WRITE | Connection.CREATE;
-    Edit.Done done =
+    WriteExecution.WriteResult done =
         edit(
             connections.open(SnapshotRead.TEMPORARY, flags, deadline),
             Purpose.PREVIEW,
@@ -88,7 +88,7 @@ final class WriteAttempts {
   }
 
   /** Empty if the limit stopped it. */
-  private Optional<Edit.Done> inPlace(int flags, WriteLockLimit limit) {
+  private Optional<WriteExecution.WriteResult> inPlace(int flags, WriteLockLimit limit) {
     try {
       return Optional.of(
           edit(
@@ -104,7 +104,7 @@ final class WriteAttempts {
   }
 
   /** Fails as the write itself would. Empty if no copy could be made. */
-  private Optional<Edit.Done> onCopy(WriteLockLimit limit) {
+  private Optional<WriteExecution.WriteResult> onCopy(WriteLockLimit limit) {
     // A refusal says more than a timeout would, so time is left to give it.
     Deadline attempt = deadline.attempt();
     Duration time =
@@ -131,15 +131,16 @@ final class WriteAttempts {
     return new SnapshotRead(library, storage, Map.of(), until, () -> {});
   }
 
-  private Edit.Done edit(GuardedConnection connection, Purpose purpose, WriteLockLimit limit) {
-    try (Transaction transaction = new Transaction(connection, storage.label())) {
-      WriteMistake mistake = new WriteMistake(statement, transaction::tables);
+  private WriteExecution.WriteResult edit(
+      GuardedConnection connection, Purpose purpose, WriteLockLimit limit) {
+    try (WriteTransaction transaction = new WriteTransaction(connection, storage.label())) {
+      WriteErrorAdvice mistake = new WriteErrorAdvice(statement, transaction::tables);
       return transaction.explaining(
           () -> {
-            Edit edit =
-                new Edit(
+            WriteExecution edit =
+                new WriteExecution(
                     connection, transaction.begin(true), write, statement, connection.deadline());
-            Edit.Done done;
+            WriteExecution.WriteResult done;
             try (PeriodicCheck _ = limit.enforce(edit::rowsSoFar, connection.deadline())) {
               done = edit.run(purpose == Purpose.COUNT);
             }
@@ -157,7 +158,7 @@ final class WriteAttempts {
     }
   }
 
-  private void approve(Edit.Done done) {
+  private void approve(WriteExecution.WriteResult done) {
     write.approve(done.total());
     if (done.uncounted().isPresent() && write.expectRows().isEmpty() && !write.dryRun()) {
       throw Failure.blocked(

@@ -66,7 +66,7 @@ final class WriteRules implements Rules {
   private Optional<String> ofRows(Access access) {
     String table = Names.fold(access.first());
     if (table.startsWith("sqlite_")) {
-      // SQLite keeps its own books with ordinary statements, and refuses a user's on the schema.
+      // SQLite updates its own tables with ordinary statements, and refuses a user's on the schema.
       boolean bookkeeping =
           schemaChange
               && access.via().isEmpty()

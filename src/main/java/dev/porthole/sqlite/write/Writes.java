@@ -28,7 +28,8 @@ public final class Writes {
   }
 
   public Written run(Storage storage, Write write, Deadline deadline) {
-    Edit.Done done = new WriteAttempts(library.get(), storage, write, deadline).run();
+    WriteExecution.WriteResult done =
+        new WriteAttempts(library.get(), storage, write, deadline).run();
     return written(
         done,
         !write.dryRun(),
@@ -37,7 +38,8 @@ public final class Writes {
             : null);
   }
 
-  private static Written written(Edit.Done done, boolean saved, @Nullable String changeId) {
+  private static Written written(
+      WriteExecution.WriteResult done, boolean saved, @Nullable String changeId) {
     List<String> notes = new ArrayList<>(done.notes());
     done.uncounted()
         .ifPresent(
@@ -56,8 +58,8 @@ public final class Writes {
 
   public Written undo(Storage storage, String changeId, Deadline deadline) {
     Change change = history.find(storage, changeId);
-    try (Transaction transaction =
-        new Transaction(
+    try (WriteTransaction transaction =
+        new WriteTransaction(
             new WriteConnections(library.get(), storage).open(Connection.READ_WRITE, deadline),
             storage.label())) {
       return transaction.explaining(

@@ -26,7 +26,7 @@ import tools.jackson.core.JacksonException;
  * name. A parameter that the tool does not declare is absent.
  */
 public final class Arguments {
-  private static final int LONGEST_NUMBER = 400;
+  private static final int MAX_NUMBER_LENGTH = 400;
 
   private final Definition definition;
   private final Map<String, Object> values = new HashMap<>();
@@ -134,7 +134,7 @@ public final class Arguments {
   public BigDecimal number(String name) {
     String digits = String.valueOf(values.get(name)).strip();
     try {
-      if (digits.length() <= LONGEST_NUMBER) {
+      if (digits.length() <= MAX_NUMBER_LENGTH) {
         return new BigDecimal(digits);
       }
     } catch (NumberFormatException e) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One call of a tool: its arguments, its bounds, and its only way to a database. */
 public final class Call {
   /** As many as SQLite takes. */
-  private static final int MOST_ATTACHED = 10;
+  private static final int MAX_ATTACHED = 10;
 
   private final Arguments arguments;
   private final Sources sources;
@@ -89,9 +89,9 @@ public final class Call {
   /** See {@link Database#read}: the work may run more than once. */
   public <T> T read(Function<Session, T> work) {
     List<String> names = arguments.texts(Parameter.ATTACH);
-    if (names.size() > MOST_ATTACHED) {
+    if (names.size() > MAX_ATTACHED) {
       throw Failure.invalidArgument(
-          "attach takes at most " + MOST_ATTACHED + " databases. Split the query.");
+          "attach takes at most " + MAX_ATTACHED + " databases. Split the query.");
     }
     Map<String, Database> attached = new LinkedHashMap<>();
     for (String name : names) {

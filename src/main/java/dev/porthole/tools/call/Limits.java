@@ -14,7 +14,7 @@ public record Limits(OptionalInt maxRows, int cellCharacters, Budget budget, Dur
   private static final int CEILING = 1000;
 
   /** How many rows a page holds, given the call's {@code limit} and the tool's own default. */
-  public int rows(OptionalLong asked, int usual) {
-    return (int) Math.min(asked.orElse(maxRows.orElse(usual)), maxRows.orElse(CEILING));
+  public int rows(OptionalLong asked, int defaultValue) {
+    return (int) Math.min(asked.orElse(maxRows.orElse(defaultValue)), maxRows.orElse(CEILING));
   }
 }

@@ -27,7 +27,7 @@ public final class ExplainQuery implements Tool {
     return DEFINITION;
   }
 
-  /** A long plan gives way before the findings do. */
+  /** A long plan is cut before the findings are. */
   @Override
   public Answer run(Call call) {
     Query query = call.arguments().query();

@@ -26,10 +26,10 @@ import java.util.stream.Stream;
 
 /** What a table's data is really like, with its hazards and undeclared joins. */
 public final class ProfileTable implements Tool {
-  /** Examples give way to keep a profile this short; hazards never do. */
+  /** Examples are dropped to keep a profile this short; hazards never are. */
   private static final int CHARACTERS_A_COLUMN = 240;
 
-  private static final int USUAL_COLUMNS = 10;
+  private static final int DEFAULT_COLUMNS = 10;
 
   private static final Definition DEFINITION =
       Definition.of(
@@ -67,7 +67,7 @@ public final class ProfileTable implements Tool {
     int width = profile.width();
     Budget brief =
         new Budget(
-            Math.min(budget.characters(), CHARACTERS_A_COLUMN * Math.max(USUAL_COLUMNS, width)));
+            Math.min(budget.characters(), CHARACTERS_A_COLUMN * Math.max(DEFAULT_COLUMNS, width)));
     return brief
         .largest(
             1, Profile.MOST_EXAMPLES, examples -> List.of(title + profile.text(width, examples)))

@@ -16,7 +16,7 @@ import java.util.List;
 
 /** Where a text occurs: in names and descriptions, then in values. */
 public final class Search implements Tool {
-  private static final int LONGEST_EXCERPT = 100;
+  private static final int MAX_EXCERPT_LENGTH = 100;
 
   private static final Definition DEFINITION =
       Definition.of(
@@ -28,7 +28,7 @@ public final class Search implements Tool {
           Parameter.TABLE);
 
   /** The tables whose names count, those whose values do, and the latter's sizes. */
-  private record Scope(List<Table> named, List<Table> read, List<RowCount> counts) {}
+  private record SearchedTables(List<Table> named, List<Table> read, List<RowCount> counts) {}
 
   @Override
   public Definition definition() {
@@ -38,18 +38,18 @@ public final class Search implements Tool {
   @Override
   public Answer run(Call call) {
     Needle needle = new Needle(call.arguments().text("text"));
-    int longest = Math.min(LONGEST_EXCERPT, call.limits().cellCharacters());
-    Scope scope = call.read(session -> scope(call, session));
-    List<NameMatch> names = NameMatch.find(scope.named(), needle, longest);
+    int maxChars = Math.min(MAX_EXCERPT_LENGTH, call.limits().cellCharacters());
+    SearchedTables scope = call.read(session -> scope(call, session));
+    List<NameMatch> names = NameMatch.find(scope.named(), needle, maxChars);
     Findings findings =
-        new ValueSearch(call.source().database(), needle, longest, call.deadline())
+        new ValueSearch(call.source().database(), needle, maxChars, call.deadline())
             .run(scope.read(), scope.counts());
     return Answer.of(
         new SearchReport(names, findings, scope.named(), scope.read())
             .within(call.limits().budget()));
   }
 
-  private static Scope scope(Call call, Session session) {
+  private static SearchedTables scope(Call call, Session session) {
     String wanted = call.arguments().text("table_name");
     List<Table> named =
         wanted.isEmpty()
@@ -63,6 +63,6 @@ public final class Search implements Tool {
                     table.kind() != Table.Kind.VIEW && table.kind() != Table.Kind.FOREIGN_TABLE)
             .toList();
     List<Table> read = stored.isEmpty() ? named : stored;
-    return new Scope(named, read, session.count(read));
+    return new SearchedTables(named, read, session.count(read));
   }
 }

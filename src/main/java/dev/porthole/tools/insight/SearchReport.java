@@ -16,14 +16,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * A search's answer. Matches give way to the budget; the word on what was not covered never does.
+ * A search's answer. Matches are dropped to fit; the list of what was not searched never is.
  *
  * @param named the tables whose names were searched
  * @param read those whose values were
  */
 record SearchReport(List<NameMatch> names, Findings findings, List<Table> named, List<Table> read) {
-  private static final int MOST_LINES = 40;
-  private static final int MOST_TABLES = 10;
+  private static final int MAX_LINES = 40;
+  private static final int MAX_TABLES = 10;
 
   /**
    * Characters that would make a spelling look like another, but for line breaks, which have their
@@ -34,12 +34,12 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
 
   List<String> within(Budget budget) {
     return budget
-        .largest(1, MOST_LINES, lines -> List.of(text(lines)))
+        .largest(1, MAX_LINES, lines -> List.of(text(lines)))
         .orElseGet(() -> List.of(coverage(1) + "\n" + matches(1)));
   }
 
   private String text(int lines) {
-    return matches(lines) + "\n" + coverage(Math.min(lines, MOST_TABLES));
+    return matches(lines) + "\n" + coverage(Math.min(lines, MAX_TABLES));
   }
 
   private String matches(int lines) {

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 
 /** A query's rows as a picture, with a line of text that gives their range and extremes. */
 public record ChartQuery(Pager pager) implements Tool {
-  private static final int LONGEST_TEXT = 80;
+  private static final int MAX_TEXT_LENGTH = 80;
   private static final int VIEW_ROWS = 200;
 
   private static final Definition DEFINITION =
@@ -45,7 +45,7 @@ public record ChartQuery(Pager pager) implements Tool {
           Parameter.choice("kind", "", "bar", "line", "scatter", "pie").required(),
           Parameter.text("title", ""));
 
-  private record Result(
+  private record ChartRows(
       List<String> columns,
       List<List<Value>> rows,
       boolean more,
@@ -70,7 +70,7 @@ public record ChartQuery(Pager pager) implements Tool {
             .orElseThrow(
                 () -> Failure.invalidArgument("kind must be one of bar, line, scatter, pie."));
     String title = call.arguments().text("title");
-    Result result = call.read(session -> read(call, session, kind));
+    ChartRows result = call.read(session -> read(call, session, kind));
     call.trace().rows(result.chart().rows());
     Picture picture = Picture.of(result.chart(), title);
     List<String> notes =
@@ -84,18 +84,18 @@ public record ChartQuery(Pager pager) implements Tool {
         Map.of("dev.porthole/table", table(result, call.limits())));
   }
 
-  private Result read(Call call, Session session, ChartKind kind) {
+  private ChartRows read(Call call, Session session, ChartKind kind) {
     Query query = call.arguments().query();
     List<List<Value>> taken = new ArrayList<>();
-    Result result;
+    ChartRows result;
     try (Rows rows = session.query(query)) {
       Charting charting = new Charting(kind, rows.columns());
       boolean more = rows.next();
       for (; more && taken.size() < charting.mostRows(); more = rows.next()) {
-        taken.add(rows.row(LONGEST_TEXT));
+        taken.add(rows.row(MAX_TEXT_LENGTH));
       }
       result =
-          new Result(
+          new ChartRows(
               rows.columns(),
               taken,
               more,
@@ -107,7 +107,7 @@ public record ChartQuery(Pager pager) implements Tool {
   }
 
   /** The first rows, as text, for the view to list under the picture. */
-  private static Map<String, Object> table(Result result, Limits limits) {
+  private static Map<String, Object> table(ChartRows result, Limits limits) {
     List<List<String>> rows = new ArrayList<>();
     int most = Math.min(result.rows().size(), limits.rows(OptionalLong.empty(), VIEW_ROWS));
     for (int size = 0;
@@ -124,7 +124,7 @@ public record ChartQuery(Pager pager) implements Tool {
     return Map.of(
         "columns",
         result.columns().stream()
-            .map(name -> Cells.plain(new Value.Text(name).cut(LONGEST_TEXT)))
+            .map(name -> Cells.plain(new Value.Text(name).cut(MAX_TEXT_LENGTH)))
             .toList(),
         "rows",
         rows,

@@ -43,7 +43,7 @@ public record ExportQuery(Pager pager) implements Tool {
           Parameter.PARAMS,
           Parameter.flag("raw", "CSV for a program: no BOM, no ' before formula-like text."));
 
-  private record Written(long rows, int columns, List<String> notes) {}
+  private record ExportSummary(long rows, int columns, List<String> notes) {}
 
   @Override
   public Definition definition() {
@@ -55,11 +55,11 @@ public record ExportQuery(Pager pager) implements Tool {
     ExportTarget target =
         ExportTarget.of(
             requireNonNull(call.switches().exportFolder()), call.arguments().text("file"));
-    RowProgress progress = new RowProgress(call.progress());
-    try (Draft draft = new Draft(target.file())) {
-      Written written =
-          call.read(session -> write(call, session, target.format(), draft, progress));
-      long bytes = draft.publish(call.deadline());
+    ExportProgress progress = new ExportProgress(call.progress());
+    try (AtomicFile atomicFile = new AtomicFile(target.file())) {
+      ExportSummary written =
+          call.read(session -> write(call, session, target.format(), atomicFile, progress));
+      long bytes = atomicFile.publish(call.deadline());
       call.trace().rows(written.rows());
       return Answer.of(
           "Wrote "
@@ -79,15 +79,19 @@ public record ExportQuery(Pager pager) implements Tool {
     }
   }
 
-  private Written write(
-      Call call, Session session, FileFormat format, Draft draft, RowProgress progress) {
+  private ExportSummary write(
+      Call call,
+      Session session,
+      FileFormat format,
+      AtomicFile atomicFile,
+      ExportProgress progress) {
     Query query = call.arguments().query();
     List<List<Value>> firstPage = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     long count = 0;
     int columns;
     try (Rows rows = session.query(query);
-        OutputStream out = draft.restart()) {
+        OutputStream out = atomicFile.restart()) {
       columns = rows.columns().size();
       RowWriter writer = format.start(out, rows.columns(), call.arguments().flag("raw"));
       while (rows.next()) {
@@ -105,7 +109,7 @@ public record ExportQuery(Pager pager) implements Tool {
       throw new UncheckedIOException(e);
     }
     notes.addAll(pager.hazards(call, session, query, firstPage));
-    return new Written(count, columns, notes);
+    return new ExportSummary(count, columns, notes);
   }
 
   private static Failure unwritable(ExportTarget target, Throwable cause) {

@@ -13,8 +13,8 @@ import java.nio.file.Path;
 
 /** A file that an export may create: new, of a known format, and inside the export folder. */
 record ExportTarget(Path file, FileFormat format) {
-  private static final int LONGEST_NAME = 255;
-  private static final int LONGEST_PATH = 4096;
+  private static final int MAX_NAME_LENGTH = 255;
+  private static final int MAX_PATH_LENGTH = 4096;
 
   /** Judges the name as the system will resolve it, links and {@code ..} included. */
   static ExportTarget of(Path folder, String name) {
@@ -62,8 +62,8 @@ record ExportTarget(Path file, FileFormat format) {
     try {
       Path path = folder.resolve(name);
       String last = path.getFileName().toString();
-      if (name.length() <= LONGEST_PATH
-          && last.getBytes(UTF_8).length <= LONGEST_NAME
+      if (name.length() <= MAX_PATH_LENGTH
+          && last.getBytes(UTF_8).length <= MAX_NAME_LENGTH
           && !last.startsWith(".")
           && name.chars().noneMatch(Character::isISOControl)) {
         return path;

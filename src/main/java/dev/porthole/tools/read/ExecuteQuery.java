@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The rows of one reading statement. */
 public record ExecuteQuery(Pager pager) implements Tool {
-  static final int USUAL_ROWS = 50;
+  static final int DEFAULT_ROWS = 50;
 
   private static final Definition DEFINITION =
       Definition.of(
@@ -20,7 +20,7 @@ public record ExecuteQuery(Pager pager) implements Tool {
               + " the notes below the rows: they warn when the result may mislead.",
           Parameter.SQL,
           Parameter.PARAMS,
-          Parameter.LIMIT.described("Most rows; usually " + USUAL_ROWS + "."),
+          Parameter.LIMIT.described("Most rows; usually " + DEFAULT_ROWS + "."),
           Parameter.OFFSET,
           Parameter.choice("format", "", "markdown", "json", "csv"),
           Parameter.ATTACH);
@@ -36,6 +36,6 @@ public record ExecuteQuery(Pager pager) implements Tool {
         call.arguments()
             .choice("format", List.of(Format.MARKDOWN, Format.JSON, Format.CSV))
             .orElse(Format.MARKDOWN);
-    return pager.page(call, call.arguments().query(), format, USUAL_ROWS);
+    return pager.page(call, call.arguments().query(), format, DEFAULT_ROWS);
   }
 }

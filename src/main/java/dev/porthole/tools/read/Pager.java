@@ -17,9 +17,9 @@ public final class Pager {
   private final Hints hints = new Hints();
 
   /** The page that the call's {@code limit} and {@code offset} choose. */
-  Answer page(Call call, Query query, Format format, int usualRows) {
+  Answer page(Call call, Query query, Format format, int defaultRows) {
     Limits limits = call.limits();
-    int rows = limits.rows(call.arguments().integer(Parameter.LIMIT, 1), usualRows);
+    int rows = limits.rows(call.arguments().integer(Parameter.LIMIT, 1), defaultRows);
     long offset = call.arguments().integer(Parameter.OFFSET, 0).orElse(0);
     Page page =
         call.read(

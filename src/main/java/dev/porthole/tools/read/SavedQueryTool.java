@@ -51,7 +51,10 @@ public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
     Map<String, Value> values = new HashMap<>();
     saved.inputs().forEach(input -> values.put(input.name(), value(arguments, input)));
     return pager.page(
-        call, new Query(saved.sql(), List.of(), values), Format.MARKDOWN, ExecuteQuery.USUAL_ROWS);
+        call,
+        new Query(saved.sql(), List.of(), values),
+        Format.MARKDOWN,
+        ExecuteQuery.DEFAULT_ROWS);
   }
 
   private boolean isInput(String name) {

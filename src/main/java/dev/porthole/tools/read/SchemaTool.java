@@ -68,7 +68,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   @Override
   public Answer run(Call call) {
     String wanted = call.arguments().text("table_name");
-    String elsewhere = introduces && wanted.isEmpty() ? Introduction.otherDatabases(call) : "";
+    String elsewhere = introduces && wanted.isEmpty() ? SchemaHeading.otherDatabases(call) : "";
     try {
       return describe(call, wanted, elsewhere);
     } catch (Failure e) {
@@ -87,7 +87,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
                     call,
                     session,
                     all,
-                    Introduction.of(call, session, all, introduces) + elsewhere);
+                    SchemaHeading.of(call, session, all, introduces) + elsewhere);
               }
               Wildcard pattern = new Wildcard(wanted);
               List<Table> matching =
@@ -138,7 +138,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
             : "*";
     Query query =
         new Query("SELECT " + columns + " FROM " + table.sqlName() + " LIMIT " + SAMPLE_ROWS);
-    int longest = Math.min(SAMPLE_CELL, call.limits().cellCharacters());
+    int maxChars = Math.min(SAMPLE_CELL, call.limits().cellCharacters());
     Duration slice =
         Collections.min(List.of(SAMPLE_TIME, call.deadline().remaining().dividedBy(2)));
     try {
@@ -147,7 +147,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
               slice,
               () ->
                   Page.read(
-                      () -> session.query(query), 0, SAMPLE_ROWS, longest, budget.characters()))
+                      () -> session.query(query), 0, SAMPLE_ROWS, maxChars, budget.characters()))
           .map(page -> sampleText(page, budget))
           .orElse("No sample: the first rows are too slow to fetch.");
     } catch (Failure e) {

@@ -8,8 +8,11 @@ public final class WriteTools {
   private WriteTools() {}
 
   public static List<Tool> all() {
-    Clerk clerk = new Clerk();
+    WriteRunner writer = new WriteRunner();
     return List.of(
-        new Execute(clerk), new CreateTable(clerk), new InsertRecord(clerk), new Undo(clerk));
+        new ExecuteTool(writer),
+        new CreateTableTool(writer),
+        new InsertRecordTool(writer),
+        new UndoTool(writer));
   }
 }

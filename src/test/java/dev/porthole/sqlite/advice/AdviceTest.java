@@ -52,14 +52,14 @@ class AdviceTest {
   @Test
   void sqlitesErrorHintsGiveTheRightAnswer() {
     runOnSqlite("sqlite-errors.txt");
-    for (String[] row : AdviceSource.rows("sqlite/advice/OtherDialects.java")) {
+    for (String[] row : AdviceSource.rows("sqlite/advice/SqliteDialectHints.java")) {
       requireRun(row[1]);
       // The keys of a sentence are SQLite's messages. Those of an expression are words of SQL.
       if (!row[1].endsWith(".")) {
         Stream.of(row[0].split(" ", -1)).forEach(word -> requireDrawn(word, row[1]));
       }
     }
-    Stream.of("advice", "write/OtherWrites.java")
+    Stream.of("advice", "write/WriteSyntaxHints.java")
         .flatMap(place -> AdviceSource.literals("sqlite/" + place, SQL).stream())
         .forEach(this::requireRun);
   }
@@ -67,7 +67,7 @@ class AdviceTest {
   @Test
   void postgresErrorHintsGiveTheRightAnswer() {
     runOnPostgres("postgres-errors.txt");
-    Stream.of("OtherDialects.java", "Mistake.java")
+    Stream.of("PostgresDialectHints.java", "Mistake.java")
         .flatMap(file -> AdviceSource.literals("postgres/guard/" + file, SQL).stream())
         .forEach(this::requireRun);
   }
@@ -146,12 +146,12 @@ class AdviceTest {
       String answer = server.call("execute_query", "sql", "SELECT " + name + "(x) FROM t").text();
       // This SQLite may have the function, and another not.
       boolean lacks = answer.matches("(?s).*(no such function|does not exist).*");
-      messages.add(lacks ? answer : OtherDialects.forFunction(name));
+      messages.add(lacks ? answer : SqliteDialectHints.forFunction(name));
     }
     each.marked('%')
         .forEach(table -> messages.add(server.ok("profile_table", "table_name", table)));
     each.marked('~')
-        .forEach(reason -> messages.add(OtherDialects.forMessage(reason, List.of(), -1)));
+        .forEach(reason -> messages.add(SqliteDialectHints.forMessage(reason, List.of(), -1)));
     return messages;
   }
 

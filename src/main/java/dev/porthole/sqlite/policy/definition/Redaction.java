@@ -87,7 +87,9 @@ public final class Redaction {
     boolean rewritten =
         !relation.isView() && (relation.isProtected() || !keys.equals(table.foreignKeys()));
     return withDdl.apply(
-        rewritten ? CreateTable.of(withDdl.apply("")) : withoutComments(table.ddl(), relation));
+        rewritten
+            ? RedactedCreateTable.of(withDdl.apply(""))
+            : withoutComments(table.ddl(), relation));
   }
 
   /** A masked column's default, checks and formula would hint at its values. */

@@ -110,8 +110,8 @@ public record Layout(
   }
 
   /** A row as an answer shows it. */
-  public Map<String, Value> show(Row row, int longest) {
-    List<Value> values = row.values(longest);
+  public Map<String, Value> show(Row row, int maxChars) {
+    List<Value> values = row.values(maxChars);
     Map<String, Value> shown = new LinkedHashMap<>();
     for (int i = 0; i < declared; i++) {
       shown.put(columns.get(i), values.get(i));

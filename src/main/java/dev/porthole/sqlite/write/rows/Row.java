@@ -118,15 +118,15 @@ public final class Row {
   }
 
   /** For showing, with long values cut. */
-  List<Value> values(int longest) {
+  List<Value> values(int maxChars) {
     return cells().stream()
         .<Value>map(
             cell ->
                 switch (cell.type()) {
                   case NativeValue.INTEGER -> new Value.Int(cell.content().getLong());
                   case NativeValue.FLOAT -> new Value.Real(cell.content().getDouble());
-                  case NativeValue.TEXT -> Values.text(cell.content(), longest);
-                  case NativeValue.BLOB -> Values.blob(cell.content(), longest);
+                  case NativeValue.TEXT -> Values.text(cell.content(), maxChars);
+                  case NativeValue.BLOB -> Values.blob(cell.content(), maxChars);
                   default -> Value.Null.NULL;
                 })
         .toList();

@@ -27,7 +27,7 @@ public final class Change {
    *
    * @param definition the statements of the table and its triggers at the time
    */
-  record Part(Layout layout, List<String> definition, List<Difference> differences) {
+  record TableChanges(Layout layout, List<String> definition, List<Difference> differences) {
     static List<String> definition(Catalog catalog, String table) {
       return catalog.relation(table).stream()
           .flatMap(
@@ -42,18 +42,18 @@ public final class Change {
   /** Every table that was watched. Its counter may have moved even if no row did. */
   final List<String> tables;
 
-  final List<Part> parts;
-  final Counters countersBefore;
-  final Counters countersAfter;
-  final References.Loose loose;
+  final List<TableChanges> parts;
+  final AutoincrementCounters countersBefore;
+  final AutoincrementCounters countersAfter;
+  final ForeignKeyCheck.DanglingReferences loose;
   final long bytes;
 
   Change(
       List<String> tables,
-      List<Part> parts,
-      Counters countersBefore,
-      Counters countersAfter,
-      References.Loose loose,
+      List<TableChanges> parts,
+      AutoincrementCounters countersBefore,
+      AutoincrementCounters countersAfter,
+      ForeignKeyCheck.DanglingReferences loose,
       long bytes) {
     this.tables = tables;
     this.parts = parts;

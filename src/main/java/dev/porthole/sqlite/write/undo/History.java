@@ -11,12 +11,12 @@ import java.util.UUID;
 
 /** The latest changes of one process, over all of its databases. */
 public final class History {
-  static final int MOST_CHANGES = 100;
-  static final long MOST_BYTES = 64L << 20;
+  static final int MAX_CHANGES = 100;
+  static final long MAX_BYTES = 64L << 20;
 
-  private record Saved(Storage storage, Change change) {}
+  private record SavedChange(Storage storage, Change change) {}
 
-  private final LinkedHashMap<String, Saved> changes = new LinkedHashMap<>();
+  private final LinkedHashMap<String, SavedChange> changes = new LinkedHashMap<>();
 
   /**
    * Keeps a change, at the cost of the oldest. The id is random, so an earlier process's finds
@@ -27,9 +27,9 @@ public final class History {
     do {
       id = UUID.randomUUID().toString().substring(0, 8);
     } while (changes.containsKey(id));
-    changes.put(id, new Saved(storage, change));
-    while (changes.size() > MOST_CHANGES
-        || changes.values().stream().mapToLong(saved -> saved.change().bytes).sum() > MOST_BYTES) {
+    changes.put(id, new SavedChange(storage, change));
+    while (changes.size() > MAX_CHANGES
+        || changes.values().stream().mapToLong(saved -> saved.change().bytes).sum() > MAX_BYTES) {
       changes.pollFirstEntry();
     }
     return id;
@@ -37,7 +37,7 @@ public final class History {
 
   /** Fails unless the change is kept, and was made to this database. */
   public synchronized Change find(Storage storage, String id) {
-    Saved saved = changes.get(id);
+    SavedChange saved = changes.get(id);
     if (saved == null) {
       List<String> latest =
           changes.reversed().entrySet().stream()
@@ -50,9 +50,9 @@ public final class History {
               + new Value.Text(id).cut(40).value()
               + "\" to undo. A change can be undone once, and is kept only while the server runs"
               + " and it is among the latest "
-              + MOST_CHANGES
+              + MAX_CHANGES
               + " ("
-              + (MOST_BYTES >> 20)
+              + (MAX_BYTES >> 20)
               + " MB)."
               + (latest.isEmpty() ? "" : " Latest first: " + String.join(", ", latest) + "."));
     }

@@ -26,10 +26,10 @@ public final class Recorder implements AutoCloseable {
   private final GuardedConnection connection;
   private final Catalog catalog;
   private final Deadline deadline;
-  private final Allowance allowance = new Allowance();
+  private final UndoMemoryLimit memoryLimit = new UndoMemoryLimit();
   private final List<String> names = new ArrayList<>();
   private final List<TableRecorder> tables = new CopyOnWriteArrayList<>();
-  private Counters counters = new Counters(Map.of());
+  private AutoincrementCounters counters = new AutoincrementCounters(Map.of());
   private long changesBefore;
 
   public Recorder(GuardedConnection connection, Catalog catalog, Deadline deadline) {
@@ -42,19 +42,19 @@ public final class Recorder implements AutoCloseable {
    * Starts to watch the ordinary tables. The statement must be compiled after this.
    *
    * @param written the tables and views that it may write, with its triggers and cascades
-   * @param longest the length to which the values that are shown are cut
+   * @param maxChars the length to which the values that are shown are cut
    */
-  public void watch(Statement statement, List<Entry> written, int longest) {
-    Conflicts conflicts = new Conflicts(connection, catalog, statement, written);
+  public void watch(Statement statement, List<Entry> written, int maxChars) {
+    ReplaceConflicts conflicts = new ReplaceConflicts(connection, catalog, statement, written);
     for (Entry table : written) {
       if (!table.isView() && !table.isVirtual()) {
         Layout layout = Layout.read(connection, table.name());
         names.add(table.name());
-        tables.add(new TableRecorder(connection, layout, allowance, longest));
+        tables.add(new TableRecorder(connection, layout, memoryLimit, maxChars));
         tables.getLast().start(conflicts.of(table, layout));
       }
     }
-    counters = Counters.read(connection, catalog, names);
+    counters = AutoincrementCounters.read(connection, catalog, names);
     changesBefore = connection.bare().totalChanges();
   }
 
@@ -70,7 +70,7 @@ public final class Recorder implements AutoCloseable {
                 || written.stream().anyMatch(table -> Names.fold(table.sql()).contains("ignore")));
     return !orderMatters
         && written.stream().noneMatch(Entry::isVirtual)
-        && !new Conflicts(connection, catalog, statement, written).mayReplace();
+        && !new ReplaceConflicts(connection, catalog, statement, written).mayReplace();
   }
 
   /** Whether SQLite counted more changes than the watched tables had. Ask before finishing. */
@@ -91,27 +91,27 @@ public final class Recorder implements AutoCloseable {
 
   /** Keeps nothing more, because of this. */
   public void giveUp(String reason) {
-    allowance.giveUp(reason);
+    memoryLimit.giveUp(reason);
   }
 
   /** Call it once, when the statement has run. */
   public Outcome finish() {
-    List<Change.Part> parts =
+    List<Change.TableChanges> parts =
         tables.stream()
             .map(table -> table.finish(catalog, deadline))
             .filter(part -> !part.differences().isEmpty())
             .toList();
-    return allowance.refusal().<Outcome>map(Lost::new).orElseGet(() -> new Kept(change(parts)));
+    return memoryLimit.refusal().<Outcome>map(Lost::new).orElseGet(() -> new Kept(change(parts)));
   }
 
-  private Change change(List<Change.Part> parts) {
+  private Change change(List<Change.TableChanges> parts) {
     return new Change(
         names,
         parts,
         counters,
-        Counters.read(connection, catalog, names),
-        new References(connection, catalog, parts, deadline).loose(),
-        allowance.spent());
+        AutoincrementCounters.read(connection, catalog, names),
+        new ForeignKeyCheck(connection, catalog, parts, deadline).loose(),
+        memoryLimit.spent());
   }
 
   /** In the order in which the tables were given. */

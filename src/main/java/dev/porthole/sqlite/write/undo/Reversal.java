@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 public final class Reversal {
   private static final int ENABLE_TRIGGERS = 1003;
-  private static final int LONGEST_SHOWN = 100;
+  private static final int MAX_SHOWN_LENGTH = 100;
 
   private final GuardedConnection connection;
   private final Catalog catalog;
@@ -44,7 +44,7 @@ public final class Reversal {
     connection.runTrusted("PRAGMA ignore_check_constraints = ON");
     change.parts.forEach(this::requireUntouched);
     requireSameReferences();
-    Counters now = counters();
+    AutoincrementCounters now = counters();
     List<Tally> tallies = change.parts.stream().map(this::restore).toList();
     for (String table : counters().values().keySet()) {
       // A counter that has moved on stays, so that no id that was given out later is given again.
@@ -56,9 +56,10 @@ public final class Reversal {
 
   /** The change's own rows are as it left them, so any difference here is a later change's. */
   private void requireSameReferences() {
-    References references = new References(connection, catalog, change.parts, deadline);
-    for (Map.Entry<References.Link, Long> children : references.adopted().entrySet()) {
-      References.Link link = children.getKey();
+    ForeignKeyCheck references = new ForeignKeyCheck(connection, catalog, change.parts, deadline);
+    for (Map.Entry<ForeignKeyCheck.ForeignKeyLink, Long> children :
+        references.adopted().entrySet()) {
+      ForeignKeyCheck.ForeignKeyLink link = children.getKey();
       if (!children.getValue().equals(change.loose.adopted().get(link))) {
         throw inTheWay(
             "rows of "
@@ -68,7 +69,7 @@ public final class Reversal {
                 + " that this change made");
       }
     }
-    for (References.Orphan orphan : references.orphans()) {
+    for (ForeignKeyCheck.Orphan orphan : references.orphans()) {
       if (!change.loose.orphans().contains(orphan)) {
         throw inTheWay(
             "a row of "
@@ -80,13 +81,13 @@ public final class Reversal {
     }
   }
 
-  private Counters counters() {
-    return Counters.read(connection, catalog, change.tables);
+  private AutoincrementCounters counters() {
+    return AutoincrementCounters.read(connection, catalog, change.tables);
   }
 
-  private void requireUntouched(Change.Part part) {
+  private void requireUntouched(Change.TableChanges part) {
     Layout layout = part.layout();
-    if (!Change.Part.definition(catalog, layout.name()).equals(part.definition())) {
+    if (!Change.TableChanges.definition(catalog, layout.name()).equals(part.definition())) {
       throw inTheWay("the definition or the triggers of " + layout.name() + " have changed since");
     }
     try (StoredRows rows = new StoredRows(connection, layout)) {
@@ -106,9 +107,9 @@ public final class Reversal {
   }
 
   /** Deletes, then updates, then inserts, so that unique values are free before they are needed. */
-  private Tally restore(Change.Part part) {
+  private Tally restore(Change.TableChanges part) {
     Layout layout = part.layout();
-    Tally tally = new Tally(layout, LONGEST_SHOWN);
+    Tally tally = new Tally(layout, MAX_SHOWN_LENGTH);
     List<Row> toInsert = new ArrayList<>();
     try (StoredRows rows = new StoredRows(connection, layout)) {
       for (Change.Difference row : part.differences()) {

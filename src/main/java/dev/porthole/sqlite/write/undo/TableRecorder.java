@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableRecorder implements AutoCloseable {
   /** Rows that a conflict clause spared would otherwise be looked at again for ever. */
-  private static final int MOST_SPARED = 16;
+  private static final int MAX_SPARED = 16;
 
   private final GuardedConnection connection;
   private final Layout layout;
   private final StoredRows rows;
-  private final Allowance allowance;
+  private final UndoMemoryLimit memoryLimit;
   private final Tally tally;
   private final Map<Row, Optional<Row>> originals = new LinkedHashMap<>();
   private final LinkedHashSet<Row> threatened = new LinkedHashSet<>();
@@ -40,30 +40,32 @@ final class TableRecorder implements AutoCloseable {
   private int mostThreatened;
   private long replaced;
 
-  TableRecorder(GuardedConnection connection, Layout layout, Allowance allowance, int longest) {
+  TableRecorder(
+      GuardedConnection connection, Layout layout, UndoMemoryLimit memoryLimit, int maxChars) {
     this.connection = connection;
-    this.allowance = allowance;
+    this.memoryLimit = memoryLimit;
     this.layout = layout;
     rows = new StoredRows(connection, layout);
-    tally = new Tally(layout, longest);
+    tally = new Tally(layout, maxChars);
   }
 
-  void start(Conflicts.Search search) {
-    mostThreatened = search.conditions().size() + MOST_SPARED;
+  void start(ReplaceConflicts.ConflictLookup search) {
+    mostThreatened = search.conditions().size() + MAX_SPARED;
     // No statement can call a function whose name was drawn after it was written.
     String function = "porthole_" + UUID.randomUUID().toString().replace("-", "");
     connection.bare().hooks().createFunction(function, -1, this::hear);
-    new Triggers(connection, layout, function).create(search.conditions());
+    new RecordingTriggers(connection, layout, function).create(search.conditions());
     if (!search.complete()) {
       rowsBefore = OptionalLong.of(count());
     }
   }
 
   private @Nullable Object hear(List<NativeValue> arguments) {
-    Triggers.Event event = Triggers.EVENTS.get((int) arguments.getFirst().integer());
+    RecordingTriggers.Event event =
+        RecordingTriggers.EVENTS.get((int) arguments.getFirst().integer());
     int width = layout.key().size();
     if (width == 0) {
-      allowance.giveUp("the columns of " + layout.name() + " hide its rowid");
+      memoryLimit.giveUp("the columns of " + layout.name() + " hide its rowid");
     }
     Row key = Row.of(arguments.subList(1, 1 + width));
     Row newKey =
@@ -103,11 +105,11 @@ final class TableRecorder implements AutoCloseable {
   }
 
   private void keep(Row key, boolean mayExist) {
-    if (allowance.refusal().isPresent()) {
+    if (memoryLimit.refusal().isPresent()) {
       originals.clear();
     } else if (!originals.containsKey(key)) {
       Optional<Row> row = mayExist ? read(key) : Optional.empty();
-      allowance.spend(Change.BYTES_PER_ROW + row.map(Row::size).orElse(0));
+      memoryLimit.spend(Change.BYTES_PER_ROW + row.map(Row::size).orElse(0));
       originals.put(key, row);
     }
   }
@@ -124,7 +126,7 @@ final class TableRecorder implements AutoCloseable {
       if (e.code() != SqliteException.ERROR && e.code() != SqliteException.TOOBIG) {
         throw e;
       }
-      allowance.giveUp(layout.describe(key) + " cannot be read (" + e.reason() + ")");
+      memoryLimit.giveUp(layout.describe(key) + " cannot be read (" + e.reason() + ")");
       return Optional.empty();
     }
   }
@@ -142,7 +144,7 @@ final class TableRecorder implements AutoCloseable {
   }
 
   /** Call it once the statement has run. Without an allowance left, the result holds no rows. */
-  Change.Part finish(Catalog catalog, Deadline deadline) {
+  Change.TableChanges finish(Catalog catalog, Deadline deadline) {
     // A cascade from a replaced row can delete the very row that was to take its place.
     countReplaced(_ -> false);
     if (rowsBefore.isPresent()) {
@@ -154,23 +156,24 @@ final class TableRecorder implements AutoCloseable {
     List<Change.Difference> differences = new ArrayList<>();
     long growth = 0;
     for (Map.Entry<Row, Optional<Row>> original : originals.entrySet()) {
-      if (allowance.refusal().isPresent()) {
+      if (memoryLimit.refusal().isPresent()) {
         break;
       }
       deadline.check();
       Optional<Row> before = original.getValue();
       Optional<Row> after = read(original.getKey());
       if (!before.equals(after)) {
-        allowance.spend(after.map(Row::size).orElse(0));
+        memoryLimit.spend(after.map(Row::size).orElse(0));
         differences.add(new Change.Difference(before.orElse(null), after.orElse(null)));
         growth += Boolean.compare(after.isPresent(), before.isPresent());
       }
     }
     if (growth != tally.growth()) {
-      allowance.giveUp(
+      memoryLimit.giveUp(
           "not every row that it removes from " + layout.name() + " could be recorded");
     }
-    return new Change.Part(layout, Change.Part.definition(catalog, layout.name()), differences);
+    return new Change.TableChanges(
+        layout, Change.TableChanges.definition(catalog, layout.name()), differences);
   }
 
   private long count() {

@@ -21,31 +21,31 @@ import org.jspecify.annotations.Nullable;
 
 /** How many rows of one table a change inserted, updated and deleted, and the first few of each. */
 public final class Tally {
-  private static final int MOST_OF_A_KIND = 5;
-  private static final int MOST_IN_ALL = 10;
+  private static final int MAX_EXAMPLES_PER_KIND = 5;
+  private static final int MAX_EXAMPLES = 10;
 
   /** A row whose final state is not known yet. */
-  private record Pending(Operation operation, Optional<Row> before, Row key) {}
+  private record PendingExample(Operation operation, Optional<Row> before, Row key) {}
 
   private final Layout layout;
-  private final int longest;
+  private final int maxChars;
   private final Map<Operation, Long> counts = new EnumMap<>(Operation.class);
-  private final List<Pending> pending = new ArrayList<>();
+  private final List<PendingExample> pending = new ArrayList<>();
   private final Map<Operation, List<RowChange>> examples = new LinkedHashMap<>();
 
   private final AtomicLong rowsSoFar = new AtomicLong();
 
-  Tally(Layout layout, int longest) {
+  Tally(Layout layout, int maxChars) {
     this.layout = layout;
-    this.longest = longest;
+    this.maxChars = maxChars;
   }
 
   /** Counts a row, given as it was before the write and by its key now. */
   void add(Operation operation, Optional<Row> before, Row key) {
     rowsSoFar.incrementAndGet();
-    if (counts.merge(operation, 1L, Long::sum) <= MOST_OF_A_KIND
+    if (counts.merge(operation, 1L, Long::sum) <= MAX_EXAMPLES_PER_KIND
         && (operation == Operation.INSERT || before.isPresent())) {
-      pending.add(new Pending(operation, before, key));
+      pending.add(new PendingExample(operation, before, key));
     }
   }
 
@@ -59,7 +59,7 @@ public final class Tally {
   void complete(Function<Row, Optional<Row>> read) {
     Set<Row> befores = new HashSet<>();
     Set<Row> afters = new HashSet<>();
-    for (Pending row : pending) {
+    for (PendingExample row : pending) {
       boolean deleted = row.operation() == Operation.DELETE;
       Optional<Row> after = deleted ? Optional.empty() : read.apply(row.key());
       if ((deleted || after.filter(afters::add).isPresent())
@@ -72,7 +72,7 @@ public final class Tally {
   }
 
   private @Nullable Map<String, Value> show(Optional<Row> row) {
-    return row.map(found -> layout.show(found, longest)).orElse(null);
+    return row.map(found -> layout.show(found, maxChars)).orElse(null);
   }
 
   long rowsSoFar() {
@@ -94,8 +94,8 @@ public final class Tally {
   public static List<RowChange> examples(List<Tally> tallies) {
     List<List<RowChange>> kinds =
         tallies.stream().flatMap(tally -> tally.examples.values().stream()).toList();
-    int each = Math.max(1, MOST_IN_ALL / Math.max(1, kinds.size()));
-    return kinds.stream().flatMap(kind -> kind.stream().limit(each)).limit(MOST_IN_ALL).toList();
+    int each = Math.max(1, MAX_EXAMPLES / Math.max(1, kinds.size()));
+    return kinds.stream().flatMap(kind -> kind.stream().limit(each)).limit(MAX_EXAMPLES).toList();
   }
 
   /** Such as {@code people: 1 deleted; pets: 2 deleted.} */

@@ -164,7 +164,7 @@ class UndoTest {
   void onlyTheLatestHundredChangesAreKept() {
     List<String> ids =
         Stream.generate(() -> write("DELETE FROM child WHERE false"))
-            .limit(History.MOST_CHANGES + 1)
+            .limit(History.MAX_CHANGES + 1)
             .toList();
     assertThat(server.error("undo", "change_id", ids.getFirst()))
         .startsWith("Not found:")

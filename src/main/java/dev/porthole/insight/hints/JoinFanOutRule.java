@@ -1,0 +1,285 @@
+package dev.porthole.insight.hints;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Value;
+import dev.porthole.insight.shape.Block;
+import dev.porthole.insight.shape.Relation;
+import dev.porthole.insight.shape.Site;
+import dev.porthole.insight.shape.Term;
+import dev.porthole.insight.stored.Declared;
+import dev.porthole.insight.stored.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A sum or an average that takes one row's value several times, because a join gives that row
+ * several partners. Starting from the rows that are summed, a relation is settled once each of them
+ * can meet only one of its rows; the first that is not settled multiplies them.
+ */
+final class JoinFanOutRule {
+  private final HintContext context;
+  private final Term.Call aggregate;
+  private final Site site;
+  private final List<Relation> owners;
+  private final Set<Relation> settled;
+  private final List<Term> conditions;
+  private final List<Term> groups;
+
+  /** Terms that have one value for each summed row within a group. */
+  private final List<Term> pinned;
+
+  private JoinFanOutRule(HintContext context, Term.Call aggregate, Site site, List<Term> groups) {
+    this.context = context;
+    this.aggregate = aggregate;
+    this.site = site;
+    this.groups = groups;
+    owners = site.term().fields().stream().map(Term.Field::relation).distinct().toList();
+    settled = new HashSet<>(owners);
+    pinned = new ArrayList<>(groups);
+    conditions =
+        Stream.concat(
+                site.block().links().stream().map(Block.Link::condition), site.guards().stream())
+            .toList();
+  }
+
+  static Optional<HintContext.Note> note(HintContext context, Site site) {
+    if (!(site.term() instanceof Term.Call call)
+        || !call.is("sum", "total", "avg")
+        || call.first().is("distinct")) {
+      return Optional.empty();
+    }
+    return site.parts().getFirst().results().stream()
+        // A sum of conditions counts joined rows, as count(*) does, and is usually meant to.
+        .filter(
+            summed ->
+                Comparison.in(summed.term()).isEmpty()
+                    && !summed.term().is("and", "or", "not", "is null", "is not null"))
+        .flatMap(
+            summed ->
+                new JoinFanOutRule(context, call, summed, site.block().groups()).note().stream())
+        .findFirst();
+  }
+
+  private Optional<HintContext.Note> note() {
+    return owners.isEmpty() || !site.block().computes(site.term())
+        ? Optional.empty()
+        : here().or(this::within);
+  }
+
+  private Optional<HintContext.Note> here() {
+    while (true) {
+      pin();
+      Optional<Relation> next =
+          site.block().relations().stream()
+              .filter(relation -> !settled.contains(relation))
+              .max(Comparator.comparing(this::isKeyed).thenComparing(this::isJoined));
+      if (next.isEmpty()) {
+        return Optional.empty();
+      }
+      Relation relation = next.get();
+      Optional<List<List<Value>>> repeats =
+          isKeyed(relation) ? Optional.of(List.of()) : repeats(relation);
+      if (repeats.filter(List::isEmpty).isEmpty()) {
+        return confirmed(relation, repeats.map(List::getFirst).orElse(List.of()));
+      }
+      settled.add(relation);
+    }
+  }
+
+  private void pin() {
+    for (int before = -1; before < pinned.size(); ) {
+      before = pinned.size();
+      for (Term condition : conditions) {
+        for (Comparison equality : Comparison.in(condition)) {
+          if (equality.operator().equals("=")
+              && isFixed(equality.other())
+              && !isFixed(equality.subject())) {
+            pinned.add(equality.subject());
+          }
+        }
+      }
+    }
+  }
+
+  private boolean isFixed(Term term) {
+    return pinned.contains(term)
+        || term.fields().stream()
+            .allMatch(
+                field ->
+                    settled.contains(field.relation())
+                        || !site.block().relations().contains(field.relation())
+                        || pinned.stream().anyMatch(field::isSameAs));
+  }
+
+  private List<Term> keysOf(Relation relation) {
+    return pinned.stream()
+        .filter(
+            term ->
+                !term.fields().isEmpty()
+                    && term.fields().stream().allMatch(field -> field.relation().equals(relation)))
+        .toList();
+  }
+
+  private boolean isKeyed(Relation relation) {
+    List<String> columns =
+        keysOf(relation).stream()
+            .flatMap(key -> key.origin().stream())
+            .map(origin -> origin.column().name())
+            .toList();
+    return relation.table().filter(table -> Declared.unique(table, columns)).isPresent();
+  }
+
+  private boolean isJoined(Relation relation) {
+    return conditions.stream()
+        .anyMatch(
+            condition -> uses(condition, relation::equals) && uses(condition, settled::contains));
+  }
+
+  private static boolean uses(Term term, Predicate<Relation> relation) {
+    return term.fields().stream().map(Term.Field::relation).anyMatch(relation);
+  }
+
+  /** A number of rows and the keys that they share, if the relation has such rows. */
+  private Optional<List<List<Value>>> repeats(Relation relation) {
+    List<String> keys = keysOf(relation).stream().map(key -> "(" + key.sql() + ")").toList();
+    String listed = String.join(", ", keys);
+    String select =
+        keys.isEmpty()
+            ? "SELECT 2 " + site.rowsOf(relation) + " LIMIT 1 OFFSET 1"
+            : "SELECT count(*), "
+                + listed
+                + " "
+                + site.rowsOf(relation)
+                + keys.stream().map(key -> " AND " + key + " IS NOT NULL").collect(joining())
+                + " GROUP BY "
+                + listed
+                + " HAVING count(*) > 1 LIMIT 1";
+    boolean ordered =
+        keys.isEmpty()
+            || keysOf(relation).stream()
+                .flatMap(key -> key.origin().stream())
+                .anyMatch(origin -> Declared.indexed(origin.table(), origin.column().name()));
+    return context.witnesses().alone(relation, select, ordered);
+  }
+
+  /** The query's own rows decide, if they can be had in time. */
+  private Optional<HintContext.Note> confirmed(Relation many, List<Value> repeat) {
+    List<Term> identity = owners.stream().flatMap(this::identity).toList();
+    String keys =
+        Stream.concat(identity.stream(), groups.stream().filter(group -> !group.fields().isEmpty()))
+            .map(key -> "(" + key.sql() + ")")
+            .collect(joining(", "));
+    Optional<List<List<Value>>> exact =
+        identity.isEmpty()
+            ? Optional.empty()
+            : context
+                .witnesses()
+                .exactly(
+                    site,
+                    "SELECT count(*) "
+                        + site.rows()
+                        + " AND ("
+                        + site.term().sql()
+                        + ") IS NOT NULL GROUP BY "
+                        + keys
+                        + " HAVING count(*) > 1 LIMIT 1");
+    boolean byKeysAlone =
+        conditions.stream()
+            .filter(
+                condition ->
+                    uses(condition, many::equals) && uses(condition, other -> !other.equals(many)))
+            .allMatch(condition -> condition.is("="));
+    if (exact.map(List::isEmpty).orElse(repeat.isEmpty() || !byKeysAlone)) {
+      return Optional.empty();
+    }
+    List<Term> joined = keysOf(many);
+    boolean shows =
+        !repeat.isEmpty()
+            && joined.size() == 1
+            && joined.getFirst().sources().stream().noneMatch(origin -> origin.column().masked());
+    String evidence =
+        shows
+            ? " ("
+                + Words.count(repeat.getFirst().asLong())
+                + " have "
+                + context.written(joined.getFirst())
+                + " = "
+                + Words.of(repeat.get(1))
+                + ")"
+            : exact
+                .map(
+                    rows ->
+                        " ("
+                            + Words.count(rows.getFirst().getFirst().asLong())
+                            + " times, for one)")
+                .orElse("");
+    String partner = Words.visible(many.name());
+    return Optional.of(
+        new HintContext.Note(
+            "join " + partner,
+            context.written(aggregate)
+                + " takes a row of "
+                + Words.visible(owners.getFirst().name())
+                + " once for every row of "
+                + partner
+                + " that it joins"
+                + evidence
+                + ". If each should count once, aggregate "
+                + partner
+                + " before the join, or use EXISTS."));
+  }
+
+  /** A key of the relation, or failing that all of its columns. */
+  private Stream<Term> identity(Relation relation) {
+    List<String> key =
+        relation
+            .table()
+            .filter(table -> !table.primaryKey().isEmpty())
+            .map(
+                table ->
+                    table.primaryKey().stream()
+                        .map(name -> relation.columns().get(table.columnNames().indexOf(name)))
+                        .toList())
+            .orElse(relation.columns());
+    return key.stream()
+        .filter(name -> !name.isEmpty())
+        .map(name -> relation.field(name, context.markers()));
+  }
+
+  /** The join may be inside the view, CTE or subquery that is summed. */
+  private Optional<HintContext.Note> within() {
+    Relation relation = owners.getFirst();
+    if (owners.size() > 1
+        || relation.blocks().size() != 1
+        || !relation.blocks().getFirst().passesRowsOn()) {
+      return Optional.empty();
+    }
+    List<Term> summed = definitions(relation, List.of(site.term()));
+    // An outer condition may pick one partner for each row, so its columns count as pinned.
+    List<Term> outer =
+        definitions(relation, Stream.concat(groups.stream(), conditions.stream()).toList());
+    Term term =
+        new Term.Call(
+            summed.stream().map(part -> "(" + part.sql() + ")").findFirst().orElse("1"),
+            "",
+            summed);
+    return new JoinFanOutRule(
+            context, aggregate, Site.in(relation.blocks().getFirst(), term), outer)
+        .note();
+  }
+
+  private static List<Term> definitions(Relation relation, List<Term> terms) {
+    return terms.stream()
+        .flatMap(term -> term.fields().stream())
+        .filter(field -> field.relation().equals(relation))
+        .flatMap(field -> relation.definitions(field.name()).stream())
+        .toList();
+  }
+}

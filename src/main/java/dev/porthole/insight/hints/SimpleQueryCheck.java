@@ -1,0 +1,89 @@
+package dev.porthole.insight.hints;
+
+import dev.porthole.database.Query;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.stored.Declared;
+import dev.porthole.sql.Token;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Knows the commonest queries that no rule can apply to, which then need no parser: a listing or a
+ * count of one table, at most narrowed and ordered by its integer key.
+ */
+final class SimpleQueryCheck {
+  private static final int MAX_TOKENS = 200;
+
+  /** Fewer digits than an epoch time or a date has. */
+  private static final long SMALL = 19_000_000;
+
+  /** Matches an outline with a letter for each token; a small whole number is {@code 1}. */
+  private static final Pattern LISTING =
+      Pattern.compile(
+          "s(?:\\*|c\\(\\*\\)|n(?:,n)*)(?:an)?f(?<table>n)(?:w(?<key>n)[<>=]{1,2}1)?(?:ob(?<order>n)d?)?(?:l1(?:x1)?)?");
+
+  private SimpleQueryCheck() {}
+
+  static boolean is(Session session, Query query, List<Token> tokens) {
+    boolean selects =
+        tokens.getFirst().is("select") || tokens.getFirst().is("with") || tokens.getFirst().is("(");
+    if (!selects || tokens.stream().noneMatch(token -> token.is("from"))) {
+      return true;
+    }
+    if (tokens.size() > MAX_TOKENS) {
+      return false;
+    }
+    boolean smallValues =
+        Stream.concat(query.positional().stream(), query.named().values().stream())
+            .allMatch(value -> value instanceof Value.Int(long number) && number < SMALL);
+    StringBuilder outline = new StringBuilder();
+    tokens.forEach(token -> outline.append(letter(token, smallValues)));
+    Matcher listing = LISTING.matcher(outline);
+    if (!listing.matches()) {
+      return false;
+    }
+    return session
+        .table(tokens.get(listing.start("table")).name())
+        .filter(table -> table.kind() != Table.Kind.VIEW)
+        .filter(
+            table ->
+                IntStream.of(listing.start("key"), listing.start("order"))
+                    .allMatch(at -> at < 0 || isIntegerKey(table, tokens.get(at).name())))
+        .isPresent();
+  }
+
+  private static boolean isIntegerKey(Table table, String name) {
+    return table.column(name).filter(column -> Declared.asIntegerKey(table, column)).isPresent();
+  }
+
+  private static char letter(Token token, boolean smallValues) {
+    return switch (token.kind()) {
+      case SYMBOL -> token.text().charAt(0);
+      case PARAMETER -> smallValues ? '1' : '?';
+      case QUOTED_NAME -> 'n';
+      case STRING, COMMENT -> '?';
+      case WORD ->
+          switch (token.keyword()) {
+            case "select" -> 's';
+            case "count" -> 'c';
+            case "as" -> 'a';
+            case "from" -> 'f';
+            case "where" -> 'w';
+            case "order" -> 'o';
+            case "by" -> 'b';
+            case "asc", "desc" -> 'd';
+            case "limit" -> 'l';
+            case "offset" -> 'x';
+            default ->
+                !Character.isDigit(token.text().charAt(0))
+                    ? 'n'
+                    : token.text().length() < 8 ? '1' : '?';
+          };
+    };
+  }
+}

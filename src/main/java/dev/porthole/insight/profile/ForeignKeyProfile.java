@@ -1,0 +1,172 @@
+package dev.porthole.insight.profile;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.database.Session;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.ForeignKey;
+import dev.porthole.database.schema.Table;
+import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks a table's references against the data: those declared, and those that it infers. */
+final class ForeignKeyProfile {
+  private static final int MAX_NAMED = 3;
+  private static final int MAX_REFERRERS = 12;
+  private static final int REFERRER_ROWS = 1_000;
+
+  private final Session session;
+  private final Table table;
+  private final ProfiledRows profiled;
+  private final OrphanCheck checks;
+  private final List<Table> tables;
+  private final List<CandidateKey> keys;
+  private final KeyInferenceByValue valueFit;
+
+  ForeignKeyProfile(Session session, Table table, ProfiledRows profiled, OrphanCheck checks) {
+    this.session = session;
+    this.table = table;
+    this.profiled = profiled;
+    this.checks = checks;
+    tables = checks.attempt(session::tables).orElse(List.of());
+    keys = tables.stream().flatMap(CandidateKey::of).toList();
+    valueFit = new KeyInferenceByValue(keys, checks);
+  }
+
+  /** What a column refers to, and what refers to it without saying so. */
+  List<ColumnFinding> of(ColumnProfile profile) {
+    Column column = profile.column();
+    if (profile.entries().isEmpty()) {
+      return List.of();
+    }
+    List<ForeignKey> declared = keysHolding(table, column);
+    List<ColumnFinding> findings = new ArrayList<>();
+    for (ForeignKey key : declared) {
+      if (Names.same(key.columns().getFirst(), column.name()) && areOpen(table, key.columns())) {
+        declared(key).ifPresent(findings::add);
+      }
+    }
+    if (declared.isEmpty()) {
+      byName(column).or(() -> byValues(profile)).ifPresent(findings::add);
+    }
+    CandidateKey.of(table)
+        .filter(key -> key.column().name().equals(column.name()))
+        .forEach(key -> referrers(key).ifPresent(findings::add));
+    return findings;
+  }
+
+  private Optional<ColumnFinding> declared(ForeignKey key) {
+    Optional<Table> found = session.table(key.table());
+    if (found.isEmpty()
+        || key.targets().size() != key.columns().size()
+        || !areOpen(found.get(), key.targets())) {
+      return Optional.empty();
+    }
+    Table parent = found.get();
+    String targets =
+        key.targets().stream()
+            .map(target -> parent.sqlName() + "." + session.dialect().spell(target))
+            .collect(joining(", "));
+    return checks
+        .of(profiled.source(), key.columns(), parent, key.targets())
+        .map(check -> finding("Refers to " + Words.visible(targets), check));
+  }
+
+  /** A masked value would look like an orphan. */
+  private static boolean areOpen(Table table, List<String> columns) {
+    return columns.stream()
+        .allMatch(name -> table.column(name).filter(column -> !column.masked()).isPresent());
+  }
+
+  private Optional<ColumnFinding> byName(Column column) {
+    for (CandidateKey key : named(table, column)) {
+      Optional<OrphanCheck.OrphanCount> check =
+          checks
+              .of(profiled.source(), column, key)
+              .filter(found -> found.matches(key.likeness(table, column) > 2 ? 0.5 : 0.9));
+      if (check.isPresent()) {
+        return Optional.of(
+            finding("Joins " + key.label(session.dialect()) + " (undeclared)", check.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<CandidateKey> named(Table from, Column column) {
+    return keys.stream()
+        .filter(key -> key.likeness(from, column) > 0)
+        .sorted(Comparator.comparingInt(key -> -key.likeness(from, column)))
+        .limit(MAX_NAMED)
+        .toList();
+  }
+
+  private Optional<ColumnFinding> byValues(ColumnProfile profile) {
+    return valueFit
+        .of(table, profile)
+        .flatMap(
+            key ->
+                checks
+                    .of(profiled.source(), profile.column(), key)
+                    .filter(check -> check.matches(0.9))
+                    .map(
+                        check ->
+                            finding(
+                                "May join "
+                                    + key.label(session.dialect())
+                                    + " (undeclared, going by values alone)",
+                                check)));
+  }
+
+  private Optional<ColumnFinding> referrers(CandidateKey key) {
+    List<String> found =
+        tables.stream()
+            .filter(other -> other.kind() == Table.Kind.TABLE && !other.name().equals(table.name()))
+            .flatMap(
+                other -> other.columns().stream().map(column -> new CandidateKey(other, column)))
+            .filter(
+                from ->
+                    !from.column().masked() && keysHolding(from.table(), from.column()).isEmpty())
+            .filter(from -> key.likeness(from.table(), from.column()) > 2)
+            .limit(MAX_REFERRERS)
+            .filter(from -> refers(from, key))
+            .map(from -> from.label(session.dialect()))
+            .toList();
+    return found.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            ColumnFinding.fact(room -> "Joined from " + Words.some(found, room) + " (undeclared)"));
+  }
+
+  private boolean refers(CandidateKey from, CandidateKey key) {
+    return checks
+        .attempt(() -> session.sample(from.table(), List.of(from.column().name()), REFERRER_ROWS))
+        .flatMap(rows -> checks.of(rows, from.column(), key))
+        .filter(check -> check.matches(0.5))
+        .isPresent();
+  }
+
+  private static List<ForeignKey> keysHolding(Table table, Column column) {
+    return table.foreignKeys().stream()
+        .filter(key -> key.columns().stream().anyMatch(name -> Names.same(name, column.name())))
+        .toList();
+  }
+
+  private ColumnFinding finding(String join, OrphanCheck.OrphanCount check) {
+    return check.orphans() == 0
+        ? ColumnFinding.fact(_ -> join + ", no orphans")
+        : ColumnFinding.hazard(
+            room ->
+                join
+                    + ", with orphans in "
+                    + profiled.rowsOf(check.orphans())
+                    + ", such as "
+                    + check.examples().stream()
+                        .limit(room)
+                        .map(value -> ColumnFinding.example(value, room))
+                        .collect(joining(", ")));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.porthole.insight.profile;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.insight.stored.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.json.JsonFactory;
+
+/** The keys of a column of JSON, and the values in it that are not JSON. */
+final class JsonColumnProfile {
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final int MAX_KEYS = 1_000;
+  private static final int MAX_DEPTH = 3;
+
+  private final Map<String, Long> keys = new LinkedHashMap<>();
+  private final List<ValueCounts.ValueCount> malformed = new ArrayList<>();
+  private long valid;
+
+  private JsonColumnProfile() {}
+
+  /** Nothing, unless the column is evidently meant for JSON. */
+  static List<ColumnFinding> findings(
+      Column column, List<ValueCounts.ValueCount> texts, ProfiledRows profiled) {
+    long bracketed = ValueCounts.rows(texts.stream().filter(entry -> opens(entry.text())).toList());
+    // PostgreSQL writes arrays and ranges with the same brackets.
+    if (bracketed * 3 < ValueCounts.rows(texts) || column.type().matches(".*(\\[]|range)")) {
+      return List.of();
+    }
+    JsonColumnProfile json = new JsonColumnProfile();
+    texts.forEach(json::add);
+    return json.valid == 0 || json.valid * 4 < bracketed ? List.of() : json.findings(profiled);
+  }
+
+  private static boolean opens(String text) {
+    String start = text.stripLeading();
+    return start.startsWith("{") || start.startsWith("[");
+  }
+
+  private List<ColumnFinding> findings(ProfiledRows profiled) {
+    List<String> listed =
+        keys.entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .map(
+                key ->
+                    Words.visible(new Value.Text(key.getKey()).cut(40).value())
+                        + (key.getValue() == valid
+                            ? ""
+                            : " (" + Words.share(key.getValue(), valid) + ")"))
+            .toList();
+    ColumnFinding shape =
+        ColumnFinding.fact(
+            room ->
+                listed.isEmpty()
+                    ? "JSON with no keys"
+                    : "JSON keys: " + Words.some(listed, 1 + 2 * room));
+    return malformed.isEmpty()
+        ? List.of(shape)
+        : List.of(
+            shape,
+            ColumnFinding.hazard(
+                room ->
+                    "Malformed JSON in "
+                        + profiled.rowsOf(ValueCounts.rows(malformed))
+                        + ", such as "
+                        + ColumnFinding.examples(malformed, 1, room)
+                        + ", on which JSON functions fail"));
+  }
+
+  private void add(ValueCounts.ValueCount entry) {
+    Set<String> found = new LinkedHashSet<>();
+    // The start of a long value cannot be judged, though it shows some keys.
+    if (parses(entry.text(), found)
+        || (entry.value() instanceof Value.Text text && text.isCut() && opens(text.value()))) {
+      valid += entry.rows();
+      for (String key : found) {
+        if (keys.size() < MAX_KEYS || keys.containsKey(key)) {
+          keys.merge(key, entry.rows(), Long::sum);
+        }
+      }
+    } else {
+      malformed.add(entry);
+    }
+  }
+
+  private static boolean parses(String text, Set<String> found) {
+    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
+      do {
+        JsonToken token = parser.nextToken();
+        if (token == null) {
+          return false;
+        }
+        if (token == JsonToken.PROPERTY_NAME
+            && parser.streamReadContext().getNestingDepth() <= MAX_DEPTH) {
+          found.add(path(parser.streamReadContext()));
+        }
+      } while (!parser.streamReadContext().inRoot());
+      return parser.nextToken() == null;
+    } catch (JacksonException e) {
+      return false;
+    }
+  }
+
+  private static String path(TokenStreamContext context) {
+    if (context.inRoot()) {
+      return "";
+    }
+    String outer = path(context.getParent());
+    return context.inArray()
+        ? outer + "[]"
+        : outer + (outer.isEmpty() ? "" : ".") + context.currentName();
+  }
+}

@@ -1,0 +1,237 @@
+package dev.porthole.insight.shape;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Query;
+import dev.porthole.database.Session;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SelectItem;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.WithItem;
+
+/** Resolves a statement's names against the catalog, and gives its blocks. */
+final class NameResolver {
+  private final Session session;
+  private final Markers markers;
+  private final Deadline time;
+  private final Map<String, Relation.Content> stored = new HashMap<>();
+
+  NameResolver(Session session, Markers markers, Deadline time) {
+    this.session = session;
+    this.markers = markers;
+    this.time = time;
+  }
+
+  /** The engine knows which words name columns; that is asked only if the parser stumbles. */
+  Optional<Select> parse(List<Token> tokens, Query query) {
+    Dialect dialect = session.dialect();
+    return new SelectParser(tokens, query, markers, dialect, Set.of())
+        .select(time)
+        .or(() -> new SelectParser(tokens, query, markers, dialect, namesRead(query)).select(time));
+  }
+
+  private Set<String> namesRead(Query query) {
+    Set<String> names = new HashSet<>();
+    session
+        .columnsRead(query)
+        .forEach(
+            (table, columns) ->
+                Stream.concat(Stream.of(table), columns.stream())
+                    .map(Names::fold)
+                    .forEach(names::add));
+    // A reserved word can have been a name only in quotes.
+    names.removeIf(name -> !Dialect.SQLITE.spell(name).equals(name));
+    return names;
+  }
+
+  /** A block for each arm of a compound. VALUES has none. */
+  List<Block> select(Select select, NameScope outer) {
+    time.check();
+    NameScope scope = outer.enter(new Block());
+    if (select.getWithItemsList() != null) {
+      boolean recursive =
+          session.dialect() == Dialect.SQLITE
+              || select.getWithItemsList().stream().anyMatch(WithItem::isRecursive);
+      select.getWithItemsList().forEach(item -> define(item, recursive, scope));
+      select.setWithItemsList(null);
+    }
+    List<Block> blocks =
+        switch (select) {
+          case PlainSelect plain -> List.of(block(plain, scope));
+          case ParenthesedSelect inner -> select(inner.getSelect(), scope);
+          case SetOperationList arms ->
+              arms.getSelects().stream().flatMap(arm -> select(arm, scope).stream()).toList();
+          default -> List.of();
+        };
+    blocks.forEach(
+        block -> block.thinned |= select.getLimit() != null || select.getFetch() != null);
+    return blocks;
+  }
+
+  private void define(WithItem<?> item, boolean mayRecur, NameScope scope) {
+    String name = item.getAliasName();
+    List<String> columns =
+        item.getWithItemList() == null
+            ? List.of()
+            : item.getWithItemList().stream().map(SelectItem::toString).toList();
+    String self = markers.nest(name);
+    if (mayRecur) {
+      scope
+          .commonTables()
+          .put(markers.key(name), new Relation.Content(self, List.of(), null, List.of()));
+    }
+    List<Block> blocks = select(item.getSelect(), scope);
+    String body = item.getSelect().toString();
+    boolean recurs = blocks.stream().anyMatch(block -> block.from().contains(self));
+    Relation.Content content = derived(body, blocks, columns.stream().map(markers::key).toList());
+    scope
+        .commonTables()
+        .put(
+            markers.key(name),
+            new Relation.Content(
+                recurs
+                    ? named("RECURSIVE ", name, columns, body)
+                    : columns.isEmpty()
+                        ? markers.nest(body)
+                        : named("", "porthole_rows", columns, body),
+                content.columns(),
+                null,
+                recurs ? List.of() : content.blocks()));
+  }
+
+  private String named(String mode, String name, List<String> columns, String body) {
+    return markers.nest(
+        "(WITH "
+            + mode
+            + name
+            + (columns.isEmpty() ? "" : "(" + String.join(", ", columns) + ")")
+            + " AS "
+            + body
+            + " SELECT * FROM "
+            + name
+            + ")");
+  }
+
+  /** The rows of some blocks, under their own column names except where others are given. */
+  static Relation.Content derived(String sql, List<Block> blocks, List<String> renamed) {
+    if (blocks.isEmpty() || blocks.stream().anyMatch(block -> block.open)) {
+      return new Relation.Content(sql, renamed, null, List.of());
+    }
+    List<String> columns = new ArrayList<>(renamed);
+    blocks.getFirst().outputs().stream()
+        .skip(renamed.size())
+        .forEach(output -> columns.add(output.name()));
+    return new Relation.Content(sql, columns, null, blocks);
+  }
+
+  /** What a name that is no CTE stands for, if the catalog has it. */
+  Optional<Relation.Content> stored(String schema, String name) {
+    boolean usual = Set.of("", "main", "public").contains(schema);
+    return (schema.isEmpty() ? Optional.<Table>empty() : session.table(schema + "." + name))
+        .or(() -> usual ? session.table(name) : Optional.empty())
+        .map(
+            table -> {
+              Relation.Content content = stored.get(table.name());
+              if (content == null) {
+                List<String> columns =
+                    table.columnNames().stream().map(markers::catalogKey).toList();
+                content =
+                    view(table, columns)
+                        .orElseGet(
+                            () ->
+                                new Relation.Content(
+                                    markers.table(table), columns, table, List.of()));
+                stored.put(table.name(), content);
+              }
+              return content;
+            });
+  }
+
+  /** A query runs into the hazards of the views that it reads. */
+  private Optional<Relation.Content> view(Table table, List<String> columns) {
+    if (table.kind() != Table.Kind.VIEW
+        || table.columns().stream().anyMatch(column -> column.masked())) {
+      return Optional.empty();
+    }
+    List<Token> body =
+        session.dialect().tokens(table.ddl()).stream()
+            .dropWhile(token -> !token.is("as"))
+            .skip(1)
+            .toList();
+    return parse(body, new Query("SELECT * FROM " + table.sqlName()))
+        .map(
+            select -> {
+              List<Block> blocks = select(select, NameScope.outermost());
+              List<String> names = table.columnNames().stream().map(markers::identifier).toList();
+              return derived(
+                  named("", "porthole_rows", names, "(" + select + ")"), blocks, columns);
+            })
+        .filter(
+            content ->
+                !content.blocks().isEmpty()
+                    && content.blocks().getFirst().outputs().size() == columns.size());
+  }
+
+  private Block block(PlainSelect select, NameScope outer) {
+    Block block = new Block();
+    NameScope scope = outer.enter(block);
+    ExpressionConverter terms = new ExpressionConverter(this, scope, markers);
+    FromClause from = new FromClause(this, outer, terms);
+    if (select.getFromItem() != null) {
+      block.from = from.bind(select.getFromItem(), select.getJoins());
+    }
+    for (SelectItem<?> item : select.getSelectItems()) {
+      if (item.getExpression() instanceof AllColumns all) {
+        from.expand(
+            all instanceof AllTableColumns some ? markers.key(some.getTable().getName()) : "");
+      } else {
+        String name =
+            item.getAlias() != null
+                ? item.getAlias().getName()
+                : item.getExpression() instanceof Column column ? column.getColumnName() : "";
+        block.outputs().add(new Block.Output(markers.key(name), terms.of(item.getExpression())));
+      }
+    }
+    block.isSelected = true;
+    block.thinned = select.getDistinct() != null;
+    if (select.getWhere() != null) {
+      block.filters().addAll(terms.conditions(select.getWhere()));
+    }
+    if (select.getGroupBy() != null) {
+      for (Expression key : select.getGroupBy().getGroupByExpressionList()) {
+        block.groups().add(terms.key(key, false));
+      }
+    }
+    if (select.getHaving() != null) {
+      block.afterwards().add(terms.of(select.getHaving()));
+    }
+    for (OrderByElement order :
+        Objects.requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())) {
+      Term key = terms.key(order.getExpression(), true);
+      block
+          .afterwards()
+          .add(
+              new Term.Call("ORDER BY " + key.sql(), order.isAsc() ? "asc" : "desc", List.of(key)));
+    }
+    return block;
+  }
+}

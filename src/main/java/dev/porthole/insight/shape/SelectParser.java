@@ -1,0 +1,188 @@
+package dev.porthole.insight.shape;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Token;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** Gives JSqlParser a statement in the SQL that it knows, with bound values written in. */
+final class SelectParser {
+  private static final int MAX_TOKENS = 2_000;
+  private static final Set<String> AFTER_IS =
+      Set.of("null", "true", "false", "distinct", "unknown");
+
+  /** The parser takes these for units of time even where they name columns. */
+  private static final Set<String> UNITS =
+      Set.of(
+          "century",
+          "decade",
+          "year",
+          "quarter",
+          "month",
+          "week",
+          "day",
+          "hour",
+          "minute",
+          "second",
+          "millisecond",
+          "microsecond",
+          "nanosecond");
+
+  private final List<Token> tokens;
+  private final Query query;
+  private final Markers markers;
+  private final Dialect dialect;
+  private final Set<String> names;
+  private final Map<String, Integer> numbers = new HashMap<>();
+  private int lastNumber;
+  private int next;
+
+  /**
+   * Starts on a statement.
+   *
+   * @param names words to take for names, in lower case, whatever else the parser knows them as
+   */
+  SelectParser(
+      List<Token> tokens, Query query, Markers markers, Dialect dialect, Set<String> names) {
+    this.tokens = tokens;
+    this.query = query;
+    this.markers = markers;
+    this.dialect = dialect;
+    this.names = names;
+  }
+
+  /** Empty for what the parser does not know, or not in time: its look-ahead can be exponential. */
+  Optional<Select> select(Deadline time) {
+    if (tokens.isEmpty() || tokens.size() > MAX_TOKENS) {
+      return Optional.empty();
+    }
+    CCJSqlParser parser = CCJSqlParserUtil.newParser(text());
+    try (Deadline.Alarm _ = time.onStop(() -> parser.interrupted = true)) {
+      return parser.Statement() instanceof Select select && !parser.interrupted
+          ? Optional.of(select)
+          : Optional.empty();
+    } catch (ParseException e) {
+      return Optional.empty();
+    }
+  }
+
+  private String text() {
+    StringBuilder text = new StringBuilder();
+    while (next < tokens.size()) {
+      Token token = tokens.get(next++);
+      // The lexer splits operators and decimals, so what was joined stays joined.
+      boolean joined =
+          next > 1
+              && tokens.get(next - 2).end() == token.start()
+              && !(tokens.get(next - 2).canBeName()
+                  && token.kind() != Token.Kind.WORD
+                  && token.canBeName());
+      text.append(joined ? "" : " ").append(respelt(token));
+    }
+    return text.toString();
+  }
+
+  private String respelt(Token token) {
+    return switch (token.kind()) {
+      case QUOTED_NAME -> markers.name(token) + (peek(0).kind() == Token.Kind.WORD ? " " : "");
+      case STRING -> markers.constant(token.text(), text(token));
+      case PARAMETER -> " " + written(bound(token.text())) + " ";
+      case SYMBOL -> symbol(token);
+      case WORD -> word(token);
+      case COMMENT -> " ";
+    };
+  }
+
+  private String symbol(Token token) {
+    if ((token.is("-") || token.is("#")) && peek(0).start() == token.end() && take(">")) {
+      return " " + Markers.disguised(token.text() + (take(">") ? ">>" : ">")) + " ";
+    }
+    return token.is("=") && take("=") ? "=" : token.text();
+  }
+
+  private String word(Token token) {
+    if (token.is("x") && peek(0).kind() == Token.Kind.STRING && peek(0).start() == token.end()) {
+      return markers.constant(
+          token.text() + tokens.get(next++).text(), new Value.Blob(new byte[0], 0));
+    }
+    boolean named =
+        names.contains(token.keyword())
+            || (UNITS.contains(token.keyword())
+                && !peek(-3).is("extract")
+                && peek(-2).kind() != Token.Kind.STRING);
+    if (Markers.clashes(token)
+        || (named && !peek(0).is("("))
+        || !token.text().chars().allMatch(letter -> letter < 0x80)) {
+      return markers.name(token);
+    }
+    if (dialect != Dialect.SQLITE) {
+      return token.text();
+    }
+    if (token.is("is") && !AFTER_IS.contains(peek(peek(0).is("not") ? 1 : 0).keyword())) {
+      return take("not") ? "IS DISTINCT FROM " : "IS NOT DISTINCT FROM ";
+    }
+    if (token.is("indexed") && take("by")) {
+      next++;
+      return "";
+    }
+    if (token.is("not") && take("indexed")) {
+      return "";
+    }
+    return token.is("glob") && !peek(0).is("(") ? Markers.disguised("GLOB") : token.text();
+  }
+
+  /** Escapes are not read, so such a string stands for no known text. */
+  private static Value text(Token string) {
+    String text = string.text();
+    if (text.startsWith("$")) {
+      int tag = text.indexOf('$', 1) + 1;
+      return new Value.Text(text.substring(tag, text.length() - tag));
+    }
+    return text.startsWith("'") ? new Value.Text(string.name()) : new Value.Blob(new byte[0], 0);
+  }
+
+  private Value bound(String placeholder) {
+    if (!query.named().isEmpty()) {
+      return query.named().getOrDefault(placeholder.substring(1), Value.Null.NULL);
+    }
+    int number =
+        placeholder.matches(".\\d+")
+            ? Integer.parseInt(placeholder.substring(1))
+            : placeholder.equals("?")
+                ? lastNumber + 1
+                : numbers.computeIfAbsent(placeholder, _ -> lastNumber + 1);
+    lastNumber = Math.max(lastNumber, number);
+    return query.positional().get(number - 1);
+  }
+
+  private String written(Value value) {
+    return switch (value) {
+      case Value.Text text -> markers.literal(text.value());
+      case Value.Null _, Value.Blob _ -> "NULL";
+      case Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ ->
+          value.asText().startsWith("-") ? "(" + value.asText() + ")" : value.asText();
+    };
+  }
+
+  private Token peek(int ahead) {
+    return next + ahead >= 0 && next + ahead < tokens.size()
+        ? tokens.get(next + ahead)
+        : new Token(Token.Kind.SYMBOL, ";", 0);
+  }
+
+  private boolean take(String keyword) {
+    boolean found = peek(0).is(keyword);
+    next += found ? 1 : 0;
+    return found;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.porthole.postgres.guard;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.ServerError;
+import java.util.Optional;
+
+/** Errors caused by the server, the role or a limit, not by the SQL. */
+final class PostgresErrors {
+  static final String LOCKED = "55P03";
+
+  private PostgresErrors() {}
+
+  /** The failure, or empty if the SQL is at fault. */
+  static Optional<Failure> explain(ServerError error, Address address) {
+    String reason = " (" + new Value.Text(error.reason()).cut(300).value() + ").";
+    return Optional.ofNullable(
+        switch (error.state()) {
+          case ServerError.OVERFLOW ->
+              Failure.tooLarge(
+                  "a value is over 50 MB, or a few rows hold over 100 MB. Select length() or"
+                      + " substr() of the large values.");
+          case "25006" ->
+              Failure.blocked(
+                  "the statement would change the database, and this transaction is read-only"
+                      + reason);
+          case "42501" ->
+              Failure.blocked(
+                  "the role may not do that"
+                      + reason
+                      + " inspect_schema shows what it may use; the owner can GRANT more.");
+          case "57014" ->
+              new Failure(
+                  Failure.Kind.TIMED_OUT,
+                  "the server stopped the statement, by its own statement_timeout or on an"
+                      + " administrator's request"
+                      + reason
+                      + " Narrow the query, or see explain_query.");
+          case LOCKED ->
+              Failure.unavailable(
+                  "a table or row in "
+                      + address
+                      + " is still locked by another session at the time limit (--timeout, or the"
+                      + " server's lock_timeout). Try again later.");
+          case "40001", "40P01" ->
+              Failure.unavailable(
+                  "the statement clashed with another session" + reason + " Try again.");
+          case "53200", "53400", "54000", "54001" ->
+              Failure.tooLarge(
+                  "the statement passed a limit of the server"
+                      + reason
+                      + " Select fewer or smaller values.");
+          case "XX001", "XX002" -> Failure.unavailable(address + " is damaged" + reason);
+          case "08P01" -> null;
+          default ->
+              error.is("08", "57P", "25P03", "25P04")
+                  ? Failure.unavailable(
+                      "the connection to "
+                          + address
+                          + " was lost"
+                          + reason
+                          + " Try again: the next call reconnects.")
+                  : error.is("53", "58")
+                      ? Failure.unavailable(address + " is in trouble" + reason + " See its log.")
+                      : null;
+        });
+  }
+
+  static Failure ofConnecting(ServerError error, Address address) {
+    String advice =
+        switch (error.state()) {
+          case "28P01", "08004" ->
+              "Check the user and the password (in the URL, PGPASSWORD or ~/.pgpass), and sslmode.";
+          case "28000" -> "Check the user, sslmode and the server's pg_hba.conf.";
+          case "3D000" -> "Check the database's name in the URL.";
+          case "53300", "57P03" -> "Try again shortly.";
+          default ->
+              "Check that it runs, and the URL's host, port and parameters. The next call tries"
+                  + " again.";
+        };
+    String verdict =
+        error.is("08001", "08006", "57P") ? " is unreachable (" : " refused the connection (";
+    return Failure.unavailable(address + verdict + error.reason() + "). " + advice);
+  }
+
+  static Failure ofCommit(ServerError error, Address address) {
+    return error.is("08", "57P")
+        ? Failure.unavailable(
+            "the connection to "
+                + address
+                + " was lost during the commit, so the change may or may not be saved. Look at the"
+                + " data before repeating it.")
+        : explain(error, address).orElseGet(() -> Failure.sqlError(error.account()).unsaved());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.porthole.render.file;
+
+import dev.porthole.database.Value;
+import dev.porthole.render.Cells;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Values as text with nothing cut, and a record of those that text cannot hold as they are. */
+final class UncutValueText {
+  private boolean blobs;
+  private long repaired;
+
+  String of(Value value) {
+    return switch (value) {
+      case Value.Blob blob -> {
+        blobs = true;
+        yield HexFormat.of().formatHex(blob.bytes());
+      }
+      case Value.Text text -> {
+        repaired += text.repaired() ? 1 : 0;
+        yield text.value();
+      }
+      case Value.Null _, Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ ->
+          Cells.plain(value);
+    };
+  }
+
+  /** These notes, and a format's own if it has counted anything. */
+  List<String> notes(long count, String change) {
+    List<String> notes = new ArrayList<>();
+    if (count > 0) {
+      notes.add(change);
+    }
+    if (blobs) {
+      notes.add("BLOBs are written in hex.");
+    }
+    if (repaired > 0) {
+      notes.add(
+          "Bytes that are not UTF-8 became \ufffd in "
+              + Cells.count(repaired, "value")
+              + "; export hex(column) to keep them.");
+    }
+    return notes;
+  }
+}
