@@ -1,12 +1,12 @@
 package dev.porthole.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.SensitiveNames;
 import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,10 +67,6 @@ record PolicyReport(List<Table> stored, List<Table> visible) {
   private static Optional<String> line(String label, List<String> names, int most) {
     return names.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            "  "
-                + label
-                + Cells.oneLine(names.stream().limit(most).collect(joining(", ")))
-                + (names.size() > most ? " and " + (names.size() - most) + " more" : ""));
+        : Optional.of("  " + label + Cells.oneLine(Wording.some(names, most)));
   }
 }

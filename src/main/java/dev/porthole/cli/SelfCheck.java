@@ -3,7 +3,7 @@ package dev.porthole.cli;
 import dev.porthole.database.Failure;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.source.Source;
-import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.Service;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
@@ -34,7 +34,7 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
           session -> {
             visible = session.tables();
             return Answer.of(
-                session.engine() + ", " + Cells.count(visible.size()) + " tables and views");
+                session.engine() + ", " + Wording.count(visible.size()) + " tables and views");
           });
     }
   }

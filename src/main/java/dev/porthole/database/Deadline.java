@@ -83,6 +83,12 @@ public final class Deadline {
     return Duration.ofNanos(cancelled ? 0 : Math.max(0, end - System.nanoTime()));
   }
 
+  /** One of so many equal parts of the time left, but no more than the given time. */
+  public Duration share(int parts, Duration atMost) {
+    Duration share = remaining().dividedBy(parts);
+    return share.compareTo(atMost) < 0 ? share : atMost;
+  }
+
   public boolean isOver() {
     return cancelled || System.nanoTime() - end >= 0;
   }
@@ -112,8 +118,7 @@ public final class Deadline {
 
   /** The same, but after the given time if that comes first. */
   public Alarm onStop(Duration atLatest, Runnable action) {
-    Duration remaining = remaining();
-    Alarm alarm = new Alarm(atLatest.compareTo(remaining) < 0 ? atLatest : remaining, action);
+    Alarm alarm = new Alarm(share(1, atLatest), action);
     onCancel.add(alarm);
     if (cancelled) {
       alarm.ring();

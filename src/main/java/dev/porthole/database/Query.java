@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Statement;
+import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -96,9 +97,6 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
                               "SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
                       + " Send plain SQL, with no code fence.";
         };
-    return "a statement cannot start with \""
-        + new Value.Text(verb).cut(40).value()
-        + "\"."
-        + advice;
+    return "a statement cannot start with \"" + Wording.start(verb, 40) + "\"." + advice;
   }
 }

@@ -31,10 +31,15 @@ public interface Rows extends AutoCloseable {
 
   /** Every remaining row, whole; then closes. For results known to be small. */
   default List<List<Value>> all() {
+    return all(Integer.MAX_VALUE);
+  }
+
+  /** The same, with long values cut. */
+  default List<List<Value>> all(int maxChars) {
     try (Rows _ = this) {
       List<List<Value>> rows = new ArrayList<>();
       while (next()) {
-        rows.add(row(Integer.MAX_VALUE));
+        rows.add(row(maxChars));
       }
       return rows;
     }

@@ -1,5 +1,6 @@
 package dev.porthole.database;
 
+import dev.porthole.text.Wording;
 import java.nio.ByteBuffer;
 
 /** One value of a row, exactly as the engine holds it. */
@@ -39,9 +40,7 @@ public sealed interface Value {
 
     /** At most this many code points of it. */
     public Text cut(int most) {
-      return value.length() <= most || value.codePointCount(0, value.length()) <= most
-          ? this
-          : new Text(value.substring(0, value.offsetByCodePoints(0, most)), length, repaired);
+      return new Text(Wording.start(value, most), length, repaired);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.porthole.render;
 
 import dev.porthole.database.Value;
+import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Map;
@@ -78,18 +79,20 @@ public final class Cells {
     return digits.contains(".") ? digits : digits + ".0";
   }
 
-  /** A count with thousands separators. */
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String count(long number) {
-    StringBuilder digits = new StringBuilder(Long.toString(number));
-    for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
-      digits.insert(at, ',');
-    }
-    return digits.toString();
+    return Wording.count(number);
   }
 
-  /** Such as "1 row" or "2,500 rows". */
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String count(long number, String noun) {
-    return count(number) + " " + noun + (number == 1 ? "" : "s");
+    return Wording.count(number, noun);
   }
 
   /** Text on a single line, so that stored words cannot pose as another line of an answer. */

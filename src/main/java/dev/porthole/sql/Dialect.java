@@ -2,19 +2,32 @@ package dev.porthole.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collection;
 import java.util.List;
 
-/** An engine's way of writing SQL. */
+/** An engine's way of writing SQL. Shared code asks it, and never tests which one it is. */
 public enum Dialect {
-  SQLITE,
-  POSTGRES;
+  SQLITE("SQLite", new SqliteDialect()),
+  POSTGRES("PostgreSQL", new PostgresDialect());
+
+  private final String product;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The rules have no state.
+  private final DialectRules rules;
+
+  Dialect(String product, DialectRules rules) {
+    this.product = product;
+    this.rules = rules;
+  }
+
+  /** The engine's name, for messages. */
+  public String product() {
+    return product;
+  }
 
   /** Every token, comments included. */
   public List<Token> tokensAndComments(String sql) {
-    return switch (this) {
-      case SQLITE -> new SqliteLexer(sql).tokens();
-      case POSTGRES -> new PostgresLexer(sql).tokens();
-    };
+    return rules.lexer(sql).tokens();
   }
 
   /** The tokens that the engine acts on. */
@@ -24,22 +37,36 @@ public enum Dialect {
     return tokens;
   }
 
+  public boolean has(Trait trait) {
+    return rules.has(trait);
+  }
+
+  public String sql(Fragment fragment, String... arguments) {
+    return String.format(rules.template(fragment), (Object[]) arguments);
+  }
+
+  public TypeFamily family(String type) {
+    return rules.family(Names.fold(type));
+  }
+
   /** The placeholder of a bound value, counted from 1. */
   public String placeholder(int number) {
-    return switch (this) {
-      case SQLITE -> "?" + number;
-      case POSTGRES -> "$" + number;
-    };
+    return sql(Fragment.PLACEHOLDER, Integer.toString(number));
+  }
+
+  public String quote(String name) {
+    return rules.quote(name);
+  }
+
+  /** Quoted names with commas between them. */
+  public String quoteAll(Collection<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
   }
 
   /** A name as a query would spell it: bare where that works, otherwise quoted. */
   public String spell(String name) {
-    boolean bare =
-        switch (this) {
-          case SQLITE -> Names.isPlain(name);
-          case POSTGRES -> Names.isPlain(name) && name.equals(Names.fold(name));
-        };
-    return bare ? name : Names.quote(name);
+    boolean keepsCase = has(Trait.QUOTED_NAMES_IGNORE_CASE) || name.equals(Names.fold(name));
+    return keepsCase && Names.isPlain(name) ? name : quote(name);
   }
 
   /** Names so spelt, in parentheses. */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The scanning that both dialects share. Anything left open runs to the end of the text. */
+/** The scanning that all dialects share. Anything left open runs to the end of the text. */
 abstract class Lexer {
   final String sql;
   int position;

@@ -1,5 +1,6 @@
 package dev.porthole.sql;
 
+import dev.porthole.text.Wording;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 /** Finds what a misspelt name probably meant. */
 public final class NearNames {
   private static final int MAX_SUGGESTIONS = 3;
-  private static final int MAX_LISTED = 25;
+
   private static final int MAX_NAME_LENGTH = 200;
 
   private NearNames() {}
@@ -49,11 +50,12 @@ public final class NearNames {
     return near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
   }
 
-  /** The names after a lead, or the other words where there are none or too many to list. */
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String listing(String lead, List<String> names, String otherwise) {
-    return names.isEmpty() || names.size() > MAX_LISTED
-        ? otherwise
-        : lead + String.join(", ", names) + ".";
+    return Wording.listing(lead, names, otherwise);
   }
 
   private static String simplify(String name) {

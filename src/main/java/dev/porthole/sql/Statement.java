@@ -53,9 +53,9 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     return statements;
   }
 
-  /** A SQLite trigger's body holds semicolons; it ends at the END that follows one. */
+  /** A trigger's body holds semicolons; it ends at the END that follows one. */
   private static boolean insideTrigger(List<Token> tokens, Dialect dialect) {
-    if (dialect != Dialect.SQLITE || tokens.size() < 3) {
+    if (!dialect.has(Trait.TRIGGER_BODIES) || tokens.size() < 3) {
       return false;
     }
     int at = afterExplain(tokens);
@@ -89,24 +89,23 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     if (!keywordAt(tokens, at).equals("with")) {
       return at < tokens.size() ? Names.fold(tokens.get(at).text()) : "";
     }
-    int depth = 0;
-    for (int i = at + 1; i < tokens.size(); i++) {
-      Token previous = tokens.get(i - 1);
-      boolean namesTable = previous.is(",") || previous.is("with") || previous.is("recursive");
-      if (depth == 0 && !namesTable && AFTER_WITH.contains(tokens.get(i).keyword())) {
-        return tokens.get(i).keyword();
-      }
-      depth += tokens.get(i).nesting();
-    }
-    return "select";
+    List<String> beforeNames = List.of(",", "with", "recursive");
+    TokenCursor verb =
+        new TokenCursor(tokens, at + 1)
+            .find(
+                word ->
+                    AFTER_WITH.contains(word.keyword())
+                        && beforeNames.stream().noneMatch(word.plus(-1)::is));
+    return verb.keyword().isEmpty() ? "select" : verb.keyword();
   }
 
   public Kind kind() {
     String verb = verb();
     return switch (verb) {
       case "select", "values" -> Kind.READ;
-      case "table", "show", "(" -> dialect == Dialect.POSTGRES ? Kind.READ : Kind.UNKNOWN;
-      case "pragma" -> dialect == Dialect.SQLITE ? pragmaKind() : Kind.UNKNOWN;
+      case "table", "show", "(" ->
+          dialect.has(Trait.TABLE_AND_SHOW_STATEMENTS) ? Kind.READ : Kind.UNKNOWN;
+      case "pragma" -> dialect.has(Trait.PRAGMAS) ? pragmaKind() : Kind.UNKNOWN;
       case "insert", "update", "delete", "replace", "merge" -> Kind.ROW_CHANGE;
       case "create", "alter", "drop" -> Kind.SCHEMA_CHANGE;
       default -> CONTROL.contains(verb) ? Kind.CONTROL : Kind.UNKNOWN;
@@ -141,9 +140,7 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     if (at + 1 < tokens.size()
         && tokens.get(at).is("(")
         && Stream.of("select", "with", "values", "table", "(").noneMatch(tokens.get(at + 1)::is)) {
-      do {
-        at++;
-      } while (at < tokens.size() && !tokens.get(at - 1).is(")"));
+      at = new TokenCursor(tokens, at).next().index();
     }
     while (Set.of("query", "plan", "analyze", "analyse", "verbose")
         .contains(keywordAt(tokens, at))) {
@@ -153,6 +150,6 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
   }
 
   private static String keywordAt(List<Token> tokens, int index) {
-    return index < tokens.size() ? tokens.get(index).keyword() : "";
+    return new TokenCursor(tokens, index).keyword();
   }
 }

@@ -1,8 +1,8 @@
 package dev.porthole.tools;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.Value;
 import dev.porthole.sql.NearNames;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Switches;
 import dev.porthole.tools.call.Tool;
 import dev.porthole.tools.insight.ExplainQuery;
@@ -109,7 +109,7 @@ public final class Toolbox {
   public String unknown(String name) {
     String near = NearNames.suggestion(name, tools.keySet());
     return "there is no tool "
-        + new Value.Text(name).cut(100).value()
+        + Wording.start(name, 100)
         + "."
         + (near.isEmpty() ? " The tools are " + String.join(", ", tools.keySet()) + "." : near);
   }

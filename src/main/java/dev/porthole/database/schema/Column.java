@@ -1,5 +1,6 @@
 package dev.porthole.database.schema;
 
+import dev.porthole.sql.TypeFamily;
 import java.util.List;
 
 /**
@@ -12,14 +13,27 @@ import java.util.List;
 public record Column(
     String name,
     String type,
+    TypeFamily family,
     boolean notNull,
     String defaultValue,
     List<String> traits,
     String description,
     boolean masked) {
 
+  /** With a type of no known family. */
+  public Column(
+      String name,
+      String type,
+      boolean notNull,
+      String defaultValue,
+      List<String> traits,
+      String description,
+      boolean masked) {
+    this(name, type, TypeFamily.OTHER, notNull, defaultValue, traits, description, masked);
+  }
+
   /** The same column with another description. */
   public Column described(String words) {
-    return new Column(name, type, notNull, defaultValue, traits, words, masked);
+    return new Column(name, type, family, notNull, defaultValue, traits, words, masked);
   }
 }

@@ -7,6 +7,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Token;
 import java.io.File;
@@ -55,7 +56,10 @@ public record Source(String name, @Nullable Path file, Database database, Owners
 
   private static String unquoted(String wanted, Dialect dialect) {
     List<Token> tokens = dialect.tokens(wanted);
-    boolean qualified = tokens.size() == 3 && tokens.get(0).is("main") && tokens.get(1).is(".");
+    boolean qualified =
+        tokens.size() == 3
+            && tokens.get(0).is(dialect.sql(Fragment.DEFAULT_SCHEMA))
+            && tokens.get(1).is(".");
     return tokens.stream().skip(qualified ? 2 : 0).map(Token::name).collect(joining());
   }
 

@@ -4,13 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
-import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.shape.Markers;
-import dev.porthole.sql.Names;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -67,19 +64,19 @@ public final class Probes {
 
   /** The rows of a query that holds markers; empty if it fails or is too slow. */
   public Optional<List<List<Value>>> ask(String text, Effort effort) {
-    String sql = markers.restore(text);
-    return answer(sql, effort, () -> sql);
+    Query query = markers.query(text, Map.of());
+    return answer(query, effort, () -> query);
   }
 
   /** The same, with samples in the place of these tables. */
   Optional<List<List<Value>>> askOfSamples(String text, Collection<Table> tables) {
     return answer(
-        "Of samples: " + markers.restore(text),
+        markers.query("Of samples: " + text, Map.of()),
         Effort.FULL,
         () -> {
           Map<String, String> samples = new HashMap<>();
           tables.forEach(table -> samples.put(table.name(), sample(table)));
-          return markers.restore(text, samples);
+          return markers.query(text, samples);
         });
   }
 
@@ -101,11 +98,13 @@ public final class Probes {
   }
 
   /** Where spreading a sample takes a scan, the first and last rows are better than none. */
-  private static String ends(Table table) {
+  private String ends(Table table) {
     String all = "SELECT * FROM " + table.sqlName();
     String half = " LIMIT " + SAMPLE_ROWS / 2 + ")";
     String backwards =
-        table.primaryKey().stream().map(name -> Names.quote(name) + " DESC").collect(joining(", "));
+        table.primaryKey().stream()
+            .map(name -> session.dialect().quote(name) + " DESC")
+            .collect(joining(", "));
     return backwards.isEmpty()
         ? "(" + all + half
         : "(SELECT * FROM ("
@@ -119,7 +118,7 @@ public final class Probes {
             + " AS z)";
   }
 
-  private Optional<List<List<Value>>> answer(String question, Effort effort, Supplier<String> sql) {
+  private Optional<List<List<Value>>> answer(Query question, Effort effort, Supplier<Query> probe) {
     var known = learnt.answers.recall(session, question);
     if (known.isPresent() || time.isSpent()) {
       starved |= known.isEmpty();
@@ -128,27 +127,17 @@ public final class Probes {
     Optional<List<List<Value>>> rows = Optional.empty();
     boolean settled;
     try {
-      String text = sql.get();
-      rows = time.spend(effort.share, () -> read(text));
+      Query query = probe.get();
+      rows = time.spend(effort.share, () -> session.query(query).all(MAX_TEXT_LENGTH));
       settled = rows.isPresent() || effort == Effort.BRIEF;
     } catch (Failure e) {
       // A piece of a query need not be valid on its own, nor for every row.
       settled = e.kind() == Failure.Kind.SQL_ERROR || e.kind() == Failure.Kind.BLOCKED;
     }
     starved |= !settled;
-    if (settled && question.length() <= MAX_KEPT_SQL_LENGTH) {
+    if (settled && question.sql().length() <= MAX_KEPT_SQL_LENGTH) {
       learnt.answers.keep(session, question, rows);
     }
     return rows;
-  }
-
-  private List<List<Value>> read(String sql) {
-    try (Rows rows = session.query(new Query(sql))) {
-      List<List<Value>> all = new ArrayList<>();
-      while (rows.next()) {
-        all.add(rows.row(MAX_TEXT_LENGTH));
-      }
-      return all;
-    }
   }
 }

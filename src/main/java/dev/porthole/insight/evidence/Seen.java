@@ -2,6 +2,7 @@ package dev.porthole.insight.evidence;
 
 import dev.porthole.database.Value;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -52,12 +53,12 @@ public record Seen(List<Group> groups, boolean counted) {
 
   /** Such as {@code 'a' (3 rows), 'b' (1 row)}, for groups of one value each. */
   public String each() {
-    return Words.some(
+    return Wording.some(
         groups.stream()
             .map(
                 group ->
                     Words.of(group.least())
-                        + (counted ? " (" + Words.count(group.rows(), "row") + ")" : ""))
+                        + (counted ? " (" + Wording.count(group.rows(), "row") + ")" : ""))
             .toList(),
         4);
   }
@@ -70,7 +71,7 @@ public record Seen(List<Group> groups, boolean counted) {
   /** Such as {@code " (4 rows)"}, or nothing where that is not known. */
   public String count() {
     return counted
-        ? " (" + Words.count(groups.stream().mapToLong(Group::rows).sum(), "row") + ")"
+        ? " (" + Wording.count(groups.stream().mapToLong(Group::rows).sum(), "row") + ")"
         : "";
   }
 }

@@ -2,6 +2,7 @@ package dev.porthole.insight.evidence;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Session;
+import dev.porthole.sql.Trait;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,8 +10,9 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * The time that one call may spend on its notes. SQLite works on the calling thread, so there only
- * that thread's processor time counts: a busy machine then delays a note, and does not lose it.
+ * The time that one call may spend on its notes. An embedded engine works on the calling thread, so
+ * there only that thread's processor time counts: a busy machine then delays a note, and does not
+ * lose it.
  */
 public final class TimeBudget {
   private static final long MIN_NANOS = 1_000_000;
@@ -28,10 +30,9 @@ public final class TimeBudget {
     this.session = session;
     this.atLatest = atLatest;
     this.clock =
-        switch (session.dialect()) {
-          case SQLITE -> ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
-          case POSTGRES -> System::nanoTime;
-        };
+        session.dialect().has(Trait.EMBEDDED)
+            ? ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime
+            : System::nanoTime;
     restart(budget);
   }
 

@@ -8,6 +8,7 @@ import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Relation;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
+import dev.porthole.sql.Fragment;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ public final class Witnesses {
   public enum By {
     VALUE("v"),
     /** The ends of each length's range show most of the forms that a column's values take. */
-    LENGTH("length(CAST(v AS text))"),
+    LENGTH("length(%s)"),
     /** Texts that differ only in their digits are one way of writing a number. */
     DIGIT_PATTERN(
         "replace(".repeat(9)
@@ -232,7 +233,7 @@ public final class Witnesses {
         && site.term().sources().stream().noneMatch(origin -> origin.column().masked());
   }
 
-  private static String grouped(Site site, String rows, UnaryOperator<String> condition, By by) {
+  private String grouped(Site site, String rows, UnaryOperator<String> condition, By by) {
     String term = "(" + site.term().sql() + ")";
     return "SELECT min(v), max(v), count(*) FROM (SELECT "
         + term
@@ -243,7 +244,7 @@ public final class Witnesses {
         + ") LIMIT "
         + MAX_COUNTED
         + ") AS t GROUP BY "
-        + by.key
+        + by.key.formatted(markers.dialect().sql(Fragment.CAST_TEXT, "v"))
         + " ORDER BY 3 DESC, 1 LIMIT "
         + MAX_GROUPS;
   }

@@ -10,7 +10,7 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Trait;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -155,9 +155,9 @@ record DateComparisonRule(HintContext context) implements HintRule {
       return Optional.empty();
     }
     String term = context.written(site.term());
-    // SQLite's date() would move a time with an offset to its day in UTC.
+    // date() would move a time with an offset to its day in UTC.
     boolean zoned =
-        context.dialect() == Dialect.SQLITE
+        context.has(Trait.TEXT_DATE_FUNCTIONS)
             && seen.values().stream().anyMatch(value -> value.asText().matches(".{11,}[-+].*"));
     return Optional.of(
         context.note(

@@ -8,7 +8,8 @@ import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Notation;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,14 +27,9 @@ record DateFormatNote(HintContext context, Term subject, Seen seen) {
   /** SQL that is true of the values in other notations, and false of most in this one. */
   static String unlike(HintContext context, String term, Notation notation) {
     // Text that is no number casts to 0, or to the year that it starts with.
+    String number = context.sql(Fragment.CAST_NUMBER, term);
     return notation.isEpoch()
-        ? "CAST("
-            + term
-            + " AS numeric) NOT BETWEEN "
-            + notation.range()
-            + " AND CAST("
-            + term
-            + " AS numeric) > 0"
+        ? number + " NOT BETWEEN " + notation.range() + " AND " + number + " > 0"
         : context.text(term) + " NOT LIKE '" + notation.likePattern() + "'";
   }
 
@@ -63,11 +59,11 @@ record DateFormatNote(HintContext context, Term subject, Seen seen) {
   private String fix(Notation found, String label, Notation wanted) {
     String term = context.written(subject);
     if (found.isEpoch()) {
-      // PostgreSQL does no arithmetic on text, and an integer of seconds overflows when multiplied.
-      if (context.dialect() == Dialect.POSTGRES
+      // Text needs a cast for arithmetic, and an integer of seconds overflows when multiplied.
+      if (!context.has(Trait.COERCES_TEXT)
           && (seen.values().getFirst() instanceof Value.Text
               || (found == Notation.SECONDS && wanted.isEpoch()))) {
-        term = "CAST(" + term + " AS numeric)";
+        term = context.sql(Fragment.CAST_NUMBER, term);
       } else if (subject instanceof Term.Call call && !call.name().matches("\\w.*")) {
         term = "(" + term + ")";
       }

@@ -6,8 +6,9 @@ import dev.porthole.insight.evidence.Seen;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Notation;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,8 +44,7 @@ record DateFunctionRule(HintContext context) implements HintRule {
         : modifiers.stream().anyMatch(DateFunctionRule::isUnixEpoch)) {
       return fromEpoch(site, call, subject);
     }
-    // PostgreSQL fails on what it cannot read, where SQLite gives NULL.
-    if (context.dialect() != Dialect.SQLITE
+    if (!context.has(Trait.TEXT_DATE_FUNCTIONS)
         || isOne(subject)
         || modifiers.stream().anyMatch(term -> !term.fields().isEmpty())) {
       return Optional.empty();
@@ -54,7 +54,7 @@ record DateFunctionRule(HintContext context) implements HintRule {
         DateFormatNote.among(
             context,
             on(site, subject),
-            term -> term + " IS NOT NULL AND julianday(" + term + rest + ") IS NULL");
+            term -> term + " IS NOT NULL AND " + context.sql(Fragment.IS_NOT_A_DATE, term + rest));
     return new DateFormatNote(context, subject, seen)
         .note("for which " + call.name() + "() gives NULL", Notation.ISO);
   }

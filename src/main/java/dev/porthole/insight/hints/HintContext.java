@@ -8,6 +8,9 @@ import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import java.util.List;
 
 /**
@@ -32,8 +35,7 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
 
   /** A term as the query wrote it, cut short. */
   String written(Term term) {
-    Value.Text start = new Value.Text(markers.restore(term.sql())).cut(MAX_SQL_LENGTH);
-    return Words.visible(start.value()) + (start.isCut() ? "…" : "");
+    return Words.visible(Wording.excerpt(markers.restore(term.sql()), MAX_SQL_LENGTH));
   }
 
   /** The subject of a note: {@code table.column holds}, or what an expression {@code gives}. */
@@ -60,9 +62,17 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
         .orElse(true);
   }
 
-  /** SQL for a value's text. SQLite converts on its own, and is faster left to it. */
-  String text(String sql) {
-    return dialect == Dialect.SQLITE ? sql : "CAST(" + sql + " AS text)";
+  boolean has(Trait trait) {
+    return dialect.has(trait);
+  }
+
+  String sql(Fragment fragment, String... arguments) {
+    return dialect.sql(fragment, arguments);
+  }
+
+  /** SQL for a value as the argument of a text function. */
+  String text(String value) {
+    return sql(Fragment.TEXT_ARGUMENT, value);
   }
 
   /** A note about a term, of which one of each kind is enough. */

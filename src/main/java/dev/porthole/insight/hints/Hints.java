@@ -16,7 +16,6 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.sql.Token;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,8 +99,7 @@ public final class Hints {
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
-    Deadline atLatest =
-        new Deadline(Collections.min(List.of(longest, call.remaining().dividedBy(2))));
+    Deadline atLatest = new Deadline(call.share(2, longest));
     TimeBudget time = new TimeBudget(session, budget, atLatest);
     Optional<Shape> shape =
         session

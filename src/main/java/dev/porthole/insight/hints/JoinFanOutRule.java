@@ -9,6 +9,7 @@ import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -207,7 +208,7 @@ final class JoinFanOutRule {
     String evidence =
         shows
             ? " ("
-                + Words.count(repeat.getFirst().asLong())
+                + Wording.count(repeat.getFirst().asLong())
                 + " have "
                 + context.written(joined.getFirst())
                 + " = "
@@ -217,7 +218,7 @@ final class JoinFanOutRule {
                 .map(
                     rows ->
                         " ("
-                            + Words.count(rows.getFirst().getFirst().asLong())
+                            + Wording.count(rows.getFirst().getFirst().asLong())
                             + " times, for one)")
                 .orElse("");
     String partner = Words.visible(many.name());

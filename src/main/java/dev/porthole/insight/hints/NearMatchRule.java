@@ -7,8 +7,8 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
@@ -55,7 +55,7 @@ record NearMatchRule(HintContext context) implements HintRule {
     if (near.isEmpty() || !context.witnesses().findAnywhere(site, comparison::matching).isEmpty()) {
       return Optional.empty();
     }
-    String asked = Words.some(comparison.others().stream().map(context::written).toList(), 3);
+    String asked = Wording.some(comparison.others().stream().map(context::written).toList(), 3);
     return Optional.of(
         context.note(
             "spelling",
@@ -64,23 +64,18 @@ record NearMatchRule(HintContext context) implements HintRule {
                 + asked
                 + ", but "
                 + context.holds(subject)
-                + Words.some(near.stream().map(Words::of).toList(), 3)
-                + (comparison.isPattern() && context.dialect() == Dialect.POSTGRES
+                + Wording.some(near.stream().map(Words::of).toList(), 3)
+                + (comparison.isPattern() && !context.has(Trait.LIKE_IGNORES_CASE)
                     ? ". Try that spelling, or ILIKE"
                     : ". If that is what you meant, write it exactly so")));
   }
 
-  /** In SQLite 2025 is not '2025', unless a column's type converts one of them. */
+  /** With dynamic typing 2025 is not '2025', unless a column's type converts one of them. */
   private List<Value> ofOtherType(Site site, Comparison comparison) {
     String digits = ((Term.Constant) comparison.other()).value().asText();
     boolean numeric =
-        site.term()
-            .origin()
-            .filter(
-                origin ->
-                    Names.fold(origin.column().type()).matches(".*(int|real|floa|doub|num|dec).*"))
-            .isPresent();
-    if (context.dialect() != Dialect.SQLITE
+        site.term().origin().filter(origin -> origin.column().family().isNumber()).isPresent();
+    if (!context.has(Trait.DYNAMIC_TYPING)
         || numeric
         || comparison.isPattern()
         || !digits.matches("\\d{1,18}")) {
@@ -97,7 +92,7 @@ record NearMatchRule(HintContext context) implements HintRule {
   private List<Value> containing(Site site, String pattern) {
     String part = Spelling.unaccented(pattern).replaceAll("^%+|%+$", "");
     List<Value> ofOtherCase =
-        context.dialect() == Dialect.SQLITE
+        context.has(Trait.LIKE_IGNORES_CASE)
             ? List.of()
             : like(site, Spelling.plain(pattern)).values();
     return !ofOtherCase.isEmpty()

@@ -6,6 +6,7 @@ import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Names;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +36,7 @@ record NumberConversion(Dialect dialect, String term, List<Value> texts) {
         && !words.isEmpty()
         && words.stream().allMatch(word -> Notation.of(word).isPresent())) {
       return words.stream().allMatch(Notation.ISO::describes)
-          ? "For dates, use julianday() or a modifier of date()"
+          ? "For dates, use " + dialect.sql(Fragment.DATE_ARITHMETIC)
           : "Convert those to YYYY-MM-DD first";
     }
     List<DecimalMark> marks = DecimalMark.fitting(texts);
@@ -72,16 +73,16 @@ record NumberConversion(Dialect dialect, String term, List<Value> texts) {
   }
 
   private String cast(String cleaned, DecimalMark mark, List<String> formatted) {
-    String type = dialect == Dialect.SQLITE ? " AS REAL)" : " AS numeric)";
     if (mark == DecimalMark.POINT) {
-      return "CAST(" + (holds(formatted, ",") ? replace(cleaned, ",", "") : cleaned) + type;
+      return dialect.sql(
+          Fragment.CAST_AMOUNT, holds(formatted, ",") ? replace(cleaned, ",", "") : cleaned);
     }
     boolean grouped = holds(texts.stream().map(Value::asText).toList(), ".");
-    String cast = "CAST(" + replace(grouped ? replace(cleaned, ".", "") : cleaned, ",", ".") + type;
+    String cast =
+        dialect.sql(
+            Fragment.CAST_AMOUNT, replace(grouped ? replace(cleaned, ".", "") : cleaned, ",", "."));
     // A real number in the same column would lose its point.
-    return grouped && dialect == Dialect.SQLITE
-        ? "CASE typeof(" + term + ") WHEN 'text' THEN " + cast + " ELSE " + term + " END"
-        : cast;
+    return grouped ? dialect.sql(Fragment.IF_TEXT, term, cast) : cast;
   }
 
   private static String pointReading(Value text) {
@@ -101,7 +102,7 @@ record NumberConversion(Dialect dialect, String term, List<Value> texts) {
     String literal =
         Words.visible(from).equals(from)
             ? Names.literal(from)
-            : (dialect == Dialect.SQLITE ? "char(" : "chr(") + from.codePointAt(0) + ")";
+            : dialect.sql(Fragment.CHARACTER, Integer.toString(from.codePointAt(0)));
     return "replace(" + sql + ", " + literal + ", '" + to + "')";
   }
 }

@@ -9,7 +9,8 @@ import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -22,7 +23,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
     if (!(site.term() instanceof Term.Call call)) {
       return Optional.empty();
     }
-    // PostgreSQL refuses arithmetic over text, and so misleads no one.
+    // An engine that refuses arithmetic over text misleads no one.
     if (converts()
         && call.is("sum", "total", "avg", "+", "-", "*", "/", "%", "round", "abs", "cast number")) {
       return site.parts().stream()
@@ -43,7 +44,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
   }
 
   private boolean converts() {
-    return context.dialect() == Dialect.SQLITE;
+    return context.has(Trait.COERCES_TEXT);
   }
 
   private boolean mayBeText(Term term) {
@@ -69,22 +70,19 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
             "||");
   }
 
-  private static String isText(String term) {
-    return "typeof(" + term + ") = 'text'";
+  private String isText(String term) {
+    return context.sql(Fragment.IS_TEXT, term);
   }
 
-  /**
-   * A comparison converts text that is wholly a number, so only other text differs from its cast.
-   */
-  private static String isNoNumber(String term) {
-    return isText(term) + " AND CAST(" + term + " AS numeric) <> " + term;
+  private String isNoNumber(String term) {
+    return context.sql(Fragment.IS_NOT_A_NUMBER, term);
   }
 
   private Optional<HintContext.Note> misread(Site site, Term.Call call) {
     Seen seen =
         context
             .witnesses()
-            .find(site, NumbersAsTextRule::isNoNumber, Witnesses.By.VALUE)
+            .find(site, this::isNoNumber, Witnesses.By.VALUE)
             .where(value -> misleads(value, call));
     String reader =
         call.is("cast number")
@@ -127,8 +125,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
                     Numeral.isNumber(value)
                         || (Numeral.isPlain(value.asText()) && !Numeral.isCode(value.asText())));
     // Whether a column holds any text is known from earlier queries, whatever their bounds.
-    if (bound.isEmpty()
-        || (converts() && context.witnesses().lacks(site.term(), NumbersAsTextRule::isText))) {
+    if (bound.isEmpty() || (converts() && context.witnesses().lacks(site.term(), this::isText))) {
       return Optional.empty();
     }
     double number = Numeral.read(bound.get().asText());
@@ -153,23 +150,14 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
   private String comparesWrongly(String term, Comparison comparison, double bound) {
     String written =
         "(" + term + " " + comparison.operator() + " " + comparison.other().sql() + ")";
-    String differs =
-        written + " <> (CAST(" + term + " AS numeric) " + comparison.operator() + " " + bound + ")";
-    return converts()
-        ? isText(term)
-            + " AND CASE WHEN "
-            + isNoNumber(term)
-            + " THEN "
-            + written
-            + " OR "
-            + term
-            + " GLOB '*[0-9]*' ELSE "
-            + differs
-            + " END"
-        : "CASE WHEN " + term + " ~ '^ *-?[0-9]+([.][0-9]+)? *$' THEN " + differs + " END";
+    String asNumber = context.sql(Fragment.CAST_NUMBER, term) + " " + comparison.operator();
+    String atFault =
+        converts() ? written + " OR " + context.sql(Fragment.HAS_DIGIT, term) : "FALSE";
+    return "%s AND CASE WHEN %s THEN %s ELSE %s <> (%s %s) END"
+        .formatted(isText(term), isNoNumber(term), atFault, written, asNumber, bound);
   }
 
-  /** SQLite sorts all text after all numbers, and amounts with a currency sign letter by letter. */
+  /** All text sorts after all numbers, and amounts with a currency sign letter by letter. */
   private Optional<HintContext.Note> misranked(Site site, boolean greatest) {
     if (!context.takesText(site.term())) {
       return Optional.empty();
@@ -181,7 +169,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
     Seen seen =
         context
             .witnesses()
-            .find(site, NumbersAsTextRule::isText, Witnesses.By.VALUE)
+            .find(site, this::isText, Witnesses.By.VALUE)
             .where(value -> Notation.of(value).isEmpty());
     return note(
         site,
@@ -215,13 +203,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
 
   /** The fix must suit the query's other values too, not only those that it misreads. */
   private String remedy(Site site, Seen seen) {
-    Seen forms =
-        context
-            .witnesses()
-            .find(
-                site,
-                term -> converts() ? isText(term) : term + " IS NOT NULL",
-                Witnesses.By.DIGIT_PATTERN);
+    Seen forms = context.witnesses().find(site, this::isText, Witnesses.By.DIGIT_PATTERN);
     List<Value> texts =
         Stream.concat(seen.values().stream(), forms.values().stream()).distinct().toList();
     return new NumberConversion(context.dialect(), context.written(site.term()), texts).advice();

@@ -14,7 +14,8 @@ import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
+import dev.porthole.text.Wording;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -105,7 +106,7 @@ record SpellingVariantRule(HintContext context) implements HintRule {
     List<String> spellings =
         Stream.concat(seen.values().stream().map(Value::asText), texts.stream()).toList();
     String plain =
-        Words.some(
+        Wording.some(
             spellings.stream()
                 .map(text -> Words.of(new Value.Text(Spelling.plain(text))))
                 .distinct()
@@ -163,21 +164,17 @@ record SpellingVariantRule(HintContext context) implements HintRule {
    */
   private String alike(String term, Set<String> wanted) {
     Markers markers = context.markers();
-    String plain =
-        "lower(trim(" + context.text(term) + ", " + markers.literal(Spelling.PADDING) + "))";
+    String plain = "lower(trim(" + context.text(term) + ", '" + Spelling.PADDING + "'))";
     List<String> sorted = wanted.stream().sorted().toList();
     if (sorted.size() > MAX_PATTERNS) {
       return plain + " IN (" + sorted.stream().map(markers::literal).collect(joining(", ")) + ")";
     }
-    // LIKE is several times faster in SQLite, where it ignores case already.
-    String searched =
-        context.dialect() == Dialect.SQLITE ? term + " LIKE " : context.text(term) + " ILIKE ";
+
     return sorted.stream()
         .map(text -> text.replaceAll("[^ -~]|\\\\", "_").replace(' ', '%'))
         .map(
             pattern ->
-                searched
-                    + markers.literal("%" + pattern + "%")
+                context.sql(Fragment.LIKE_ANY_CASE, term, markers.literal("%" + pattern + "%"))
                     + " AND "
                     + plain
                     + " LIKE "

@@ -9,6 +9,7 @@ import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -56,12 +57,12 @@ final class ColumnProfile {
                   "BLOBs of "
                       + (blobs.getMin() == blobs.getMax()
                           ? ""
-                          : Words.count(blobs.getMin()) + " to ")
-                      + Words.count(blobs.getMax(), "byte")));
+                          : Wording.count(blobs.getMin()) + " to ")
+                      + Wording.count(blobs.getMax(), "byte")));
     }
     Optional<DateColumnProfile> dates = DateColumnProfile.of(column, entries);
     if (dates.isPresent()) {
-      // A type of PostgreSQL's own has one notation, and its infinity is no fault.
+      // A strict date type has one notation, and its infinity is no fault.
       if (texts.isEmpty() || Declared.takesText(column, dialect)) {
         findings.addAll(dates.get().findings(name, dialect, profiled));
       }
@@ -129,7 +130,7 @@ final class ColumnProfile {
   String text(int room) {
     StringBuilder text = new StringBuilder(name);
     if (!column.type().isEmpty()) {
-      text.append(' ').append(Words.visible(new Value.Text(column.type()).cut(40).value()));
+      text.append(' ').append(Words.visible(Wording.start(column.type(), 40)));
     }
     text.append(": ").append(figures(room));
     for (ColumnFinding finding : findings) {
@@ -157,7 +158,7 @@ final class ColumnProfile {
     String distinct =
         entries.size() == counts.filled() && entries.size() > 1
             ? "all distinct"
-            : Words.count(entries.size()) + " distinct";
+            : Wording.count(entries.size()) + " distinct";
     boolean rangeSuffices =
         entries.size() == counts.filled() && entries.size() > 2 && !entries.getFirst().isText();
     if (!rangeSuffices

@@ -6,6 +6,9 @@ import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -75,7 +78,7 @@ final class DateColumnProfile {
           ColumnFinding.hazard(
               room ->
                   "Mixed date formats: "
-                      + Words.some(
+                      + Wording.some(
                           formats.entrySet().stream()
                               .sorted(
                                   Comparator.comparingLong(
@@ -99,7 +102,7 @@ final class DateColumnProfile {
               .mapToDouble(entry -> Numeral.meant(entry.value()).orElseThrow())
               .summaryStatistics();
       boolean casts =
-          dialect == Dialect.POSTGRES
+          !dialect.has(Trait.COERCES_TEXT)
               && sortable().stream().anyMatch(ValueCounts.ValueCount::isText);
       findings.add(
           ColumnFinding.hazard(
@@ -110,7 +113,8 @@ final class DateColumnProfile {
                       + " to "
                       + first.day(range.getMax())
                       + ": use "
-                      + first.conversion(casts ? "CAST(" + name + " AS numeric)" : name, dialect)));
+                      + first.conversion(
+                          casts ? dialect.sql(Fragment.CAST_NUMBER, name) : name, dialect)));
     } else if (first != Notation.ISO) {
       findings.add(
           ColumnFinding.hazard(
@@ -127,7 +131,7 @@ final class DateColumnProfile {
           ColumnFinding.hazard(
               room ->
                   "Mixed time zones ("
-                      + Words.some(zones, 1 + room)
+                      + Wording.some(zones, 1 + room)
                       + "): as text they do not sort by time"));
     }
     if (!others.isEmpty()) {

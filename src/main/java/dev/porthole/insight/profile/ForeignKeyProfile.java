@@ -8,6 +8,7 @@ import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -138,7 +139,8 @@ final class ForeignKeyProfile {
     return found.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            ColumnFinding.fact(room -> "Joined from " + Words.some(found, room) + " (undeclared)"));
+            ColumnFinding.fact(
+                room -> "Joined from " + Wording.some(found, room) + " (undeclared)"));
   }
 
   private boolean refers(CandidateKey from, CandidateKey key) {

@@ -3,6 +3,8 @@ package dev.porthole.insight.profile;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.TypeFamily;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,8 +34,8 @@ final class JsonColumnProfile {
   static List<ColumnFinding> findings(
       Column column, List<ValueCounts.ValueCount> texts, ProfiledRows profiled) {
     long bracketed = ValueCounts.rows(texts.stream().filter(entry -> opens(entry.text())).toList());
-    // PostgreSQL writes arrays and ranges with the same brackets.
-    if (bracketed * 3 < ValueCounts.rows(texts) || column.type().matches(".*(\\[]|range)")) {
+    // Arrays and ranges are written with the same brackets.
+    if (bracketed * 3 < ValueCounts.rows(texts) || column.family() == TypeFamily.COLLECTION) {
       return List.of();
     }
     JsonColumnProfile json = new JsonColumnProfile();
@@ -52,7 +54,7 @@ final class JsonColumnProfile {
             .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
             .map(
                 key ->
-                    Words.visible(new Value.Text(key.getKey()).cut(40).value())
+                    Words.visible(Wording.start(key.getKey(), 40))
                         + (key.getValue() == valid
                             ? ""
                             : " (" + Words.share(key.getValue(), valid) + ")"))
@@ -62,7 +64,7 @@ final class JsonColumnProfile {
             room ->
                 listed.isEmpty()
                     ? "JSON with no keys"
-                    : "JSON keys: " + Words.some(listed, 1 + 2 * room));
+                    : "JSON keys: " + Wording.some(listed, 1 + 2 * room));
     return malformed.isEmpty()
         ? List.of(shape)
         : List.of(

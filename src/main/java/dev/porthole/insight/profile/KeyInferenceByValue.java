@@ -1,16 +1,19 @@
 package dev.porthole.insight.profile;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Dialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the key that a column refers to with no help from its name. */
 final class KeyInferenceByValue {
@@ -88,7 +91,7 @@ final class KeyInferenceByValue {
   }
 
   private List<Value> ends(CandidateKey key) {
-    String name = Names.quote(key.column().name());
+    String name = checks.dialect().quote(key.column().name());
     String end =
         "(SELECT "
             + name
@@ -103,23 +106,22 @@ final class KeyInferenceByValue {
   }
 
   private boolean holdsMost(CandidateKey key, List<Value> values) {
-    List<String> tried =
+    Value[] tried =
         values.stream()
             .limit(TRIED_VALUES)
-            .map(
-                value ->
-                    value instanceof Value.Int ? value.asText() : Names.literal(value.asText()))
-            .toList();
+            .map(value -> value instanceof Value.Int ? value : new Value.Text(value.asText()))
+            .toArray(Value[]::new);
+    Dialect dialect = checks.dialect();
+    String list =
+        IntStream.rangeClosed(1, tried.length)
+            .mapToObj(dialect::placeholder)
+            .collect(joining(", "));
+    String select =
+        "SELECT count(*) FROM %s WHERE %s IN (%s)"
+            .formatted(key.table().sqlName(), dialect.quote(key.column().name()), list);
     return checks
-        .select(
-            "SELECT count(*) FROM "
-                + key.table().sqlName()
-                + " WHERE "
-                + Names.quote(key.column().name())
-                + " IN ("
-                + String.join(", ", tried)
-                + ")")
-        .filter(rows -> rows.getFirst().getFirst().asLong() * 10 >= tried.size() * 7L)
+        .select(select, tried)
+        .filter(rows -> rows.getFirst().getFirst().asLong() * 10 >= tried.length * 7L)
         .isPresent();
   }
 }

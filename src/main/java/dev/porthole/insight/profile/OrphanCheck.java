@@ -10,7 +10,8 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -48,16 +49,16 @@ final class OrphanCheck {
 
   /** Checks columns of the rows that some SQL gives against a parent's. */
   Optional<OrphanCount> of(String rows, List<String> columns, Table parent, List<String> targets) {
-    List<String> own = columns.stream().map(name -> "s." + Names.quote(name)).toList();
-    List<String> theirs = targets.stream().map(name -> "p." + Names.quote(name)).toList();
+    List<String> own = columns.stream().map(name -> "s." + dialect().quote(name)).toList();
+    List<String> theirs = targets.stream().map(name -> "p." + dialect().quote(name)).toList();
     String on =
         IntStream.range(0, own.size())
             .mapToObj(i -> theirs.get(i) + " = " + own.get(i))
             .collect(joining(" AND "));
-    // A join, since SQLite then makes its own index for a key that has none.
+    // A join, since an engine can then make its own index for a key that has none.
     return select(
             """
-            SELECT v, orphans, CAST(sum(n) OVER () AS bigint), CAST(sum(orphans) OVER () AS bigint)
+            SELECT v, orphans, %8$s, %9$s
             FROM (SELECT %1$s AS v, s.porthole_rows AS n, CASE WHEN %2$s IS NULL THEN s.porthole_rows ELSE 0 END AS orphans
               FROM (SELECT %3$s, count(*) AS porthole_rows FROM %4$s AS s WHERE %5$s IS NOT NULL GROUP BY %3$s) AS s
               LEFT JOIN %6$s AS p ON %7$s) AS t
@@ -70,7 +71,9 @@ final class OrphanCheck {
                     rows,
                     String.join(" IS NOT NULL AND ", own),
                     parent.sqlName(),
-                    on))
+                    on,
+                    dialect().sql(Fragment.CAST_INTEGER, "sum(n) OVER ()"),
+                    dialect().sql(Fragment.CAST_INTEGER, "sum(orphans) OVER ()")))
         .filter(found -> !found.isEmpty())
         .map(
             found ->
@@ -83,8 +86,12 @@ final class OrphanCheck {
                         .toList()));
   }
 
-  Optional<List<List<Value>>> select(String sql) {
-    return attempt(() -> session.query(new Query(sql)).all());
+  Dialect dialect() {
+    return session.dialect();
+  }
+
+  Optional<List<List<Value>>> select(String sql, Value... values) {
+    return attempt(() -> session.query(new Query(sql, values)).all());
   }
 
   /** Empty for work that is too slow, and for a guess that the engine rejects for its types. */

@@ -6,6 +6,7 @@ import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,7 +50,7 @@ public final class Profile {
         .forEach(column -> text.append('\n').append(column.text(examples)));
     if (width < columns.size()) {
       text.append("\nNo room for ")
-          .append(Words.count(columns.size() - width, "more column"))
+          .append(Wording.count(columns.size() - width, "more column"))
           .append(", from ")
           .append(Words.visible(columns.get(width).column().name()))
           .append(" on. Name them in columns.");
@@ -58,7 +59,7 @@ public final class Profile {
   }
 
   private String basis() {
-    String sampled = "Figures are from a sample of " + Words.count(profiled.rows(), "row");
+    String sampled = "Figures are from a sample of " + Wording.count(profiled.rows(), "row");
     return switch (profiled.extent()) {
       case ALL -> profiled.rows() == 0 ? "Nothing to profile." : "Every row was read.";
       case SPREAD -> sampled + " spread over the whole table; rare values may be missing.";

@@ -1,7 +1,5 @@
 package dev.porthole.insight.profile;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
@@ -10,8 +8,9 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.Sampling;
 import dev.porthole.insight.stored.Words;
-import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -63,14 +62,7 @@ record ProfiledRows(
         return profiled.get();
       }
     }
-    String first =
-        "(SELECT "
-            + columns.stream().map(Names::quote).collect(joining(", "))
-            + " FROM "
-            + table.sqlName()
-            + " LIMIT "
-            + LAST_RESORT
-            + ")";
+    String first = Sampling.firstRows(session.dialect(), table, columns, LAST_RESORT);
     return read(
             session,
             table,
@@ -122,11 +114,11 @@ record ProfiledRows(
 
   /** So many of these rows: a count where that is the table's own, otherwise a share. */
   String amount(long some) {
-    return extent == Extent.ALL ? Words.count(some) : Words.share(some, rows);
+    return extent == Extent.ALL ? Wording.count(some) : Words.share(some, rows);
   }
 
   /** The same, as the subject of a phrase. */
   String rowsOf(long some) {
-    return extent == Extent.ALL ? Words.count(some, "row") : Words.share(some, rows) + " of rows";
+    return extent == Extent.ALL ? Wording.count(some, "row") : Words.share(some, rows) + " of rows";
   }
 }

@@ -10,6 +10,8 @@ import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,7 +86,7 @@ record TextColumnProfile(
             .filter(entry -> !Spelling.isPlaceholder(entry.text()))
             .filter(
                 entry ->
-                    (dialect != Dialect.SQLITE && !Numeral.isPlain(entry.text()))
+                    (!dialect.has(Trait.COERCES_TEXT) && !Numeral.isPlain(entry.text()))
                         || Numeral.meant(entry.value(), marks).stream()
                             .noneMatch(meant -> meant == Numeral.read(entry.text())))
             .toList();
@@ -95,7 +97,7 @@ record TextColumnProfile(
                     + (unreadable.isEmpty()
                         ? ""
                         : ". "
-                            + (dialect == Dialect.SQLITE
+                            + (dialect.has(Trait.COERCES_TEXT)
                                 ? "CAST misreads "
                                 : "CAST fails on or misreads ")
                             + profiled.rowsOf(ValueCounts.rows(unreadable))
@@ -170,7 +172,7 @@ record TextColumnProfile(
         ColumnFinding.hazard(
             room ->
                 "Variants by case or spacing: "
-                    + Words.some(
+                    + Wording.some(
                         sets.stream()
                             .map(
                                 set ->

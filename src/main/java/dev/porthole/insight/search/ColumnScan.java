@@ -7,7 +7,7 @@ import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.TypeFamily;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** One pass over some columns of a table. */
 record ColumnScan(Table table, List<Column> columns) {
-  /** Keeps the query well inside both engines' limits on depth and on bound values. */
+  /** Keeps the query well inside any engine's limits on depth and on bound values. */
   private static final int MAX_COLUMNS = 100;
 
   /** From so many rows, a table is worth reading on several cores. */
@@ -59,8 +59,9 @@ record ColumnScan(Table table, List<Column> columns) {
   }
 
   private static boolean isDeclaredNumeric(Column column) {
-    return Stream.of("int", "real", "floa", "doub", "num", "dec", "bool", "blob")
-        .anyMatch(Names.fold(column.type())::contains);
+    return column.family().isNumber()
+        || column.family() == TypeFamily.BOOLEAN
+        || column.family() == TypeFamily.BINARY;
   }
 
   /** Reads until the table or the time ends, and keeps what it found either way. */

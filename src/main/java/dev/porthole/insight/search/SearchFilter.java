@@ -5,21 +5,21 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
+import dev.porthole.sql.TypeFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
+import java.util.UUID;
 
 /**
- * The query that lets the engine discard most values that cannot match. Neither engine ignores
- * accents on its own, so text beyond ASCII passes, and {@link Needle} decides.
+ * The query that lets the engine discard most values that cannot match. No engine ignores accents
+ * on its own, so text beyond ASCII passes, and {@link Needle} decides.
  */
 final class SearchFilter {
-  private static final Pattern POSTGRES_NUMBER =
-      Pattern.compile("smallint|integer|bigint|real|double precision|numeric(\\(.*\\))?");
 
   private final Dialect dialect;
   private final Needle needle;
@@ -41,20 +41,18 @@ final class SearchFilter {
     return dialect.placeholder(values.size());
   }
 
-  /** Whether a column can hold a match. In SQLite any column can hold anything. */
+  /** Whether a column can hold a match. */
   boolean suits(Column column) {
-    if (dialect == Dialect.SQLITE) {
-      return true;
-    }
     // Spelling out a time or a UUID costs more than comparing it, and no word is in one.
     String ascii = needle.ascii().orElse("");
-    return switch (column.type().replaceFirst("\\(\\d+\\)", "")) {
-      case "bytea", "bytea[]", "boolean" -> false;
-      case "uuid" -> ascii.matches("[\\da-f-]+");
-      case "date", "timestamp without time zone", "timestamp with time zone" ->
-          ascii.matches("[\\d :.+-]+|-?infinity");
-      default -> !holdsOnlyNumbers(column) || number.isPresent();
-    };
+    return dialect.has(Trait.DYNAMIC_TYPING)
+        || switch (column.family()) {
+          case BINARY, BOOLEAN -> false;
+          case UUID -> ascii.matches("[\\da-f-]+");
+          case TEMPORAL -> ascii.matches("[\\d :.+-]+|-?infinity");
+          case NUMBER, SINGLE_FLOAT -> number.isPresent();
+          case TEXT, COLLECTION, UNDECLARED, OTHER -> true;
+        };
   }
 
   /** Rows with a candidate in some column, and NULL in each column that has none. */
@@ -62,9 +60,8 @@ final class SearchFilter {
     StringJoiner selected = new StringJoiner(", ");
     StringJoiner tests = new StringJoiner(" OR ");
     for (Column column : columns) {
-      String name = Names.quote(column.name());
-      boolean cast = dialect == Dialect.POSTGRES && !holdsOnlyNumbers(column);
-      String value = cast ? "CAST(" + name + " AS text)" : name;
+      String name = dialect.quote(column.name());
+      String value = holdsOnlyNumbers(column) ? name : dialect.sql(Fragment.TEXT_ARGUMENT, name);
       String test = "(" + test(column, value) + ")";
       selected.add("CASE WHEN " + test + " THEN " + value + " END");
       tests.add(test);
@@ -76,44 +73,39 @@ final class SearchFilter {
   }
 
   private boolean holdsOnlyNumbers(Column column) {
-    return dialect == Dialect.POSTGRES && POSTGRES_NUMBER.matcher(column.type()).matches();
+    return !dialect.has(Trait.DYNAMIC_TYPING) && column.family().isNumber();
   }
 
   private String test(Column column, String value) {
-    return switch (dialect) {
-      case SQLITE -> sqliteTest(Names.fold(column.type()), value);
-      case POSTGRES -> postgresTest(column, value);
-    };
-  }
-
-  /**
-   * Text sorts after numbers and before BLOBs, and comparing is twice as quick as typeof. But
-   * typeof does not load the value, which counts where it may be a large BLOB.
-   */
-  private String sqliteTest(String type, String value) {
-    boolean blobs = type.isEmpty() || type.contains("blob");
-    String isText = blobs ? "typeof(%s) = 'text'" : "+%s COLLATE BINARY BETWEEN '' AND x''";
-    String isNumber = (blobs ? "typeof(%1$s) <> 'blob' AND " : "") + "+%1$s = ";
-    return isText.formatted(value)
-        + " AND "
-        + textTest("instr", value, "LIKE", "length(%1$s) <> length(CAST(%1$s AS BLOB))")
-        + number.map(digits -> " OR " + isNumber.formatted(value) + digits).orElse("");
-  }
-
-  private String postgresTest(Column column, String value) {
+    boolean large =
+        column.family() == TypeFamily.BINARY || column.family() == TypeFamily.UNDECLARED;
+    Optional<String> equalsNumber =
+        number
+            .map(
+                digits ->
+                    column.family() == TypeFamily.SINGLE_FLOAT
+                        ? dialect.sql(Fragment.CAST_SINGLE_FLOAT, digits)
+                        : digits)
+            .map(
+                digits ->
+                    dialect.sql(
+                        large ? Fragment.LARGE_EQUALS_NUMBER : Fragment.EQUALS_NUMBER,
+                        value,
+                        digits));
     if (holdsOnlyNumbers(column)) {
-      // A real is widened for the comparison, after which 0.1 is no longer 0.1.
-      return value + " = " + number.orElseThrow() + (column.type().equals("real") ? "::real" : "");
+      return equalsNumber.orElseThrow();
     }
-    // The C collation folds ASCII alone, whatever the database's language.
-    return textTest("strpos", value + " COLLATE \"C\"", "ILIKE", "%s ~ '[^[:ascii:]]'");
-  }
-
-  private String textTest(String position, String value, String like, String beyondAscii) {
-    return fixedPart.map(part -> position + "(" + value + ", " + part + ") > 0 AND ").orElse("")
-        + "("
-        + pattern.map(ascii -> value + " " + like + " " + ascii + " ESCAPE '!' OR ").orElse("")
-        + beyondAscii.formatted(value)
+    return dialect.sql(large ? Fragment.IS_TEXT : Fragment.IS_SMALL_TEXT, value)
+        + fixedPart.map(part -> " AND " + dialect.sql(Fragment.CONTAINS, value, part)).orElse("")
+        + " AND ("
+        + pattern
+            .map(like -> dialect.sql(Fragment.LIKE_ANY_ASCII_CASE, value, like) + " ESCAPE '!' OR ")
+            .orElse("")
+        + dialect.sql(Fragment.IS_NOT_ASCII, value)
+        + equalsNumber
+            .filter(_ -> dialect.has(Trait.DYNAMIC_TYPING))
+            .map(or -> ") OR (" + or)
+            .orElse("")
         + ")";
   }
 }

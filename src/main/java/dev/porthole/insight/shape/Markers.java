@@ -1,17 +1,21 @@
 package dev.porthole.insight.shape;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +35,8 @@ public final class Markers {
 
   private record Name(Token token) implements Piece {}
 
-  private record Literal(String sql, Value value) implements Piece {}
+  /** One that is not bound stands in the query itself, and is sent as it was written there. */
+  private record Literal(String sql, Value value, boolean bound) implements Piece {}
 
   private record TableReference(Table table) implements Piece {}
 
@@ -46,9 +51,9 @@ public final class Markers {
     this.dialect = dialect;
   }
 
-  /** A string literal, as it must be written in text that {@link #restore} will see. */
+  /** A text that {@link #query} will bind, and {@link #restore} will show as a literal. */
   public String literal(String text) {
-    return constant(Names.literal(text), new Value.Text(text));
+    return "'" + mark(new Literal(Names.literal(text), new Value.Text(text), true)) + "'";
   }
 
   /** The same for a column's name. */
@@ -62,12 +67,16 @@ public final class Markers {
     return mark(new TableReference(table));
   }
 
+  public Dialect dialect() {
+    return dialect;
+  }
+
   /** Whether the query itself spells out this text. */
   public boolean mentions(String text) {
     return texts.contains(text);
   }
 
-  /** SQL that the engine can run. */
+  /** SQL to be shown. */
   public String restore(String text) {
     return restore(text, Map.of());
   }
@@ -75,11 +84,26 @@ public final class Markers {
   /** The same with other SQL in the place of some tables, given by name. */
   public String restore(String text, Map<String, String> tables) {
     StringBuilder sql = new StringBuilder();
-    expand(text, tables, sql);
+    expand(text, tables, Literal::sql, sql);
     return sql.toString();
   }
 
-  private void expand(String text, Map<String, String> tables, StringBuilder sql) {
+  /** The same as a query to run, with its texts bound. */
+  public Query query(String text, Map<String, String> tables) {
+    List<Value> values = new ArrayList<>();
+    Map<Literal, String> placeholders = new IdentityHashMap<>();
+    Function<Literal, String> bind =
+        literal -> {
+          values.add(literal.value());
+          return " " + dialect.placeholder(values.size()) + " ";
+        };
+    StringBuilder sql = new StringBuilder();
+    expand(text, tables, literal -> placeholders.computeIfAbsent(literal, bind), sql);
+    return new Query(sql.toString(), values, Map.of());
+  }
+
+  private void expand(
+      String text, Map<String, String> tables, Function<Literal, String> bind, StringBuilder sql) {
     // Each CTE is written out wherever it is used, and a chain of them can double at every link.
     if (sql.length() > MAX_SQL_LENGTH) {
       throw Failure.tooLarge("the query is too large to examine.");
@@ -91,10 +115,10 @@ public final class Markers {
         case null ->
             sql.append(marker.group().replace("RLIKE", "GLOB").replaceAll("[|' ]|porthole", ""));
         case Name name -> sql.append(name.token().text());
-        case Literal literal -> sql.append(literal.sql());
+        case Literal literal -> sql.append(literal.bound() ? bind.apply(literal) : literal.sql());
         case TableReference stored ->
             sql.append(tables.getOrDefault(stored.table().name(), stored.table().sqlName()));
-        case NestedSql nested -> expand(nested.text(), tables, sql);
+        case NestedSql nested -> expand(nested.text(), tables, bind, sql);
       }
     }
     sql.append(text, done, text.length());
@@ -118,7 +142,7 @@ public final class Markers {
   }
 
   String constant(String sql, Value value) {
-    return "'" + mark(new Literal(sql, value)) + "'";
+    return "'" + mark(new Literal(sql, value, false)) + "'";
   }
 
   String nest(String text) {
@@ -138,9 +162,9 @@ public final class Markers {
         : Optional.empty();
   }
 
-  /** The text of a name in double quotes, which SQLite reads as a string if no column has it. */
+  /** The text of a name in double quotes, where that is a string if no column has it. */
   Optional<String> doubleQuoted(String identifier) {
-    return dialect == Dialect.SQLITE
+    return dialect.has(Trait.DOUBLE_QUOTED_STRINGS)
             && piece(identifier) instanceof Name name
             && name.token().text().startsWith("\"")
         ? Optional.of(name.token().name())
@@ -160,7 +184,7 @@ public final class Markers {
 
   /** The same for a name as the catalog gives it. */
   String catalogKey(String name) {
-    return dialect == Dialect.SQLITE ? Names.fold(name) : name;
+    return dialect.has(Trait.QUOTED_NAMES_IGNORE_CASE) ? Names.fold(name) : name;
   }
 
   private String mark(Piece piece) {

@@ -5,8 +5,10 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +61,7 @@ final class NameResolver {
                     .map(Names::fold)
                     .forEach(names::add));
     // A reserved word can have been a name only in quotes.
-    names.removeIf(name -> !Dialect.SQLITE.spell(name).equals(name));
+    names.removeIf(name -> !session.dialect().spell(name).equals(name));
     return names;
   }
 
@@ -69,7 +71,7 @@ final class NameResolver {
     NameScope scope = outer.enter(new Block());
     if (select.getWithItemsList() != null) {
       boolean recursive =
-          session.dialect() == Dialect.SQLITE
+          session.dialect().has(Trait.IMPLICIT_RECURSION)
               || select.getWithItemsList().stream().anyMatch(WithItem::isRecursive);
       select.getWithItemsList().forEach(item -> define(item, recursive, scope));
       select.setWithItemsList(null);
@@ -145,7 +147,8 @@ final class NameResolver {
 
   /** What a name that is no CTE stands for, if the catalog has it. */
   Optional<Relation.Content> stored(String schema, String name) {
-    boolean usual = Set.of("", "main", "public").contains(schema);
+    boolean usual =
+        schema.isEmpty() || schema.equals(session.dialect().sql(Fragment.DEFAULT_SCHEMA));
     return (schema.isEmpty() ? Optional.<Table>empty() : session.table(schema + "." + name))
         .or(() -> usual ? session.table(name) : Optional.empty())
         .map(

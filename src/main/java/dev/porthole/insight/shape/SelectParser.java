@@ -5,7 +5,9 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.Trait;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +17,7 @@ import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.statement.select.Select;
 
-/** Gives JSqlParser a statement in the SQL that it knows, with bound values written in. */
+/** Gives JSqlParser a statement in the SQL that it knows, with markers for its values. */
 final class SelectParser {
   private static final int MAX_TOKENS = 2_000;
   private static final Set<String> AFTER_IS =
@@ -44,6 +46,10 @@ final class SelectParser {
   private final Dialect dialect;
   private final Set<String> names;
   private final Map<String, Integer> numbers = new HashMap<>();
+
+  /** One marker for each, so that an expression still equals its copy in GROUP BY. */
+  private final Map<Value, String> boundTexts = new IdentityHashMap<>();
+
   private int lastNumber;
   private int next;
 
@@ -125,7 +131,7 @@ final class SelectParser {
         || !token.text().chars().allMatch(letter -> letter < 0x80)) {
       return markers.name(token);
     }
-    if (dialect != Dialect.SQLITE) {
+    if (!dialect.has(Trait.GLOB_INDEXED_BY_AND_IS)) {
       return token.text();
     }
     if (token.is("is") && !AFTER_IS.contains(peek(peek(0).is("not") ? 1 : 0).keyword())) {
@@ -167,7 +173,7 @@ final class SelectParser {
 
   private String written(Value value) {
     return switch (value) {
-      case Value.Text text -> markers.literal(text.value());
+      case Value.Text text -> boundTexts.computeIfAbsent(text, _ -> markers.literal(text.value()));
       case Value.Null _, Value.Blob _ -> "NULL";
       case Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ ->
           value.asText().startsWith("-") ? "(" + value.asText() + ")" : value.asText();

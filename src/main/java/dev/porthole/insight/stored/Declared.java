@@ -5,6 +5,8 @@ import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
+import dev.porthole.sql.TypeFamily;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +36,7 @@ public final class Declared {
   }
 
   public static boolean asTime(Column column) {
-    return Names.fold(column.type()).matches(".*(date|time).*")
+    return column.family() == TypeFamily.TEMPORAL
         || words(column.name()).stream().anyMatch(TIME.asMatchPredicate());
   }
 
@@ -46,13 +48,12 @@ public final class Declared {
         && !words.getLast().endsWith("paid");
   }
 
-  /** Whether it can hold any text at all. In SQLite, a type is only a preference. */
+  /** Whether it can hold any text at all. */
   public static boolean takesText(Column column, Dialect dialect) {
-    return dialect == Dialect.SQLITE
-        || Names.fold(column.type()).matches("(text|citext|(var|bp)?char)[^\\[]*");
+    return dialect.has(Trait.DYNAMIC_TYPING) || column.family() == TypeFamily.TEXT;
   }
 
-  /** Whether it is a table's whole key and of a type that, in both engines, holds only integers. */
+  /** Whether it is a table's whole key and of a type that holds only integers. */
   public static boolean asIntegerKey(Table table, Column column) {
     return Names.same(column.type(), "integer")
         && table.primaryKey().equals(List.of(column.name()));

@@ -2,6 +2,7 @@ package dev.porthole.insight.stored;
 
 import dev.porthole.database.Value;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
@@ -175,9 +176,6 @@ public enum Notation {
   /** SQL that gives a time from an expression in this epoch notation. */
   public String conversion(String expression, Dialect dialect) {
     String seconds = perSecond == 1 ? expression : expression + " / " + perSecond;
-    return switch (dialect) {
-      case SQLITE -> "datetime(" + seconds + ", 'unixepoch')";
-      case POSTGRES -> "to_timestamp(" + seconds + ")";
-    };
+    return dialect.sql(Fragment.FROM_UNIX_SECONDS, seconds);
   }
 }

@@ -2,6 +2,7 @@ package dev.porthole.insight.stored;
 
 import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class Words {
       }
       case Value.Real real when Math.abs(real.value()) >= 1e7 && Math.abs(real.value()) < 1e21 ->
           BigDecimal.valueOf(real.value()).toPlainString();
-      case Value.Blob blob -> "a BLOB of " + count(blob.size(), "byte");
+      case Value.Blob blob -> "a BLOB of " + Wording.count(blob.size(), "byte");
       case Value.Decimal number when number.digits().length() > maxChars ->
           number.digits().substring(0, maxChars) + "…";
       case Value.Int _, Value.Real _, Value.Decimal _, Value.Bool _ -> value.asText();
@@ -54,12 +55,20 @@ public final class Words {
     return shown.toString();
   }
 
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String count(long number) {
-    return Long.toString(number).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",");
+    return Wording.count(number);
   }
 
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String count(long number, String noun) {
-    return count(number) + " " + noun + (number == 1 ? "" : "s");
+    return Wording.count(number, noun);
   }
 
   /** A percentage that is never rounded to none or to all. */
@@ -74,13 +83,11 @@ public final class Words {
     return Math.round(percent) + "%";
   }
 
-  /** The first few items, and how many were left out. */
+  /**
+   * @deprecated Use {@link Wording}.
+   */
+  @Deprecated
   public static String some(List<String> items, int most) {
-    return items.size() <= most
-        ? String.join(", ", items)
-        : String.join(", ", items.subList(0, most))
-            + " and "
-            + count(items.size() - most)
-            + " more";
+    return Wording.some(items, most);
   }
 }

@@ -101,6 +101,7 @@ final class PostgresTableReader {
     return new Column(
         attribute.name(),
         attribute.type(),
+        Dialect.POSTGRES.family(attribute.type()),
         attribute.notNull(),
         attribute.defaultValue(),
         traits,

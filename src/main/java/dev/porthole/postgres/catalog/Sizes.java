@@ -1,20 +1,17 @@
 package dev.porthole.postgres.catalog;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.Counting;
+import dev.porthole.database.support.Sampling;
 import dev.porthole.postgres.guard.Identifiers;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Scripts;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Dialect;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +29,6 @@ public final class Sizes {
   private static final long SMALL_PAGES = 2048;
 
   private static final long PROBED_PAGES = 200;
-  private static final int PROBED_ROWS = 10_000;
 
   /** What the catalog says. It knows no rows of a view, or of a table never analysed. */
   private record CatalogStatistics(long pages, OptionalLong rows) {}
@@ -44,21 +40,18 @@ public final class Sizes {
     this.transaction = transaction;
   }
 
-  /** See {@link Session#count}. Tables go first, so that slow views cannot use up their time. */
+  /** See {@link Session#count}. */
   public List<RowCount> count(List<Table> tables) {
     List<Table> unknown =
-        tables.stream()
-            .filter(table -> !counted.containsKey(table.name()))
-            .sorted(Comparator.comparing(Table::kind))
-            .toList();
+        tables.stream().filter(table -> !counted.containsKey(table.name())).toList();
+
     List<CatalogStatistics> stored = stored(unknown);
-    Deadline time =
-        new Deadline(
-            Collections.min(List.of(ALL_TABLES, transaction.deadline().remaining().dividedBy(3))));
-    for (int i = 0; i < unknown.size(); i++) {
-      counted.put(unknown.get(i).name(), count(unknown.get(i), stored.get(i), time));
-    }
-    return tables.stream().map(table -> requireNonNull(counted.get(table.name()))).toList();
+    Deadline time = new Deadline(transaction.deadline().share(3, ALL_TABLES));
+    return Counting.tablesFirst(
+        tables,
+        table ->
+            counted.computeIfAbsent(
+                table.name(), _ -> count(table, stored.get(unknown.indexOf(table)), time)));
   }
 
   private List<CatalogStatistics> stored(List<Table> tables) {
@@ -108,7 +101,7 @@ public final class Sizes {
   }
 
   private Optional<RowCount> attempt(Deadline time, Supplier<RowCount> work) {
-    return transaction.within(Collections.min(List.of(ONE_TABLE, time.remaining())), work);
+    return transaction.within(time.share(1, ONE_TABLE), work);
   }
 
   private RowCount probe(Table table, CatalogStatistics stored) {
@@ -117,53 +110,36 @@ public final class Sizes {
       long found = number("SELECT count(*) FROM " + table.sqlName() + tablesample("SYSTEM", share));
       return new RowCount(Math.round(found / share), RowCount.Accuracy.ESTIMATE);
     }
-    long first = upTo(table, PROBED_ROWS);
-    return new RowCount(
-        first, first < PROBED_ROWS ? RowCount.Accuracy.EXACT : RowCount.Accuracy.AT_LEAST);
+    return Counting.probe(table, this::number);
   }
 
   /** See {@link Session#sample}. Where the size is unknown, this can only be the first rows. */
   public String sample(Table table, List<String> columns, int rows) {
-    String list = columns.stream().map(Names::quote).collect(joining(", "));
-    String select = "(SELECT " + list + " FROM ";
+
     RowCount count = count(List.of(table)).getFirst();
     boolean fits =
         (count.accuracy() == RowCount.Accuracy.ESTIMATE && count.rows() > rows)
-            ? upTo(table, rows + 1L) <= rows
+            ? number(Counting.upTo(table, rows + 1L)) <= rows
             : count.rows() <= rows;
     if (fits) {
-      return select + table.sqlName() + " LIMIT " + rows + ")";
+      return Sampling.firstRows(Dialect.POSTGRES, table, columns, rows);
     }
     double share = (double) rows / count.rows();
-    String limit = " LIMIT " + 2L * rows + ")";
-    if (isStored(table)) {
-      // Whole pages are cheaper, but a small sample would then be a few runs of neighbours.
-      long pages = stored(List.of(table)).getFirst().pages();
-      return pages <= SMALL_PAGES
-          ? select + table.sqlName() + tablesample("BERNOULLI", share) + limit
-          : thinned(
-                  list,
-                  table.sqlName() + tablesample("SYSTEM", pagesShare(share, pages)),
-                  share / pagesShare(share, pages))
-              + limit;
+    if (!isStored(table)) {
+      return thinned(table.sqlName(), columns, share, rows);
     }
-    return thinned(list, table.sqlName(), share) + limit;
-  }
-
-  private static double pagesShare(double share, long pages) {
-    return Math.max(share, (double) PROBED_PAGES / pages);
+    // Whole pages are cheaper, but a small sample would then be a few runs of neighbours.
+    long pages = stored(List.of(table)).getFirst().pages();
+    double ofPages = Math.max(share, (double) PROBED_PAGES / pages);
+    return pages <= SMALL_PAGES
+        ? thinned(table.sqlName() + tablesample("BERNOULLI", share), columns, 1, rows)
+        : thinned(table.sqlName() + tablesample("SYSTEM", ofPages), columns, share / ofPages, rows);
   }
 
   /** Multiples of the golden ratio keep rows evenly, and in step with no cycle in the data. */
-  private static String thinned(String list, String source, double share) {
-    return "(SELECT "
-        + list
-        + " FROM (SELECT "
-        + list
-        + ", row_number() OVER () AS porthole_row FROM "
-        + source
-        + ") numbered WHERE porthole_row * 618033989 % 1000000000 < "
-        + Math.round(share * 1e9);
+  private static String thinned(String source, List<String> columns, double share, int rows) {
+    String kept = Sampling.ROW_NUMBER + " * 618033989 % 1000000000 < " + Math.round(share * 1e9);
+    return Sampling.numbered(Dialect.POSTGRES, source, columns, kept, rows);
   }
 
   private static String tablesample(String method, double share) {
@@ -172,11 +148,6 @@ public final class Sizes {
 
   private static boolean isStored(Table table) {
     return table.kind() == Table.Kind.TABLE || table.kind() == Table.Kind.MATERIALIZED_VIEW;
-  }
-
-  private long upTo(Table table, long most) {
-    return number(
-        "SELECT count(*) FROM (SELECT FROM " + table.sqlName() + " LIMIT " + most + ") first");
   }
 
   private long number(String sql) {

@@ -3,7 +3,6 @@ package dev.porthole.postgres.guard;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Dialect;
@@ -11,6 +10,7 @@ import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
+import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -40,7 +40,7 @@ public final class Mistake {
   public String explain(ServerError error, String sent) {
     int at = tokenAt(error, sent);
     String advice = advice(error, at);
-    return cut(error.reason())
+    return Wording.excerpt(error.reason(), MAX_PART_LENGTH)
         + (at < 0 ? "" : Statement.where(statement.source(), statement.tokens().get(at).start()))
         + "."
         + sentence(error.detail())
@@ -103,7 +103,7 @@ public final class Mistake {
             ? NearNames.suggestion(wrong, names)
             : " Did you mean " + String.join(" or ", same) + "?";
     return near.isEmpty()
-        ? NearNames.listing(" Tables: ", names, " See list_tables.")
+        ? Wording.listing(" Tables: ", names, " See list_tables.")
         : near + quoting(near);
   }
 
@@ -136,10 +136,10 @@ public final class Mistake {
     }
     List<String> owners =
         all.stream().filter(table -> table.column(wrong).isPresent()).map(Table::sqlName).toList();
-    return NearNames.listing(
+    return Wording.listing(
         " A column of that name is in ",
         owners,
-        NearNames.listing(" Columns: ", columns, " See inspect_schema."));
+        Wording.listing(" Columns: ", columns, " See inspect_schema."));
   }
 
   /** Whether AS gives this name before the token at an index. */
@@ -154,11 +154,8 @@ public final class Mistake {
   }
 
   private static String sentence(String text) {
-    return text.isEmpty() ? "" : " " + cut(text) + (text.endsWith(".") ? "" : ".");
-  }
-
-  private static String cut(String text) {
-    Value.Text cut = new Value.Text(text).cut(MAX_PART_LENGTH);
-    return cut.value() + (cut.isCut() ? "…" : "");
+    return text.isEmpty()
+        ? ""
+        : " " + Wording.excerpt(text, MAX_PART_LENGTH) + (text.endsWith(".") ? "" : ".");
   }
 }

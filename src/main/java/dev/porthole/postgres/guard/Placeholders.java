@@ -9,6 +9,7 @@ import dev.porthole.postgres.wire.Bound;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,7 +101,7 @@ public final class Placeholders {
     }
     throw Failure.invalidArgument(
         "params has no value for "
-            + new Value.Text(placeholder).cut(60).value()
+            + Wording.start(placeholder, 60)
             + ". Give an array for $1, $2, or an object for :name.");
   }
 

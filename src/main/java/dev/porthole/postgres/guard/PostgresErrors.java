@@ -1,9 +1,9 @@
 package dev.porthole.postgres.guard;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Address;
 import dev.porthole.postgres.wire.ServerError;
+import dev.porthole.text.Wording;
 import java.util.Optional;
 
 /** Errors caused by the server, the role or a limit, not by the SQL. */
@@ -14,7 +14,7 @@ final class PostgresErrors {
 
   /** The failure, or empty if the SQL is at fault. */
   static Optional<Failure> explain(ServerError error, Address address) {
-    String reason = " (" + new Value.Text(error.reason()).cut(300).value() + ").";
+    String reason = " (" + Wording.start(error.reason(), 300) + ").";
     return Optional.ofNullable(
         switch (error.state()) {
           case ServerError.OVERFLOW ->

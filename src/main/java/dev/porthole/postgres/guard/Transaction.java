@@ -11,7 +11,6 @@ import dev.porthole.postgres.wire.Wire;
 import dev.porthole.sql.Names;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -214,7 +213,7 @@ public final class Transaction implements AutoCloseable {
   /** See {@link Session#within}. */
   public <T> Optional<T> within(Duration slice, Supplier<T> work) {
     Deadline outer = current;
-    current = new Deadline(Collections.min(List.of(slice, outer.remaining())));
+    current = new Deadline(outer.share(1, slice));
     try {
       return Optional.of(work.get());
     } catch (Failure e) {

@@ -6,7 +6,6 @@ import dev.porthole.database.schema.Plan;
 import dev.porthole.postgres.guard.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -55,8 +54,7 @@ final class HypotheticalIndexAdvisor {
     }
     String schema = installed.getFirst().getFirst().asText();
     transaction.onClose("SELECT " + schema + ".hypopg_reset()");
-    Duration slice =
-        Collections.min(List.of(MAX_TIME, transaction.deadline().remaining().dividedBy(2)));
+    Duration slice = transaction.deadline().share(2, MAX_TIME);
     try {
       if (transaction.within(slice, () -> choose(schema, candidates, root.cost())).isEmpty()) {
         notes.add("There was no time to try every index.");

@@ -147,14 +147,9 @@ final class ChangePreview {
   /** For each key: true and the row; false where another session came between; NULL for no row. */
   private List<List<Value>> earlier(int maxChars) {
     transaction.select("SELECT set_config('porthole.keys', $1, true)", keys.toString());
-    List<List<Value>> earlier = new ArrayList<>();
-    try (Rows rows =
-        transaction.open(Bound.of("FETCH ALL porthole_before"), ServerError::account)) {
-      while (rows.next()) {
-        earlier.add(rows.row(maxChars));
-      }
-    }
-    return earlier;
+    return transaction
+        .open(Bound.of("FETCH ALL porthole_before"), ServerError::account)
+        .all(maxChars);
   }
 
   private Written.RowChange change(Map<String, Value> row, List<Value> earlier) {

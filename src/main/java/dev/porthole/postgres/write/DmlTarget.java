@@ -4,12 +4,12 @@ import dev.porthole.database.change.Written;
 import dev.porthole.postgres.guard.Identifiers;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The table that an INSERT, UPDATE or DELETE changes, as its tokens give it.
@@ -65,36 +65,22 @@ record DmlTarget(
   private static Set<String> assigned(List<Token> tokens, int set) {
     Set<String> names = new HashSet<>();
     int end = Math.min(outside(tokens, set, "where"), outside(tokens, set, "returning"));
-    boolean left = true;
-    int depth = 0;
-    for (int i = set + 1; i < end; i++) {
-      Token token = tokens.get(i);
-      depth += token.nesting();
-      if (depth == 0 && (token.is(",") || token.is("="))) {
-        left = token.is(",");
-      }
-      if (left) {
-        names.add(Identifiers.of(token));
-      }
+    for (List<Token> item : new TokenCursor(tokens, set + 1).items(at -> at.index() >= end)) {
+      item.subList(0, new TokenCursor(item, 0).find(at -> at.is("=")).index())
+          .forEach(token -> names.add(Identifiers.of(token)));
     }
     return names;
   }
 
   /** The index of a keyword outside parentheses, or the number of tokens. */
   private static int outside(List<Token> tokens, int from, String keyword) {
-    int depth = 0;
-    for (int i = from; i < tokens.size(); i++) {
-      boolean isName =
-          i > 0 && Stream.of(".", "as", "with", "recursive", ",").anyMatch(tokens.get(i - 1)::is);
-      if (depth == 0 && !isName && tokens.get(i).is(keyword)) {
-        return i;
-      }
-      depth += tokens.get(i).nesting();
-    }
-    return tokens.size();
+    List<String> beforeNames = List.of(".", "as", "with", "recursive", ",");
+    return new TokenCursor(tokens, from)
+        .find(at -> at.is(keyword) && beforeNames.stream().noneMatch(at.plus(-1)::is))
+        .index();
   }
 
   private static boolean is(List<Token> tokens, int at, String word) {
-    return at < tokens.size() && tokens.get(at).is(word);
+    return new TokenCursor(tokens, at).is(word);
   }
 }

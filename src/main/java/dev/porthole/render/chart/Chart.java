@@ -2,9 +2,9 @@ package dev.porthole.render.chart;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -41,11 +41,6 @@ public final class Chart {
     this.notes = notes;
   }
 
-  static String shortened(String text, int maxChars) {
-    Value.Text start = new Value.Text(text).cut(maxChars);
-    return start.value() + (start.isCut() ? "…" : "");
-  }
-
   /** Each way in which the picture differs from the rows. */
   public List<String> notes() {
     return notes;
@@ -70,7 +65,7 @@ public final class Chart {
         kind.name().charAt(0)
             + Names.fold(kind.name().substring(1))
             + " chart of "
-            + Cells.count(points.size(), "row")
+            + Wording.count(points.size(), "row")
             + range
             + "."
             + IntStream.range(0, series.size()).mapToObj(this::extremes).collect(joining()));
@@ -102,7 +97,7 @@ public final class Chart {
     return point.exact(index)
         + " ("
         + point.label()
-        + (ties > 0 ? " and " + Cells.count(ties) + " more" : "")
+        + Wording.more(ties)
         + (kind == ChartKind.PIE ? ", " + share(point.height(0)) : "")
         + ")";
   }

@@ -6,6 +6,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,13 +37,13 @@ public final class Charting {
     this.kind = kind;
     this.columns =
         columns.stream()
-            .map(name -> Cells.oneLine(Chart.shortened(name, MAX_NAME_LENGTH)))
+            .map(name -> Cells.oneLine(Wording.excerpt(name, MAX_NAME_LENGTH)))
             .toList();
     int most = kind == ChartKind.PIE ? 1 : MAX_SERIES;
     if (columns.size() < 2 || columns.size() > most + 1) {
       throw Failure.invalidArgument(
           "sql gives "
-              + Cells.count(columns.size(), "column")
+              + Wording.count(columns.size(), "column")
               + (kind == ChartKind.PIE
                   ? ". A pie needs two: a label, then a number."
                   : ". Select the x axis first, then 1 to " + most + " columns of numbers."));
@@ -96,7 +97,7 @@ public final class Charting {
 
   private static String quoted(Value value) {
     return value instanceof Value.Text text
-        ? Names.literal(Cells.oneLine(Chart.shortened(text.value(), MAX_NAME_LENGTH)))
+        ? Names.literal(Cells.oneLine(Wording.excerpt(text.value(), MAX_NAME_LENGTH)))
         : Cells.plain(value);
   }
 
@@ -148,7 +149,7 @@ public final class Charting {
     if (more && kind == ChartKind.PIE) {
       throw Failure.tooLarge(
           "sql returned over "
-              + Cells.count(rows.size(), "row")
+              + Wording.count(rows.size(), "row")
               + ", and a pie of some of them would give wrong shares. Aggregate with GROUP BY.");
     }
     int drawn =
@@ -158,10 +159,10 @@ public final class Charting {
     if (more || drawn < rows.size()) {
       caption =
           "Only the first "
-              + Cells.count(drawn)
+              + Wording.count(drawn)
               + (more
                   ? " rows are drawn; more exist"
-                  : " of " + Cells.count(rows.size()) + " rows are drawn");
+                  : " of " + Wording.count(rows.size()) + " rows are drawn");
       notes.add(caption + ". Aggregate, or choose rows with ORDER BY and LIMIT.");
     }
     return rows.subList(0, drawn);
@@ -185,7 +186,7 @@ public final class Charting {
     if (points.size() < rows.size()) {
       notes.add(
           "Left out "
-              + Cells.count(rows.size() - points.size(), "row")
+              + Wording.count(rows.size() - points.size(), "row")
               + " where "
               + columns.getFirst()
               + " is NULL or infinite.");
@@ -214,9 +215,9 @@ public final class Charting {
     if (kind == ChartKind.PIE && slices > MAX_SERIES) {
       notes.add(
           "The "
-              + Cells.count(slices - MAX_SERIES + 1)
+              + Wording.count(slices - MAX_SERIES + 1)
               + " smallest of "
-              + Cells.count(slices, "row")
+              + Wording.count(slices, "row")
               + " share one slice. A bar chart shows more.");
     }
   }
@@ -228,7 +229,7 @@ public final class Charting {
       int series = column - 1;
       long count = points.stream().filter(point -> Double.isNaN(point.height(series))).count();
       if (count > 0) {
-        gaps.add(Cells.count(count) + " in " + columns.get(column));
+        gaps.add(Wording.count(count) + " in " + columns.get(column));
       }
     }
     if (gaps.length() > 0) {

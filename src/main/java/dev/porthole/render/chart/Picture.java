@@ -1,6 +1,7 @@
 package dev.porthole.render.chart;
 
 import dev.porthole.database.Failure;
+import dev.porthole.text.Wording;
 import java.awt.AWTError;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -42,7 +43,7 @@ public record Picture(String png, List<String> notes) {
   public static Picture of(Chart chart, String title) {
     requireFonts();
     String heading =
-        Chart.shortened(
+        Wording.excerpt(
                 title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title,
                 MAX_TITLE_LENGTH)
             .replaceAll("\\s+", " ");

@@ -1,6 +1,6 @@
 package dev.porthole.render.chart;
 
-import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ record PieSlices(Chart chart) {
     if (own < ranked.size()) {
       add(
           slices,
-          Cells.count(ranked.size() - own) + " others",
+          Wording.count(ranked.size() - own) + " others",
           ranked.stream().skip(own).mapToDouble(point -> point.height(0)).sum());
     }
     PiePlot<SeriesKey> plot = new PiePlot<>(slices);

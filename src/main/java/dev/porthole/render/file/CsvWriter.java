@@ -3,8 +3,8 @@ package dev.porthole.render.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.database.Value;
-import dev.porthole.render.Cells;
 import dev.porthole.render.Csv;
+import dev.porthole.text.Wording;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -62,7 +62,7 @@ final class CsvWriter implements RowWriter {
   public List<String> notes() {
     return whole.notes(
         guarded,
-        Cells.count(guarded, "text")
+        Wording.count(guarded, "text")
             + " that a spreadsheet would run as a formula got a leading '. For text as stored, use"
             + " raw=true or .xlsx.");
   }

@@ -1,8 +1,8 @@
 package dev.porthole.render.file;
 
 import dev.porthole.database.Value;
-import dev.porthole.render.Cells;
 import dev.porthole.render.Json;
+import dev.porthole.text.Wording;
 import java.io.OutputStream;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
@@ -62,7 +62,7 @@ final class JsonLinesWriter implements RowWriter {
     return whole.notes(
         quoted,
         "Integers beyond 2^53 are strings ("
-            + Cells.count(quoted)
+            + Wording.count(quoted)
             + "), since many readers would round them.");
   }
 }

@@ -2,6 +2,7 @@ package dev.porthole.render.file;
 
 import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -38,7 +39,7 @@ final class UncutValueText {
     if (repaired > 0) {
       notes.add(
           "Bytes that are not UTF-8 became \ufffd in "
-              + Cells.count(repaired, "value")
+              + Wording.count(repaired, "value")
               + "; export hex(column) to keep them.");
     }
     return notes;

@@ -3,6 +3,7 @@ package dev.porthole.render.file;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -56,7 +57,7 @@ final class WorkbookWriter implements RowWriter {
     if (++row > MAX_ROWS) {
       throw Failure.tooLarge(
           "a workbook holds "
-              + Cells.count(MAX_ROWS, "row")
+              + Wording.count(MAX_ROWS, "row")
               + " below its heading, and the result has more."
               + ALTERNATIVE);
     }
@@ -111,11 +112,11 @@ final class WorkbookWriter implements RowWriter {
     if (text.length() > MAX_CELL_LENGTH) {
       throw Failure.tooLarge(
           "a workbook's cell holds "
-              + Cells.count(MAX_CELL_LENGTH, "character")
+              + Wording.count(MAX_CELL_LENGTH, "character")
               + ", and row "
-              + Cells.count(row)
+              + Wording.count(row)
               + " has "
-              + Cells.count(text.length())
+              + Wording.count(text.length())
               + " in "
               + Cells.plain(new Value.Text(columns.get(column)).cut(WIDEST))
               + "."
@@ -151,7 +152,7 @@ final class WorkbookWriter implements RowWriter {
     return whole.notes(
         numbersAsText,
         "Numbers that a spreadsheet cannot hold exactly are written as text ("
-            + Cells.count(numbersAsText)
+            + Wording.count(numbersAsText)
             + ").");
   }
 }

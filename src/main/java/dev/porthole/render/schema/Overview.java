@@ -1,8 +1,8 @@
 package dev.porthole.render.schema;
 
-import dev.porthole.database.Value;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -143,7 +143,7 @@ public final class Overview {
                 + " … "
                 + names.getLast()
                 + " ("
-                + Cells.count(names.size(), "table")
+                + Wording.count(names.size(), "table")
                 + ")");
       }
     }
@@ -164,14 +164,14 @@ public final class Overview {
                 List.of(
                     join(names.subList(0, count), Detail.NAMES)
                         + "\n\n"
-                        + Cells.count(names.size() - count)
+                        + Wording.count(names.size() - count)
                         + " more do not fit."
                         + theRest(count)))
         .map(List::getFirst)
         .orElseGet(
             () ->
                 budget.cut(
-                    Cells.count(names.size(), "table")
+                    Wording.count(names.size(), "table")
                         + " do not fit."
                         + theRest(0)
                         + "\n"
@@ -185,7 +185,7 @@ public final class Overview {
     String name = tables.get(example).table().name();
     int length = name.codePointCount(0, name.length());
     return THE_REST
-        + Cells.oneLine(new Value.Text(name).cut(Math.max(1, length - 2)).value())
+        + Cells.oneLine(Wording.start(name, Math.max(1, length - 2)))
         + "* for several.";
   }
 }

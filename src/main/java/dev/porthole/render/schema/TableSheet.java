@@ -6,7 +6,7 @@ import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
-import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -24,11 +24,10 @@ public record TableSheet(TableText text, List<Table> all) {
     String full = summary + "\n\n" + Ddl.of(text.table());
     int room = budget.characters() * 3 / 4;
     if (full.length() > room) {
+      String tables = text.dialect().sql(Fragment.DEFINITION_TABLES);
       String rest =
           "\n\nCut to fit. The whole definition is in the resource schema://database"
-              + (text.dialect() == Dialect.SQLITE
-                  ? ", and in sqlite_schema and pragma_table_xinfo."
-                  : ".");
+              + (tables.isEmpty() ? "." : ", and in " + tables + ".");
       String shorter =
           summary.length() < room - rest.length()
               ? full

@@ -10,6 +10,8 @@ import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -34,12 +36,12 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
   /** Such as {@code 12 rows} or {@code ~3,400,000 rows, estimated}. */
   public static String rows(RowCount count) {
     return switch (count.accuracy()) {
-      case EXACT -> Cells.count(count.rows(), "row");
+      case EXACT -> Wording.count(count.rows(), "row");
       case ESTIMATE ->
           "~"
-              + Cells.count(new BigDecimal(count.rows()).round(new MathContext(3)).longValue())
+              + Wording.count(new BigDecimal(count.rows()).round(new MathContext(3)).longValue())
               + " rows, estimated";
-      case AT_LEAST -> "at least " + Cells.count(count.rows(), "row");
+      case AT_LEAST -> "at least " + Wording.count(count.rows(), "row");
       case SLOW -> "too slow to count";
       case UNREADABLE -> "unreadable";
     };
@@ -88,7 +90,7 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
   /** Their names say little, and the table's own sheet has their statements. */
   private Stream<String> triggers() {
     return table.triggers().size() > MAX_TRIGGERS_NAMED
-        ? Stream.of(Cells.count(table.triggers().size()))
+        ? Stream.of(Wording.count(table.triggers().size()))
         : table.triggers().stream().map(trigger -> dialect.spell(trigger.name()));
   }
 
@@ -100,7 +102,7 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
     return Stream.concat(
         columns.stream().limit(mostColumns).map(column -> column(column, detail)),
         columns.size() > mostColumns
-            ? Stream.of("… and " + Cells.count(columns.size() - mostColumns) + " more")
+            ? Stream.of("… and " + Wording.count(columns.size() - mostColumns) + " more")
             : Stream.empty());
   }
 
@@ -147,8 +149,9 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
   }
 
   private String reference(ForeignKey key, Detail detail) {
-    // PostgreSQL's names come with their schema, which is no part of the name to quote.
-    String parent = dialect == Dialect.SQLITE ? dialect.spell(key.table()) : key.table();
+    // A schema is no part of the name to quote.
+    String parent =
+        dialect.has(Trait.SCHEMA_IN_TABLE_NAMES) ? key.table() : dialect.spell(key.table());
     String targets =
         key.targets().stream()
             .map(target -> parent + "." + dialect.spell(target))

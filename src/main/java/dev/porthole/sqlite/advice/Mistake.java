@@ -2,7 +2,6 @@ package dev.porthole.sqlite.advice;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -10,6 +9,7 @@ import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -72,10 +72,7 @@ public final class Mistake {
             .or(() -> after(NO_FUNCTION, reason).map(SqliteDialectHints::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
             .orElseGet(() -> SqliteDialectHints.forMessage(reason, tokens, at));
-    return new Value.Text(reason).cut(300).value()
-        + (at < 0 ? "" : Statement.where(sql, at))
-        + "."
-        + advice;
+    return Wording.start(reason, 300) + (at < 0 ? "" : Statement.where(sql, at)) + "." + advice;
   }
 
   /** SQLite takes every character beyond ASCII for a letter. */
@@ -117,7 +114,7 @@ public final class Mistake {
     if (!attached.isEmpty()) {
       String near = NearNames.suggestion(lastPart(wrong), attached);
       return near.isEmpty()
-          ? NearNames.listing(" Its tables: ", attached, " See list_tables.")
+          ? Wording.listing(" Its tables: ", attached, " See list_tables.")
           : near;
     }
     for (Table table : tables.get()) {
@@ -136,7 +133,7 @@ public final class Mistake {
     }
     return near.isEmpty()
         ? SqliteDialectHints.forName(wrong)
-            .orElseGet(() -> NearNames.listing(" Tables: ", names, " See list_tables."))
+            .orElseGet(() -> Wording.listing(" Tables: ", names, " See list_tables."))
         : near;
   }
 
@@ -161,14 +158,14 @@ public final class Mistake {
           .orElseGet(
               () ->
                   (wrong.contains(".") ? "" : " Text needs single quotes.")
-                      + NearNames.listing(" Columns: ", columns, " See inspect_schema."));
+                      + Wording.listing(" Columns: ", columns, " See inspect_schema."));
     }
-    return near + NearNames.listing(" A column of that name is in ", owners, "");
+    return near + Wording.listing(" A column of that name is in ", owners, "");
   }
 
   private String forAmbiguous(String name) {
     return " Put its table or alias before it."
-        + NearNames.listing(" It is in ", owners(used(), lastPart(name)), "");
+        + Wording.listing(" It is in ", owners(used(), lastPart(name)), "");
   }
 
   /** A suggestion from the columns of the tables that the SQL names, or nothing. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -235,10 +236,7 @@ final class SqliteDialectHints {
 
   /** For the call whose parentheses hold, or end at, this token. */
   private static @Nullable String forOrderedAggregate(List<Token> tokens, int inside) {
-    int open = inside - 1;
-    for (int depth = 0; open > 0 && (depth > 0 || !tokens.get(open).is("(")); open--) {
-      depth -= tokens.get(open).nesting();
-    }
+    int open = new TokenCursor(tokens, inside - 1).findBackwards(_ -> false).index();
     String name = open > 0 ? tokens.get(open - 1).keyword() : "";
     return switch (name) {
       case "group_concat", "string_agg", "listagg" ->

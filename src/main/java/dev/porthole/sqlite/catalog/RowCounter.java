@@ -1,19 +1,15 @@
 package dev.porthole.sqlite.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
-import dev.porthole.sql.Names;
+import dev.porthole.database.support.Counting;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -25,7 +21,6 @@ public final class RowCounter {
   private static final Duration ONE_TABLE = Duration.ofMillis(150);
   private static final Duration HURRIED = Duration.ofMillis(2);
   private static final Duration FOR_ESTIMATES = Duration.ofSeconds(2);
-  private static final int SMALL = 10_000;
 
   private final GuardedConnection connection;
   private final Catalog catalog;
@@ -54,18 +49,12 @@ public final class RowCounter {
     this.catalog = catalog;
     this.known = known;
     // Counting gets a small share of the time limit.
-    exact = new Deadline(Collections.min(List.of(ALL_TABLES, call.remaining().dividedBy(4))));
-    estimates =
-        new Deadline(Collections.min(List.of(FOR_ESTIMATES, call.remaining().dividedBy(2))));
+    exact = new Deadline(call.share(4, ALL_TABLES));
+    estimates = new Deadline(call.share(2, FOR_ESTIMATES));
   }
 
-  /** Tables go first, so that slow views cannot use up their time. */
   public List<RowCount> count(List<Table> tables) {
-    Map<String, RowCount> counts = new HashMap<>();
-    tables.stream()
-        .sorted(Comparator.comparing(Table::kind))
-        .forEach(table -> counts.put(table.name(), count(table)));
-    return tables.stream().map(table -> requireNonNull(counts.get(table.name()))).toList();
+    return Counting.tablesFirst(tables, this::count);
   }
 
   private RowCount count(Table table) {
@@ -86,10 +75,10 @@ public final class RowCounter {
       return RowCount.SLOW;
     }
     try {
-      Duration slice =
-          Collections.max(List.of(HURRIED, Collections.min(List.of(ONE_TABLE, exact.remaining()))));
+      Duration slice = Collections.max(List.of(HURRIED, exact.share(1, ONE_TABLE)));
       return connection
-          .within(slice, () -> RowCount.exactly(rows(table, Names.quote(table.name()))))
+          .within(
+              slice, () -> RowCount.exactly(rows(table, "SELECT count(*) FROM " + table.sqlName())))
           .or(
               () ->
                   connection.within(
@@ -105,19 +94,16 @@ public final class RowCounter {
   }
 
   private RowCount estimate(Table table) {
-    long first =
-        rows(table, "(SELECT 1 FROM " + Names.quote(table.name()) + " LIMIT " + SMALL + ")");
-    if (first < SMALL) {
-      return RowCount.exactly(first);
+    RowCount first = Counting.probe(table, sql -> rows(table, sql));
+    if (first.accuracy() == RowCount.Accuracy.EXACT) {
+      return first;
     }
     long rows =
         RowidRanges.of(connection, table)
             .filter(_ -> seekable.test(table))
             .map(RowidRanges::estimate)
             .orElseGet(() -> analyzed(table));
-    return rows < SMALL
-        ? new RowCount(SMALL, RowCount.Accuracy.AT_LEAST)
-        : new RowCount(rows, RowCount.Accuracy.ESTIMATE);
+    return rows < first.rows() ? first : new RowCount(rows, RowCount.Accuracy.ESTIMATE);
   }
 
   private long analyzed(Table table) {
@@ -132,7 +118,7 @@ public final class RowCounter {
             .asLong();
   }
 
-  private long rows(Table table, String source) {
-    return select.apply(table, "SELECT count(*) FROM " + source).getFirst().getFirst().asLong();
+  private long rows(Table table, String sql) {
+    return select.apply(table, sql).getFirst().getFirst().asLong();
   }
 }

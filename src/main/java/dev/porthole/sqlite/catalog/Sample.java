@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.Sampling;
+import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.ArrayList;
@@ -49,7 +51,7 @@ public final class Sample {
     if (connection.select("SELECT 1" + from + " LIMIT 1 OFFSET " + rows).isEmpty()) {
       return select(table, columns) + ")";
     }
-    String key = list(table.primaryKey());
+    String key = Dialect.SQLITE.quoteAll(table.primaryKey());
     List<String> starts = starts(connection, table, Math.max(1, rows / (MAX_STARTS / 2)));
     int run = Math.max(1, rows / (starts.size() + 1));
     StringJoiner runs = new StringJoiner(" UNION ALL ");
@@ -77,7 +79,7 @@ public final class Sample {
 
   /** Skipping rows is cheap. Whenever there are too many keys, half go and the stride doubles. */
   private static List<String> starts(GuardedConnection connection, Table table, long firstStride) {
-    String key = list(table.primaryKey());
+    String key = Dialect.SQLITE.quoteAll(table.primaryKey());
     String literal =
         table.primaryKey().stream()
             .map(name -> "quote(" + Names.quote(name) + ")")
@@ -112,28 +114,14 @@ public final class Sample {
   /** Needs no rowid. Where the size is unknown, this can only be the first rows. */
   public static String byScan(Table table, RowCount count, List<String> columns, int rows) {
     if (count.rows() <= rows) {
-      return select(table, columns) + " LIMIT " + rows + ")";
+      return Sampling.firstRows(Dialect.SQLITE, table, columns, rows);
     }
     // Runs of rows, since every nth row would miss whatever recurs in step with it.
-    long period = count.rows() * 20 / rows;
-    return "(SELECT "
-        + list(columns)
-        + " FROM (SELECT "
-        + list(columns)
-        + ", row_number() OVER () AS porthole_row FROM "
-        + Names.quote(table.name())
-        + ") WHERE porthole_row % "
-        + period
-        + " < 20 LIMIT "
-        + 2L * rows
-        + ")";
+    String inRun = Sampling.ROW_NUMBER + " % " + count.rows() * 20 / rows + " < 20";
+    return Sampling.numbered(Dialect.SQLITE, table.sqlName(), columns, inRun, rows);
   }
 
   private static String select(Table table, List<String> columns) {
-    return "(SELECT " + list(columns) + " FROM " + Names.quote(table.name());
-  }
-
-  private static String list(List<String> columns) {
-    return columns.stream().map(Names::quote).collect(joining(", "));
+    return "(SELECT " + Dialect.SQLITE.quoteAll(columns) + " FROM " + Names.quote(table.name());
   }
 }

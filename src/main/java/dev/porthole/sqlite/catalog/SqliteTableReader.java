@@ -88,6 +88,7 @@ final class SqliteTableReader {
     return new Column(
         name,
         row.get(2).asText().replaceAll("\\s+", " "),
+        Dialect.SQLITE.family(row.get(2).asText()),
         row.get(3).asLong() != 0,
         row.get(4).asText(),
         statement.traits(name),

@@ -2,10 +2,9 @@ package dev.porthole.sqlite.catalog;
 
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Token;
-import java.util.ArrayList;
+import dev.porthole.sql.TokenCursor;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** Walking and re-spelling the tokens of a stored definition. */
 public final class Tokens {
@@ -13,37 +12,17 @@ public final class Tokens {
 
   /** The index of the first opening parenthesis, or the size if there is none. */
   static int opening(List<Token> tokens) {
-    return IntStream.range(0, tokens.size())
-        .filter(i -> tokens.get(i).is("("))
-        .findFirst()
-        .orElse(tokens.size());
+    return new TokenCursor(tokens, 0).find(at -> at.is("(")).index();
   }
 
   /** The index just past the parenthesis that closes the one at this index. */
   public static int pastGroup(List<Token> tokens, int open) {
-    int at = open;
-    for (int depth = 0; at < tokens.size() && (at == open || depth > 0); at++) {
-      depth += tokens.get(at).nesting();
-    }
-    return at;
+    return new TokenCursor(tokens, open).next().index();
   }
 
   /** The comma-separated items within the first parentheses. */
   public static List<List<Token>> items(List<Token> tokens) {
-    int open = opening(tokens);
-    int close = pastGroup(tokens, open) - 1;
-    List<List<Token>> items = new ArrayList<>();
-    int start = open + 1;
-    for (int i = start, depth = 0; i <= close; i++) {
-      if (i == close || (depth == 0 && tokens.get(i).is(","))) {
-        if (i > start) {
-          items.add(tokens.subList(start, i));
-        }
-        start = i + 1;
-      }
-      depth += tokens.get(i).nesting();
-    }
-    return items;
+    return new TokenCursor(tokens, opening(tokens) + 1).items(_ -> false);
   }
 
   /** On one line, with the given columns' names quoted only where they must be. */

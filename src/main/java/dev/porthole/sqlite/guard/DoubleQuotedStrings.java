@@ -2,11 +2,11 @@ package dev.porthole.sqlite.guard;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.advice.Mistake;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,9 +56,7 @@ final class DoubleQuotedStrings {
 
   private static String note(List<String> names, String sql, Mistake mistake) {
     String listed =
-        names.stream()
-            .map(name -> Names.quote(new Value.Text(name).cut(60).value()))
-            .collect(joining(", "));
+        names.stream().map(name -> Names.quote(Wording.start(name, 60))).collect(joining(", "));
     if (!sql.contains(Names.quote(names.getFirst()))) {
       return "A view's " + listed + " names no column and was read as text.";
     }

@@ -40,9 +40,7 @@ final class Watchdog implements AutoCloseable {
 
   <T> Optional<T> within(Duration time, Supplier<T> work) {
     Deadline outer = slice;
-    Deadline inner =
-        new Deadline(
-            outer == null || time.compareTo(outer.remaining()) < 0 ? time : outer.remaining());
+    Deadline inner = new Deadline(outer == null ? time : outer.share(1, time));
     slice = inner;
     try (Deadline.Alarm _ = inner.onStop(connection::interrupt)) {
       return Optional.of(work.get());

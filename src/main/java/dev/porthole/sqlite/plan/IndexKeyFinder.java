@@ -4,6 +4,7 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.sqlite.catalog.Tokens;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -134,32 +135,15 @@ final class IndexKeyFinder {
   }
 
   private static List<List<Token>> selectList(List<Token> tokens, int from) {
-    for (int at = from, depth = 0; at >= 0 && depth <= 0; depth += tokens.get(at--).nesting()) {
-      if (depth == 0 && tokens.get(at).is("select")) {
-        return items(tokens, at + (is(tokens, at + 1, "distinct") ? 2 : 1));
-      }
-    }
-    return List.of();
+    TokenCursor select = new TokenCursor(tokens, from).findBackwards(at -> at.is("select"));
+    return select.is("select")
+        ? items(tokens, select.index() + (select.plus(1).is("distinct") ? 2 : 1))
+        : List.of();
   }
 
   /** The comma-separated items from here to the next clause. */
   private static List<List<Token>> items(List<Token> tokens, int from) {
-    List<List<Token>> items = new ArrayList<>();
-    for (int start = from, at = from;
-        ;
-        at = is(tokens, at, "(") ? Tokens.pastGroup(tokens, at) : at + 1) {
-      boolean ends =
-          at >= tokens.size()
-              || is(tokens, at, ")")
-              || ENDS_A_LIST.contains(tokens.get(at).keyword());
-      if ((ends || is(tokens, at, ",")) && at > start) {
-        items.add(tokens.subList(start, at));
-        start = at + 1;
-      }
-      if (ends) {
-        return items;
-      }
-    }
+    return new TokenCursor(tokens, from).items(at -> ENDS_A_LIST.contains(at.keyword()));
   }
 
   /** The tokens as an index term, if they name a column of this table and none of another. */
@@ -200,6 +184,6 @@ final class IndexKeyFinder {
   }
 
   private static boolean is(List<Token> tokens, int at, String text) {
-    return at >= 0 && at < tokens.size() && tokens.get(at).is(text);
+    return new TokenCursor(tokens, at).is(text);
   }
 }

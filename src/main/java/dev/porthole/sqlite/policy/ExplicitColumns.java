@@ -6,6 +6,7 @@ import dev.porthole.database.Value;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
@@ -19,7 +20,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * Writes out the columns of a {@code *} and of a natural join, which would otherwise take in the
@@ -212,22 +212,12 @@ final class ExplicitColumns {
 
   /** The indexes of the tokens at this one's depth, up to the parenthesis that closes it. */
   private int[] level(int start) {
-    IntStream.Builder level = IntStream.builder();
-    for (int at = start, depth = 0; at < tokens.size() && depth >= 0; at++) {
-      if (depth == 0) {
-        level.add(at);
-      }
-      depth += tokens.get(at).nesting();
-    }
-    return level.build().toArray();
+    return new TokenCursor(tokens, start).siblings().mapToInt(TokenCursor::index).toArray();
   }
 
   /** The first token at this depth that passes a test, or else where the depth ends. */
   private int next(int start, IntPredicate test) {
-    return IntStream.of(level(start))
-        .filter(at -> tokens.get(at).is(")") || test.test(at))
-        .findFirst()
-        .orElse(tokens.size());
+    return new TokenCursor(tokens, start).find(at -> test.test(at.index())).index();
   }
 
   /** After a dot, a keyword is a column's name. */

@@ -2,7 +2,6 @@ package dev.porthole.sqlite.write;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.database.Value;
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
@@ -11,6 +10,7 @@ import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.advice.Mistake;
 import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,6 @@ record WriteErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   private static final Pattern NOT_IN_TABLE =
       Pattern.compile("table (?:main\\.)?(.*) has no column named (.*)", Pattern.DOTALL);
   private static final int MAX_KEYS = 6;
-  private static final int MAX_COLUMNS = 25;
 
   static Optional<String> missingColumn(SqliteException error) {
     Matcher match = NO_COLUMN.matcher(error.reason());
@@ -53,7 +52,7 @@ record WriteErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   }
 
   String explain(SqliteException error) {
-    String reason = new Value.Text(error.reason()).cut(300).value();
+    String reason = Wording.start(error.reason(), 300);
     Matcher notInTable = NOT_IN_TABLE.matcher(reason);
     if (notInTable.matches()) {
       return reason + "." + columnsOf(notInTable.group(1), notInTable.group(2));
@@ -149,10 +148,6 @@ record WriteErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
             .map(Dialect.SQLITE::spell)
             .toList();
     String near = NearNames.suggestion(wrong, columns);
-    return !near.isEmpty()
-        ? near
-        : columns.isEmpty() || columns.size() > MAX_COLUMNS
-            ? " See inspect_schema."
-            : " Columns: " + String.join(", ", columns) + ".";
+    return near.isEmpty() ? Wording.listing(" Columns: ", columns, " See inspect_schema.") : near;
   }
 }

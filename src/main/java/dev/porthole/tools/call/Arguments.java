@@ -9,6 +9,7 @@ import dev.porthole.database.Value;
 import dev.porthole.render.Json;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
+import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +64,7 @@ public final class Arguments {
     throw Failure.invalidArgument(
         definition.name()
             + " has no argument "
-            + new Value.Text(name).cut(100).value()
+            + Wording.start(name, 100)
             + "."
             + NearNames.suggestion(name, names)
             + (names.isEmpty()

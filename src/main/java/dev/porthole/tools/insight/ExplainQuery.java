@@ -4,6 +4,7 @@ import dev.porthole.database.Query;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.render.Cells;
 import dev.porthole.render.schema.TableText;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -54,7 +55,7 @@ public final class ExplainQuery implements Tool {
     }
     if (count < steps.size()) {
       text.append("… ")
-          .append(Cells.count(steps.size() - count, "more step"))
+          .append(Wording.count(steps.size() - count, "more step"))
           .append("; explain a part of the query to see them.\n");
     }
     return text.toString();

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
-import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -15,6 +14,7 @@ import dev.porthole.render.schema.TableText;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Token;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -100,7 +100,7 @@ public final class ProfileTable implements Tool {
                 Failure.notFound(
                     table.name()
                         + " has no column \""
-                        + new Value.Text(name).cut(100).value()
+                        + Wording.start(name, 100)
                         + "\"."
                         + (near.isEmpty() ? " See describe_table." : near))));
   }

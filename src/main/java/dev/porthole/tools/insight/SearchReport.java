@@ -10,6 +10,7 @@ import dev.porthole.insight.search.NameMatch;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -57,7 +58,7 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
             .collect(joining())
         + (all.size() > most
             ? "\n- and "
-                + Cells.count(all.size() - most)
+                + Wording.count(all.size() - most)
                 + " more; give a longer text, or table_name."
             : "");
   }
@@ -76,12 +77,13 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
         + "."
         + place.column()
         + (place.complete() ? ", " : ", at least ")
-        + Cells.count(place.rows(), "row")
+        + Wording.count(place.rows(), "row")
         + ": "
         + place.spellings().stream()
             .map(
                 each ->
-                    literal(each.value()) + (counted ? " (" + Cells.count(each.rows()) + ")" : ""))
+                    literal(each.value())
+                        + (counted ? " (" + Wording.count(each.rows()) + ")" : ""))
             .collect(joining(", "))
         + (place.others() ? ", and others" : "");
   }
@@ -99,8 +101,8 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     int done = read.size() - findings.unfinished().size() - findings.unreadable().size();
     lines.add(
         "Searched the values of "
-            + (done < read.size() ? Cells.count(done) + " of " : "")
-            + Cells.count(read.size(), "table")
+            + (done < read.size() ? Wording.count(done) + " of " : "")
+            + Wording.count(read.size(), "table")
             + ".");
     if (!findings.unfinished().isEmpty()) {
       lines.add(
@@ -133,7 +135,6 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
   }
 
   private static String some(List<String> all, int most) {
-    return all.stream().limit(most).collect(joining(", "))
-        + (all.size() > most ? " and " + Cells.count(all.size() - most) + " more" : "");
+    return all.stream().limit(most).collect(joining(", ")) + Wording.more(all.size() - most);
   }
 }

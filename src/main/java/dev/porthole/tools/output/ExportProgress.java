@@ -1,6 +1,6 @@
 package dev.porthole.tools.output;
 
-import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Progress;
 import java.time.Duration;
 
@@ -20,7 +20,7 @@ final class ExportProgress {
     if (rows > reported && System.nanoTime() - due >= 0) {
       reported = rows;
       due = System.nanoTime() + NANOS_BETWEEN;
-      progress.report(rows, Cells.count(rows, "row") + " written");
+      progress.report(rows, Wording.count(rows, "row") + " written");
     }
   }
 }

@@ -7,10 +7,10 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
-import dev.porthole.render.Cells;
 import dev.porthole.render.Format;
 import dev.porthole.render.file.FileFormat;
 import dev.porthole.render.file.RowWriter;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -63,13 +63,13 @@ public record ExportQuery(Pager pager) implements Tool {
       call.trace().rows(written.rows());
       return Answer.of(
           "Wrote "
-              + Cells.count(written.rows(), "row")
+              + Wording.count(written.rows(), "row")
               + " of "
-              + Cells.count(written.columns(), "column")
+              + Wording.count(written.columns(), "column")
               + " to "
               + target.file()
               + " ("
-              + Cells.count(bytes, "byte")
+              + Wording.count(bytes, "byte")
               + ")."
               + Format.notes(written.notes()));
     } catch (IOException e) {

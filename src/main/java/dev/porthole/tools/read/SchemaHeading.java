@@ -8,6 +8,7 @@ import dev.porthole.database.source.AllowedFolders;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.render.Cells;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Call;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,8 +30,8 @@ final class SchemaHeading {
             + ", database "
             + source.name()
             + ": "
-            + Cells.count(tables.size() - views, "table")
-            + (views == 0 ? "" : ", " + Cells.count(views, "view"))
+            + Wording.count(tables.size() - views, "table")
+            + (views == 0 ? "" : ", " + Wording.count(views, "view"))
             + "."
             + (call.switches().writes() && call.sources().isReadOnly(source)
                 ? " It is read-only."

@@ -16,15 +16,14 @@ import dev.porthole.render.schema.Detail;
 import dev.porthole.render.schema.Overview;
 import dev.porthole.render.schema.TableSheet;
 import dev.porthole.render.schema.TableText;
-import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -100,9 +99,9 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
                       call,
                       session,
                       matching,
-                      Cells.count(matching.size())
+                      Wording.count(matching.size())
                           + " of "
-                          + Cells.count(all.size())
+                          + Wording.count(all.size())
                           + " tables and views match.");
             }));
   }
@@ -131,16 +130,14 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
 
   /** A slow or damaged table costs only its sample. */
   private static String sample(Call call, Session session, Table table, Budget budget) {
-    // PostgreSQL refuses * to a role that was granted only some columns.
     String columns =
-        session.dialect() == Dialect.POSTGRES && !table.columns().isEmpty()
-            ? table.columnNames().stream().map(Names::quote).collect(joining(", "))
+        session.dialect().has(Trait.COLUMN_PRIVILEGES) && !table.columns().isEmpty()
+            ? session.dialect().quoteAll(table.columnNames())
             : "*";
     Query query =
         new Query("SELECT " + columns + " FROM " + table.sqlName() + " LIMIT " + SAMPLE_ROWS);
     int maxChars = Math.min(SAMPLE_CELL, call.limits().cellCharacters());
-    Duration slice =
-        Collections.min(List.of(SAMPLE_TIME, call.deadline().remaining().dividedBy(2)));
+    Duration slice = call.deadline().share(2, SAMPLE_TIME);
     try {
       return session
           .within(

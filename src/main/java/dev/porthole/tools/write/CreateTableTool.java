@@ -5,8 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
+import dev.porthole.sql.Trait;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -59,13 +60,12 @@ record CreateTableTool(WriteRunner writer) implements Tool {
     return writer.write(call, new Query(sql), true);
   }
 
-  /** Every tool calls a PostgreSQL table {@code schema.name}. */
   private static String tableName(String name, Dialect dialect) {
     if (name.isBlank()) {
       throw Failure.invalidArgument("table_name is empty. Name the new table.");
     }
-    return Stream.of(name.split("\\.", dialect == Dialect.POSTGRES ? 2 : 1))
-        .map(Names::quote)
+    return Stream.of(name.split("\\.", dialect.has(Trait.SCHEMA_IN_TABLE_NAMES) ? 2 : 1))
+        .map(dialect::quote)
         .collect(joining("."));
   }
 
@@ -81,7 +81,7 @@ record CreateTableTool(WriteRunner writer) implements Tool {
               + " as {\"name\": \"id\", \"type\": \"INTEGER\", \"constraints\": \"PRIMARY KEY\"}.");
     }
     return Stream.of(
-            Names.quote(name),
+            dialect.quote(name),
             fragment(fields.get("type"), label + ".type", dialect),
             fragment(fields.get("constraints"), label + ".constraints", dialect))
         .filter(part -> !part.isEmpty())
@@ -106,19 +106,19 @@ record CreateTableTool(WriteRunner writer) implements Tool {
 
   /** Put in parentheses, it must be one item that ends where they do. */
   static boolean staysInItsColumn(String sql, Dialect dialect) {
-    int depth = 0;
+    List<Token> tokens = dialect.tokens("(" + sql + ")");
+    int end = new TokenCursor(tokens, 1).find(_ -> false).index();
     int brackets = 0;
-    for (Token token : dialect.tokens("(" + sql + ")")) {
-      depth += token.nesting();
-      // PostgreSQL's ARRAY[1, 2]. In SQLite, brackets are part of a quoted name.
-      brackets += token.is("[") ? 1 : token.is("]") ? -1 : 0;
-      if (token.is(";") || (depth == 1 && brackets <= 0 && token.is(","))) {
+    for (TokenCursor at : new TokenCursor(tokens, 1).siblings().toList()) {
+      // As in ARRAY[1, 2]. Where brackets quote a name, they are no tokens.
+      brackets += at.is("[") ? 1 : at.is("]") ? -1 : 0;
+      if (brackets <= 0 && at.is(",")) {
         return false;
       }
-      if (depth == 0) {
-        return brackets == 0 && token.start() == sql.length() + 1;
-      }
     }
-    return false;
+    return brackets == 0
+        && end < tokens.size()
+        && tokens.get(end).start() == sql.length() + 1
+        && tokens.stream().noneMatch(token -> token.is(";"));
   }
 }

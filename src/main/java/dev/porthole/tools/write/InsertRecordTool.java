@@ -1,14 +1,11 @@
 package dev.porthole.tools.write;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Names;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
@@ -62,7 +59,7 @@ record InsertRecordTool(WriteRunner writer) implements Tool {
     String row =
         columns.isEmpty()
             ? " DEFAULT VALUES"
-            : columns.stream().map(Names::quote).collect(joining(", ", " (", ")")) + placeholders;
+            : " (" + dialect.quoteAll(columns) + ")" + placeholders;
     return writer.write(
         call, new Query("INSERT INTO " + table.sqlName() + row, values, Map.of()), false);
   }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
-import dev.porthole.render.Cells;
 import dev.porthole.render.Json;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.Runner;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Progress;
@@ -44,7 +44,7 @@ class ExportQueryTest extends Exporting {
                 "All.CSV"))
         .isEqualTo(
             "Wrote 4,999 rows of 2 columns to %s (%s bytes).",
-            out.resolve("All.CSV"), Cells.count(Files.size(out.resolve("All.CSV"))));
+            out.resolve("All.CSV"), Wording.count(Files.size(out.resolve("All.CSV"))));
     assertThat(read("All.CSV")).startsWith("\ufeffid,name\r\n2,n2\r\n").endsWith("5000,n5000\r\n");
     assertThat(out.toFile().list()).containsExactly("All.CSV");
   }

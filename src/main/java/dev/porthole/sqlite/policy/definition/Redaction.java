@@ -98,6 +98,7 @@ public final class Redaction {
     return new Column(
         column.name(),
         column.type(),
+        column.family(),
         column.notNull(),
         masked ? "" : column.defaultValue(),
         masked ? List.of() : column.traits().stream().filter(harmless).toList(),

@@ -1,9 +1,9 @@
 package dev.porthole.sqlite.write.undo;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.Value;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.sqlite.storage.Storage;
+import dev.porthole.text.Wording;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class History {
               .toList();
       throw Failure.notFound(
           "there is no change \""
-              + new Value.Text(id).cut(40).value()
+              + Wording.start(id, 40)
               + "\" to undo. A change can be undone once, and is kept only while the server runs"
               + " and it is among the latest "
               + MAX_CHANGES

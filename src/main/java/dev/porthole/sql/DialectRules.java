@@ -1,0 +1,17 @@
+package dev.porthole.sql;
+
+/** One dialect's syntax and semantics. Nothing has a default, so none is inherited by mistake. */
+interface DialectRules {
+  Lexer lexer(String sql);
+
+  /** A name that stays a name, whatever it holds. */
+  String quote(String name);
+
+  boolean has(Trait trait);
+
+  /** A pattern for {@link String#formatted}. */
+  String template(Fragment fragment);
+
+  /** For a type's name as the catalog gives it, in lower case. */
+  TypeFamily family(String type);
+}
