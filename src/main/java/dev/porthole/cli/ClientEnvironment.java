@@ -4,8 +4,8 @@ import dev.porthole.config.DatabaseSettings;
 import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
 import dev.porthole.config.Target;
-import dev.porthole.database.source.PostgresParameter;
-import dev.porthole.database.source.PostgresUrl;
+import dev.porthole.postgres.wire.PostgresParameter;
+import dev.porthole.postgres.wire.PostgresUrl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +50,11 @@ final class ClientEnvironment {
           "The entry allows writes, and has your MCP_SQLITE_ALLOW_WRITES. For one that only reads,"
               + " add --allow-writes=false.");
     }
-    if (targets.stream().anyMatch(Target::isPostgres)) {
+    List<Target> postgres =
+        targets.stream().filter(target -> PostgresUrl.isOne(target.location())).toList();
+    if (!postgres.isEmpty()) {
       postgresVariables();
-      targets.stream().filter(Target::isPostgres).forEach(target -> urlSecrets(target, options));
+      postgres.forEach(target -> urlSecrets(target, options));
     }
     surroundings.variablesOfFile(options).stream()
         .filter(name -> !copied.containsKey(name))

@@ -6,6 +6,8 @@ import dev.porthole.config.Settings;
 import dev.porthole.config.Target;
 import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Engine;
+import dev.porthole.database.EngineList;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
@@ -57,13 +59,10 @@ final class PolicyValidator {
 
   void atStart() {
     for (Target target : ruled().toList()) {
-      if (target.isPostgres()) {
+      Engine engine = EngineList.installed().find(target.location()).orElseThrow();
+      if (!engine.capabilities().contains(Engine.Capability.POLICY)) {
         throw new ConfigException(
-            "hide, mask and only rules work on SQLite alone, and "
-                + target.name()
-                + " is PostgreSQL. There, GRANT the role SELECT on just the tables and columns it"
-                + " may see. Beside a SQLite database, put the rules in its own section of the"
-                + " configuration file.");
+            target.name() + ": " + Engine.Capability.POLICY.refusal(engine.dialect()).reason());
       }
     }
     if (settings.databases().isEmpty() && !groups.isEmpty()) {

@@ -80,7 +80,7 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
     boolean reads = report(!rows.isError(), select, rows.isError() ? rows.text() : "answered");
     boolean refuses =
         report(
-            refusal.text().startsWith(Failure.Kind.BLOCKED.label()),
+            refusal.error() == Failure.Kind.BLOCKED,
             delete,
             refusal.text().replaceFirst("(?s)\\. .*", "."));
     new PolicyReport(

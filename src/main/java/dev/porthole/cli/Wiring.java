@@ -13,7 +13,6 @@ import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.demo.Demo;
 import dev.porthole.policy.Policy;
-import dev.porthole.postgres.Postgres;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
 import dev.porthole.sqlite.ffi.Library;
@@ -33,6 +32,7 @@ public final class Wiring {
   private final Surroundings surroundings;
   private final Supplier<Library> library;
   private final Sqlite sqlite;
+  private final Engines engines;
   private final Demo demo;
   private final List<DatabaseSettings> ruled;
   private final PolicyValidator policyValidator;
@@ -47,6 +47,7 @@ public final class Wiring {
     this.surroundings = surroundings;
     this.library = library;
     sqlite = new Sqlite(library, settings.switches().writes());
+    engines = new Engines(sqlite, surroundings.variables(), settings.allowPrivilegedRole());
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
     policyValidator = new PolicyValidator(settings, this::withoutPolicy);
@@ -56,10 +57,10 @@ public final class Wiring {
   private Database withoutPolicy(@Nullable Target target) {
     return target == null
         ? sqlite.file(demo.cached(), () -> Policy.NONE, demo::provide)
-        : target
-            .file()
-            .map(file -> sqlite.file(file, () -> Policy.NONE))
-            .orElseGet(() -> sqlite.memory(Policy.NONE));
+        : engines
+            .find(target.location())
+            .orElseThrow()
+            .open(target.location(), () -> Policy.NONE, _ -> {});
   }
 
   PolicyValidator policyValidator() {
@@ -112,18 +113,27 @@ public final class Wiring {
   private Source source(DatabaseSettings settingsOfOne, Database memory) {
     Target target = settingsOfOne.target();
     Database database =
-        target.isPostgres()
-            ? Postgres.open(
-                target.location(), surroundings.variables(), settings.allowPrivilegedRole())
-            : target.file().map(this::file).orElse(memory);
+        target.isMemory()
+            ? memory
+            : target
+                .file()
+                .map(this::file)
+                .orElseGet(() -> open(target.location(), target::equals));
     return new Source(target.name(), target.file().orElse(null), database, settingsOfOne.words());
   }
 
-  /** Asked at each call, since links and files come and go: rules follow a file under any name. */
   private Database file(Path path) {
-    Predicate<Target> isSame = target -> isStoredIn(target, path);
-    return sqlite.ruledFile(
-        path, () -> policyOf(isSame), tables -> policyValidator.approve(isSame, tables));
+    return open(path.toString(), target -> isStoredIn(target, path));
+  }
+
+  /**
+   * The test is asked at each call, since links come and go: rules follow a file under any name.
+   */
+  private Database open(String location, Predicate<Target> isSame) {
+    return engines
+        .find(location)
+        .orElseThrow()
+        .open(location, () -> policyOf(isSame), tables -> policyValidator.approve(isSame, tables));
   }
 
   private Policy policyOf(Predicate<Target> isSame) {

@@ -19,7 +19,7 @@ import java.util.Set;
  * @param variables the names of the environment variables that it reads
  */
 record ConfigFile(
-    Map<String, OptionValue> options,
+    Map<Option, OptionValue> options,
     Policy policy,
     List<DatabaseSettings> databases,
     List<DeclaredQuery> savedQueries,
@@ -27,8 +27,12 @@ record ConfigFile(
   static final ConfigFile NONE =
       new ConfigFile(Map.of(), Policy.NONE, List.of(), List.of(), List.of());
 
-  /** A flag's values as text, and the file and line that they come from. */
-  record OptionValue(String place, List<String> values) {}
+  /** An option's values as text, and the words that point their author to them. */
+  record OptionValue(String label, List<String> values) {
+    String text() {
+      return values.getLast();
+    }
+  }
 
   /** A saved query and the file and line that it comes from. */
   record DeclaredQuery(String place, SavedQuery query) {

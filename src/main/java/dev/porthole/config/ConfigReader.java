@@ -2,9 +2,9 @@ package dev.porthole.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.porthole.database.source.OwnersWords;
-import dev.porthole.database.source.PostgresUrl;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.policy.Policy;
@@ -30,16 +30,8 @@ import org.tomlj.TomlTable;
 /** Reads the TOML configuration file. */
 final class ConfigReader {
   private static final int MAX_BYTES = 4 << 20;
-  private static final List<String> NUMBERS =
-      List.of("max_rows", "max_cell_chars", "max_output_chars", "timeout", "confirm_above", "http");
-  private static final List<String> SWITCHES =
-      List.of("allow_writes", "allow_schema_changes", "no_hints", "allow_privileged_role");
-  private static final List<String> PATHS = List.of("audit_log", "export_dir", "sqlite_library");
-  private static final List<String> LISTS = List.of("allow_dir", "allow_host", "tools");
-  private static final List<String> POLICY = List.of("hide", "mask", "only");
   static final List<String> TOP =
-      Stream.of(List.of("databases", "queries"), NUMBERS, SWITCHES, PATHS, LISTS, POLICY)
-          .flatMap(List::stream)
+      Stream.concat(Stream.of("databases", "queries"), Option.inFile().stream().map(Option::key))
           .toList();
   static final List<String> DATABASE =
       List.of(
@@ -128,28 +120,35 @@ final class ConfigReader {
         : " Text needs quotes, and each key appears once.";
   }
 
-  private Map<String, ConfigFile.OptionValue> options(TomlSection top) {
-    Map<String, ConfigFile.OptionValue> options = new HashMap<>();
-    for (String key : top.keys()) {
-      List<String> values = List.of();
-      if (NUMBERS.contains(key)) {
-        values = List.of(top.raw(key) instanceof Number number ? number.toString() : top.text(key));
-      } else if (SWITCHES.contains(key)) {
-        values = List.of(String.valueOf(top.flag(key)));
-      } else if (PATHS.contains(key)) {
-        values = List.of(path(top, key, top.text(key)));
-      } else if (LISTS.contains(key)) {
-        values =
-            top.texts(key).stream()
-                .map(item -> key.equals("allow_dir") ? path(top, key, item) : item)
-                .toList();
-      }
-      if (NUMBERS.contains(key) || key.equals("tools")) {
-        values.forEach(value -> Target.refuseAsValue(top.place(key) + ": " + key, value, paths));
-      }
-      options.put(key, new ConfigFile.OptionValue(top.place(key), values));
+  private Map<Option, ConfigFile.OptionValue> options(TomlSection top) {
+    return Option.inFile().stream()
+        .filter(option -> top.raw(option.key()) != null)
+        .collect(
+            toMap(
+                option -> option,
+                option ->
+                    new ConfigFile.OptionValue(
+                        top.place(option.key()) + ": " + option.key(), values(top, option))));
+  }
+
+  private List<String> values(TomlSection top, Option option) {
+    String key = option.key();
+    if (option.label.isEmpty()) {
+      return List.of(String.valueOf(top.flag(key)));
     }
-    return options;
+    List<String> values =
+        option.form == Option.Form.LIST
+            ? top.texts(key)
+            : List.of(
+                !option.isPath() && top.raw(key) instanceof Number number
+                    ? number.toString()
+                    : top.text(key));
+    if (option.isPath()) {
+      return values.stream().map(value -> path(top, key, value)).toList();
+    } else if (!option.takesNames()) {
+      values.forEach(value -> Target.refuseAsValue(top.place(key) + ": " + key, value, paths));
+    }
+    return values;
   }
 
   private String path(TomlSection section, String key, String text) {
@@ -205,9 +204,11 @@ final class ConfigReader {
     String url =
         entry.text(
             "url", value -> password ? URLEncoder.encode(value, UTF_8).replace("+", "%20") : value);
-    if (!PostgresUrl.isOne(url)) {
+    if (!Target.isKnownUrl(url)) {
       throw entry.mistake(
-          "url", "url must start with postgresql://. For a file, use the key path.");
+          "url",
+          "url must start with a known scheme, such as postgresql://. For a file, use the key"
+              + " path.");
     }
     return new Target(name, url, true);
   }

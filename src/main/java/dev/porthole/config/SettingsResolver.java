@@ -1,13 +1,15 @@
 package dev.porthole.config;
 
+import dev.porthole.config.ConfigFile.OptionValue;
+import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.policy.Policy;
 import dev.porthole.render.Budget;
-import dev.porthole.sql.Dialect;
 import dev.porthole.sql.NearNames;
 import dev.porthole.tools.call.Limits;
 import dev.porthole.tools.call.Switches;
 import dev.porthole.tools.read.SavedQuery;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,12 +19,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each setting from the flags, else the configuration file, else the environment. */
 final class SettingsResolver {
-  /** A setting's text, and the words that point its author to it. */
-  private record SourcedValue(String label, String text) {}
+
+  private static final long MAX_CHARS = 100_000_000;
 
   private final Options flags;
   private final Surroundings surroundings;
@@ -35,44 +38,44 @@ final class SettingsResolver {
     paths = surroundings.paths();
     flags.refuseMisplacedSecrets(paths);
     file =
-        flags.config == null
-            ? ConfigFile.NONE
-            : ConfigReader.read(paths.resolve(flags.config), surroundings);
+        fromFlag(Option.CONFIG)
+            .map(config -> ConfigReader.read(paths.resolve(config.text()), surroundings))
+            .orElse(ConfigFile.NONE);
   }
 
   Settings settings() {
     List<DatabaseSettings> databases = databases();
     List<String> tools =
-        list(flags.tools, "tools").stream()
+        list(Option.TOOLS).stream()
+            .flatMap(names -> Stream.of(names.split(",", -1)))
             .map(String::strip)
             .filter(name -> !name.isEmpty())
             .toList();
-    if (tools.isEmpty() && !flags.tools.isEmpty()) {
+    if (tools.isEmpty() && !flags.values(Option.TOOLS).isEmpty()) {
       throw new ConfigException(
           "--tools names no tool. Give names separated by commas, or leave it out.");
     }
     return new Settings(
         databases,
         file.databases().stream().filter(database -> !databases.contains(database)).toList(),
-        list(flags.allowedFolders, "allow_dir").stream()
-            .map(folder -> folder("--allow-dir", folder))
-            .toList(),
-        Policy.of(flags.hide, flags.mask, flags.only).and(file.policy()),
+        list(Option.ALLOW_DIR).stream().map(folder -> folder("--allow-dir", folder)).toList(),
+        Policy.of(flags.values(Option.HIDE), flags.values(Option.MASK), flags.values(Option.ONLY))
+            .and(file.policy()),
         tools,
         savedQueries(databases),
         limits(),
         switches(),
-        given(flags.auditLog, "audit_log").map(log -> paths.resolve(log.text())).orElse(null),
-        given(flags.http, "http")
+        given(Option.AUDIT_LOG).map(log -> paths.resolve(log.text())).orElse(null),
+        given(Option.HTTP)
             .map(
                 http ->
                     new HttpSettings(
                         http.text(),
                         surroundings.variable("PORTHOLE_TOKEN").orElse("").strip(),
-                        list(flags.allowedHosts, "allow_host")))
+                        list(Option.ALLOW_HOST)))
             .orElse(null),
-        isOn(flags.allowPrivilegedRole, "allow_privileged_role"),
-        given(flags.sqliteLibrary, "sqlite_library")
+        isOn(Option.ALLOW_PRIVILEGED_ROLE),
+        given(Option.SQLITE_LIBRARY)
             .or(() -> variable("PORTHOLE_SQLITE_LIBRARY"))
             .map(library -> paths.resolve(library.text()))
             .orElse(null));
@@ -81,9 +84,9 @@ final class SettingsResolver {
   /** The flags' databases come first. One with a name from the file keeps that entry's rules. */
   private List<DatabaseSettings> databases() {
     List<Target> targets =
-        flags.databases.isEmpty() && file.databases().isEmpty()
+        flags.values(Option.DB).isEmpty() && file.databases().isEmpty()
             ? surroundings.databaseVariable().map(this::targetIn).stream().toList()
-            : flags.databases.stream().map(text -> Target.parse(text, paths)).toList();
+            : flags.values(Option.DB).stream().map(text -> Target.parse(text, paths)).toList();
     Map<String, DatabaseSettings> byName = new LinkedHashMap<>();
     for (Target target : targets) {
       if (byName.put(target.name().toLowerCase(Locale.ROOT), DatabaseSettings.of(target)) != null) {
@@ -131,50 +134,44 @@ final class SettingsResolver {
                         + String.join(", ", names)
                         + ".");
               }
-              boolean postgres =
+              String location =
                   databases.stream()
-                      .anyMatch(
-                          database ->
-                              database.target().name().equalsIgnoreCase(name)
-                                  && database.target().isPostgres());
-              return saved.checked(postgres ? Dialect.POSTGRES : Dialect.SQLITE);
+                      .map(DatabaseSettings::target)
+                      .filter(target -> target.name().equalsIgnoreCase(name))
+                      .map(Target::location)
+                      .findFirst()
+                      .orElse(Sources.MEMORY);
+              return saved.checked(Target.engineOf(location).dialect());
             })
         .toList();
   }
 
   private Limits limits() {
     Optional<Long> maxRows =
-        number(
-            NumberRange.MAX_ROWS,
-            given(flags.maxRows, "max_rows").or(() -> variable("SQLITE_MAX_ROWS")));
+        given(Option.MAX_ROWS)
+            .or(() -> variable("SQLITE_MAX_ROWS"))
+            .map(rows -> number(rows, 1, Integer.MAX_VALUE));
     return new Limits(
         maxRows.map(rows -> OptionalInt.of(rows.intValue())).orElse(OptionalInt.empty()),
-        number(NumberRange.MAX_CELL_CHARS, given(flags.maxCellChars, "max_cell_chars"))
-            .orElse(300L)
-            .intValue(),
-        new Budget(
-            number(NumberRange.MAX_OUTPUT_CHARS, given(flags.maxOutputChars, "max_output_chars"))
-                .orElse(24_000L)
-                .intValue()),
-        given(flags.timeout, "timeout")
-            .map(time -> NumberRange.seconds(time.label(), time.text()))
-            .orElse(Duration.ofSeconds(10)));
+        (int) number(Option.MAX_CELL_CHARS, 1, MAX_CHARS, 300),
+        new Budget((int) number(Option.MAX_OUTPUT_CHARS, 100, MAX_CHARS, 24_000)),
+        given(Option.TIMEOUT).map(SettingsResolver::seconds).orElse(Duration.ofSeconds(10)));
   }
 
   private Switches switches() {
     WriteAccess access =
         WriteAccess.NONE
             .overriddenBy(surroundings.allowsWrites(), null)
-            .overriddenBy(inFile("allow_writes"), inFile("allow_schema_changes"))
-            .overriddenBy(flags.allowWrites, flags.allowSchemaChanges);
+            .overriddenBy(
+                isOn(fromFile(Option.ALLOW_WRITES)), isOn(fromFile(Option.ALLOW_SCHEMA_CHANGES)))
+            .overriddenBy(
+                isOn(fromFlag(Option.ALLOW_WRITES)), isOn(fromFlag(Option.ALLOW_SCHEMA_CHANGES)));
     return new Switches(
         access.writes(),
         access.schemaChanges(),
-        number(NumberRange.CONFIRM_ABOVE, given(flags.confirmAbove, "confirm_above")).orElse(1000L),
-        !isOn(flags.noHints, "no_hints"),
-        given(flags.exportFolder, "export_dir")
-            .map(folder -> folder(folder.label(), folder.text()))
-            .orElse(null));
+        number(Option.CONFIRM_ABOVE, 0, Long.MAX_VALUE, 1000),
+        !isOn(Option.NO_HINTS),
+        given(Option.EXPORT_DIR).map(folder -> folder(folder.label(), folder.text())).orElse(null));
   }
 
   private Path folder(String label, String text) {
@@ -186,35 +183,61 @@ final class SettingsResolver {
     return paths.resolve(text);
   }
 
-  private Optional<SourcedValue> given(@Nullable String flag, String key) {
-    return flag != null
-        ? Optional.of(new SourcedValue("--" + key.replace('_', '-'), flag))
-        : Optional.ofNullable(file.options().get(key))
-            .map(
-                option ->
-                    new SourcedValue(option.place() + ": " + key, option.values().getFirst()));
+  private Optional<OptionValue> given(Option option) {
+    return fromFlag(option).or(() -> fromFile(option));
   }
 
-  private Optional<SourcedValue> variable(String name) {
+  private Optional<OptionValue> fromFlag(Option option) {
+    return Optional.of(new OptionValue(option.flag(), flags.values(option)))
+        .filter(given -> !given.values().isEmpty());
+  }
+
+  private Optional<OptionValue> fromFile(Option option) {
+    return Optional.ofNullable(file.options().get(option));
+  }
+
+  private Optional<OptionValue> variable(String name) {
     surroundings.variable(name).ifPresent(value -> Target.refuseAsValue(name, value, paths));
-    return surroundings.variable(name).map(value -> new SourcedValue(name, value));
+    return surroundings.variable(name).map(value -> new OptionValue(name, List.of(value)));
   }
 
-  private boolean isOn(@Nullable Boolean flag, String key) {
-    return Boolean.TRUE.equals(flag == null ? inFile(key) : flag);
+  private boolean isOn(Option option) {
+    return Boolean.TRUE.equals(isOn(given(option)));
   }
 
-  private @Nullable Boolean inFile(String key) {
-    return given(null, key).map(given -> Boolean.valueOf(given.text())).orElse(null);
+  private static @Nullable Boolean isOn(Optional<OptionValue> given) {
+    return given.map(value -> Boolean.valueOf(value.text())).orElse(null);
   }
 
-  private List<String> list(List<String> flag, String key) {
-    return flag.isEmpty() && file.options().get(key) instanceof ConfigFile.OptionValue option
-        ? option.values()
-        : flag;
+  private List<String> list(Option option) {
+    return given(option).map(OptionValue::values).orElse(List.of());
   }
 
-  private static Optional<Long> number(NumberRange range, Optional<SourcedValue> given) {
-    return given.map(number -> range.parse(number.label(), number.text()));
+  private long number(Option option, long min, long max, long defaultValue) {
+    return given(option).map(value -> number(value, min, max)).orElse(defaultValue);
+  }
+
+  private static long number(OptionValue given, long min, long max) {
+    long number =
+        given.text().strip().matches("\\d{1,18}") ? Long.parseLong(given.text().strip()) : -1;
+    if (number < min || number > max) {
+      String range = max >= Integer.MAX_VALUE ? min + " or more" : "from " + min + " to " + max;
+      throw new ConfigException(
+          "%s must be a whole number, %s, not \"%s\"."
+              .formatted(given.label(), range, given.text()));
+    }
+    return number;
+  }
+
+  private static Duration seconds(OptionValue given) {
+    String digits = given.text().strip();
+    BigDecimal millis =
+        new BigDecimal(digits.matches("\\d*\\.?\\d+") ? digits : "0").movePointRight(3);
+    if (millis.doubleValue() < 1 || millis.doubleValue() > 1e9) {
+      throw new ConfigException(
+          "%s must be a number of seconds above 0, such as 10 or 0.5, not \"%s\"."
+              .formatted(given.label(), given.text()));
+    }
+    return Duration.ofMillis(millis.longValue());
   }
 }

@@ -60,14 +60,14 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
         options.addAll(List.of("--db", database.target().withoutSecrets().portable()));
       }
     }
-    if (!given.contains("--max-rows") && !file.options().containsKey("max_rows")) {
+    if (!given.contains("--max-rows") && !file.options().containsKey(Option.MAX_ROWS)) {
       settings
           .limits()
           .maxRows()
           .ifPresent(rows -> options.addAll(List.of("--max-rows", String.valueOf(rows))));
     }
     if (!given.contains("--sqlite-library")
-        && !file.options().containsKey("sqlite_library")
+        && !file.options().containsKey(Option.SQLITE_LIBRARY)
         && settings.sqliteLibrary() != null) {
       options.addAll(List.of("--sqlite-library", settings.sqliteLibrary().toString()));
     }

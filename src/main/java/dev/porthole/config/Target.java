@@ -1,14 +1,13 @@
 package dev.porthole.config;
 
-import dev.porthole.database.source.PostgresParameter;
-import dev.porthole.database.source.PostgresUrl;
+import dev.porthole.database.Engine;
+import dev.porthole.database.EngineList;
 import dev.porthole.database.source.Secrets;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,8 +37,13 @@ public record Target(String name, String location, boolean named) {
       throw new ConfigException("a database's path is empty." + FORMS);
     }
     String location =
-        PostgresUrl.isOne(text) || text.equals(Sources.MEMORY) ? text : path(prefix, text, paths);
-    return new Target(named ? typed.substring(0, sign) : defaultName(location), location, named);
+        isKnownUrl(text) || text.equals(Sources.MEMORY) ? text : path(prefix, text, paths);
+    return new Target(
+        named
+            ? typed.substring(0, sign)
+            : Source.plainName(engineOf(location).defaultName(location)),
+        location,
+        named);
   }
 
   /** What was taken for NAME= is judged with the rest, as it may be host= or password=. */
@@ -60,13 +64,12 @@ public record Target(String name, String location, boolean named) {
     return paths.resolve(text).toString();
   }
 
-  private static String defaultName(String location) {
-    return PostgresUrl.isOne(location)
-        ? Source.plainName(
-            new PostgresUrl(location, Map.of())
-                .parameters()
-                .getOrDefault(PostgresParameter.DBNAME, "postgres"))
-        : Source.stem(location);
+  static boolean isKnownUrl(String text) {
+    return text.contains("://") && EngineList.installed().find(text).isPresent();
+  }
+
+  static Engine engineOf(String location) {
+    return EngineList.installed().find(location).orElseThrow();
   }
 
   /** Stops a connection string that is in the wrong place, before any message can repeat it. */
@@ -84,8 +87,12 @@ public record Target(String name, String location, boolean named) {
     return Secrets.mayBeIn(text) ? "***" : text;
   }
 
+  /**
+   * @deprecated Ask the {@link EngineList}.
+   */
+  @Deprecated
   public boolean isPostgres() {
-    return PostgresUrl.isOne(location);
+    return isKnownUrl(location) && engineOf(location).dialect().product().equals("PostgreSQL");
   }
 
   public boolean isMemory() {
@@ -94,13 +101,13 @@ public record Target(String name, String location, boolean named) {
 
   /** The file, if it is one. */
   public Optional<Path> file() {
-    return isPostgres() || isMemory() ? Optional.empty() : Optional.of(Path.of(location));
+    return location.contains("://") || isMemory()
+        ? Optional.empty()
+        : Optional.of(Path.of(location));
   }
 
   Target withoutSecrets() {
-    return isPostgres()
-        ? new Target(name, new PostgresUrl(location, Map.of()).withoutSecrets(), named)
-        : this;
+    return new Target(name, engineOf(location).withoutSecrets(location), named);
   }
 
   String portable() {

@@ -19,16 +19,20 @@ public interface Database extends AutoCloseable {
   /** The same, with other databases attached, each as a schema of the given name. */
   default <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
     if (!attached.isEmpty()) {
-      throw Failure.invalidArgument("attach works between SQLite databases only.");
+      throw Engine.Capability.ATTACH.refusal(dialect());
     }
     return read(deadline, work);
   }
 
   /** Runs one change in a transaction of its own. */
-  Written write(Write write, Deadline deadline);
+  default Written write(Write write, Deadline deadline) {
+    throw Engine.Capability.WRITES.refusal(dialect());
+  }
 
   /** Reverses a change that {@link #write} saved. */
-  Written undo(String changeId, Deadline deadline);
+  default Written undo(String changeId, Deadline deadline) {
+    throw Engine.Capability.UNDO.refusal(dialect());
+  }
 
   /** Lets go of what is kept between calls. */
   @Override

@@ -27,6 +27,13 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
     return new Query(other, positional, named);
   }
 
+  /** The failure for values that do not match the placeholders in number. */
+  public Failure miscounted(int placeholders, String advice) {
+    return Failure.invalidArgument(
+        "params has %s value(s), but the SQL has %s placeholder(s). %s"
+            .formatted(positional.size(), placeholders, advice));
+  }
+
   /** The first guard on every read: exactly one statement, and one that only reads. */
   public Statement reading(Dialect dialect) {
     Statement statement = single(dialect);

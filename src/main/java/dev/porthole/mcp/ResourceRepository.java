@@ -74,7 +74,7 @@ record ResourceRepository(Service service) implements McpAsyncResourceRepository
 
   private static String text(Answer answer) {
     if (answer.isError()) {
-      boolean unknown = answer.text().startsWith(Failure.Kind.NOT_FOUND.label());
+      boolean unknown = answer.error() == Failure.Kind.NOT_FOUND;
       throw new McpException(
           unknown ? McpSchema.ErrorCodes.INVALID_PARAMS : McpSchema.ErrorCodes.INTERNAL_ERROR,
           answer.text());

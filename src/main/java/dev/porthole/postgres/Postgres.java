@@ -1,18 +1,64 @@
 package dev.porthole.postgres;
 
 import dev.porthole.database.Database;
+import dev.porthole.database.Engine;
+import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Policy;
 import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.PostgresParameter;
+import dev.porthole.postgres.wire.PostgresUrl;
+import dev.porthole.sql.Dialect;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** The way to PostgreSQL databases. Nothing connects before a call. */
-public final class Postgres {
-  private Postgres() {}
+/** The PostgreSQL engine. Nothing connects before a call. */
+public final class Postgres implements Engine {
+  private final Map<String, String> environment;
+  private final boolean allowPrivilegedRole;
 
-  /**
-   * The database at a {@code postgresql://} URL. Throws a {@link Failure} if the URL is malformed.
-   */
+  public Postgres(Map<String, String> environment, boolean allowPrivilegedRole) {
+    this.environment = environment;
+    this.allowPrivilegedRole = allowPrivilegedRole;
+  }
+
+  /** The database at a {@code postgresql://} URL. Throws a {@link Failure} if that is malformed. */
   public static Database open(
       String url, Map<String, String> environment, boolean allowPrivilegedRole) {
     return new PostgresDatabase(new Address(url, environment), allowPrivilegedRole);
+  }
+
+  @Override
+  public Database open(String url, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+    return open(url, environment, allowPrivilegedRole);
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.POSTGRES;
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.WRITES);
+  }
+
+  @Override
+  public boolean recognizes(String location) {
+    return PostgresUrl.isOne(location);
+  }
+
+  @Override
+  public String defaultName(String url) {
+    return new PostgresUrl(url, Map.of())
+        .parameters()
+        .getOrDefault(PostgresParameter.DBNAME, "postgres");
+  }
+
+  @Override
+  public String withoutSecrets(String url) {
+    return new PostgresUrl(url, Map.of()).withoutSecrets();
   }
 }

@@ -53,13 +53,6 @@ final class PostgresDatabase implements Database {
     }
   }
 
-  @Override
-  public Written undo(String changeId, Deadline deadline) {
-    throw Failure.blocked(
-        "a change to PostgreSQL cannot be undone. Reverse it with another statement, and preview"
-            + " changes with dry_run.");
-  }
-
   private void checkRole(Transaction transaction) {
     if (!allowPrivilegedRole) {
       transaction.opening().requireOrdinaryRole();

@@ -1,8 +1,11 @@
 package dev.porthole.sqlite;
 
 import dev.porthole.database.Database;
+import dev.porthole.database.Engine;
 import dev.porthole.database.Failure;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.source.Source;
+import dev.porthole.database.source.Sources;
 import dev.porthole.policy.Policy;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
@@ -18,11 +21,12 @@ import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.write.Writes;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The SQLite engine of one process, which opens its databases. Nothing is opened before a call. */
-public final class Sqlite {
+public final class Sqlite implements Engine {
   private final Supplier<Library> library;
   private final boolean processWrites;
   private final Writes writes;
@@ -37,6 +41,38 @@ public final class Sqlite {
     this.library = library;
     this.processWrites = processWrites;
     this.writes = new Writes(library);
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.SQLITE;
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.WRITES, Capability.UNDO, Capability.ATTACH, Capability.POLICY);
+  }
+
+  @Override
+  public boolean recognizes(String location) {
+    return !location.contains("://");
+  }
+
+  @Override
+  public String defaultName(String location) {
+    return Source.stem(location);
+  }
+
+  @Override
+  public String withoutSecrets(String location) {
+    return location;
+  }
+
+  @Override
+  public Database open(String location, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+    return location.equals(Sources.MEMORY)
+        ? memory(policy.get())
+        : ruledFile(Path.of(location), policy, approve);
   }
 
   /** A file, under whatever policy holds for it at the time of each call. */

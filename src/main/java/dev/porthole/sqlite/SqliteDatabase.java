@@ -2,6 +2,7 @@ package dev.porthole.sqlite;
 
 import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Engine;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
@@ -79,7 +80,7 @@ final class SqliteDatabase implements Database {
 
   private Storage attachable(Database other) {
     if (!(other instanceof SqliteDatabase sqlite)) {
-      throw Failure.invalidArgument("attach works between SQLite databases only.");
+      throw Engine.Capability.ATTACH.refusal(other.dialect());
     }
     if (!policy.get().isEmpty() || !sqlite.policy.get().isEmpty()) {
       throw Failure.blocked(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.NameAdvice;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -93,7 +94,7 @@ public final class Mistake {
   }
 
   private String forTable(String wrong) {
-    List<String> names = tables.get().stream().map(Table::sqlName).toList();
+    List<String> names = names().tableNames();
     List<String> same =
         names.stream()
             .filter(name -> Names.same(Dialect.POSTGRES.tokens(name).getLast().name(), wrong))
@@ -102,24 +103,20 @@ public final class Mistake {
         same.isEmpty()
             ? NearNames.suggestion(wrong, names)
             : " Did you mean " + String.join(" or ", same) + "?";
-    return near.isEmpty()
-        ? Wording.listing(" Tables: ", names, " See list_tables.")
-        : near + quoting(near);
+    return near.isEmpty() ? names().listTables() : near + quoting(near);
+  }
+
+  private NameAdvice names() {
+    Set<String> words = statement.tokens().stream().map(Identifiers::of).collect(toSet());
+    return new NameAdvice(
+        Dialect.POSTGRES,
+        tables,
+        table ->
+            words.contains(Identifiers.of(Dialect.POSTGRES.tokens(table.sqlName()).getLast())));
   }
 
   private String forColumn(String wrong, int at) {
-    Set<String> mentioned = statement.tokens().stream().map(Identifiers::of).collect(toSet());
-    List<Table> all = tables.get();
-    List<String> columns =
-        all.stream()
-            .filter(
-                table ->
-                    mentioned.contains(
-                        Identifiers.of(Dialect.POSTGRES.tokens(table.sqlName()).getLast())))
-            .flatMap(table -> table.columnNames().stream())
-            .distinct()
-            .map(Dialect.POSTGRES::spell)
-            .toList();
+    List<String> columns = names().columns();
     if (columns.contains(Dialect.POSTGRES.spell(wrong))) {
       return " Check the alias before it, and what a subquery selects.";
     }
@@ -134,12 +131,7 @@ public final class Mistake {
       return " An alias from the SELECT list can only stand alone in ORDER BY or GROUP BY; repeat"
           + " its expression.";
     }
-    List<String> owners =
-        all.stream().filter(table -> table.column(wrong).isPresent()).map(Table::sqlName).toList();
-    return Wording.listing(
-        " A column of that name is in ",
-        owners,
-        Wording.listing(" Columns: ", columns, " See inspect_schema."));
+    return names().listOwners(wrong, names().listColumns());
   }
 
   /** Whether AS gives this name before the token at an index. */

@@ -117,12 +117,7 @@ public final class Placeholders {
 
   private Failure miscounted(int placeholders) {
     boolean marks = statement.tokens().stream().anyMatch(token -> token.is("?"));
-    return Failure.invalidArgument(
-        "params has "
-            + query.positional().size()
-            + " value(s), but the SQL has "
-            + placeholders
-            + " placeholder(s). "
-            + (marks ? "PostgreSQL's are $1, $2, not ?." : "Give one for each."));
+    return query.miscounted(
+        placeholders, marks ? "PostgreSQL's are $1, $2, not ?." : "Give one for each.");
   }
 }

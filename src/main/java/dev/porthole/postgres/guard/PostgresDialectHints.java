@@ -1,12 +1,40 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.support.HintTable;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
 import java.util.List;
+import java.util.Map;
 
 /** PostgreSQL's way to say what SQLite, MySQL and SQL Server say otherwise. */
 final class PostgresDialectHints {
+  private static final Map<String, String> FUNCTIONS =
+      HintTable.parse(
+          " ",
+          """
+          strftime date_format: to_char(t, 'YYYY-MM') or date_trunc('month', t)
+          year datepart: extract(year FROM t)
+          month: extract(month FROM t)
+          day: extract(day FROM t)
+          hour: extract(hour FROM t)
+          datetime getdate curdate dateadd date_add date_sub: now(), current_date and t - interval '1 day'
+          julianday datediff timestampdiff: a::date - b::date for days, or extract(epoch FROM a::timestamp - b::timestamp) for seconds
+          unixepoch unix_timestamp: extract(epoch FROM t)
+          from_unixtime: to_timestamp(seconds)
+          ifnull nvl isnull: coalesce(a, b)
+          iif if: CASE WHEN c THEN a ELSE b END
+          group_concat listagg: string_agg(x::text, ',')
+          json_group_array: coalesce(json_agg(x), '[]')
+          json_extract: x::jsonb ->> 'key' or x::jsonb #>> '{a,b}'
+          instr charindex locate: strpos(text, part)
+          len: length(x)
+          printf: format('%s', x) or round(n::numeric, 2)::text
+          typeof: pg_typeof(x)
+          rand: random()
+          median: percentile_cont(0.5) WITHIN GROUP (ORDER BY x)
+          """);
+
   private PostgresDialectHints() {}
 
   /** Advice for an error at a token, or nothing. */
@@ -33,34 +61,13 @@ final class PostgresDialectHints {
 
   private static String forFunction(String name, String reason) {
     return switch (name) {
-      case "strftime", "date_format" -> "to_char(t, 'YYYY-MM') or date_trunc('month', t)";
-      case "year", "datepart" -> "extract(year FROM t)";
-      case "month", "day", "hour" -> "extract(" + name + " FROM t)";
-      case "datetime", "getdate", "curdate", "dateadd", "date_add", "date_sub" ->
-          "now(), current_date and t - interval '1 day'";
-      case "julianday", "datediff", "timestampdiff" ->
-          "a::date - b::date for days, or extract(epoch FROM a::timestamp - b::timestamp) for"
-              + " seconds";
-      case "unixepoch", "unix_timestamp" -> "extract(epoch FROM t)";
-      case "from_unixtime" -> "to_timestamp(seconds)";
-      case "ifnull", "nvl", "isnull" -> "coalesce(a, b)";
-      case "iif", "if" -> "CASE WHEN c THEN a ELSE b END";
-      case "group_concat", "listagg" -> "string_agg(x::text, ',')";
-      case "json_group_array" -> "coalesce(json_agg(x), '[]')";
-      case "json_extract" -> "x::jsonb ->> 'key' or x::jsonb #>> '{a,b}'";
-      case "instr", "charindex", "locate" -> "strpos(text, part)";
-      case "len" -> "length(x)";
-      case "printf" -> "format('%s', x) or round(n::numeric, 2)::text";
-      case "typeof" -> "pg_typeof(x)";
-      case "rand" -> "random()";
-      case "median" -> "percentile_cont(0.5) WITHIN GROUP (ORDER BY x)";
       case "round" ->
           reason.contains("double precision,") || reason.contains("real,")
               ? "round(x::numeric, 2)"
               : "";
       case "max", "min" ->
           reason.contains(",") ? "greatest(a, b) or least(a, b), which skip NULLs" : "";
-      default -> "";
+      default -> FUNCTIONS.getOrDefault(name, "");
     };
   }
 

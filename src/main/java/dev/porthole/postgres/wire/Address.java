@@ -1,11 +1,9 @@
 package dev.porthole.postgres.wire;
 
-import static dev.porthole.database.source.PostgresUrl.ESCAPING;
-import static dev.porthole.database.source.PostgresUrl.malformed;
+import static dev.porthole.postgres.wire.PostgresUrl.ESCAPING;
+import static dev.porthole.postgres.wire.PostgresUrl.malformed;
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.database.source.PostgresParameter;
-import dev.porthole.database.source.PostgresUrl;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.porthole.sqlite.advice;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.NameAdvice;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
@@ -16,7 +18,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Turns SQLite's complaint about some SQL into its position and a likely fix. */
 public final class Mistake {
@@ -124,73 +125,47 @@ public final class Mistake {
             + ".";
       }
     }
-    List<String> names = tables.get().stream().map(Table::sqlName).toList();
-    String near = NearNames.suggestion(lastPart(wrong), names);
+    String near = NearNames.suggestion(lastPart(wrong), names().tableNames());
     if (wrong.contains(".") && !wrong.startsWith("main.")) {
       return near
           + " If that is in another database, it must be named in attach; list_tables shows what it"
           + " holds.";
     }
-    return near.isEmpty()
-        ? SqliteDialectHints.forName(wrong)
-            .orElseGet(() -> Wording.listing(" Tables: ", names, " See list_tables."))
-        : near;
+    return near.isEmpty() ? SqliteDialectHints.forName(wrong).orElseGet(names()::listTables) : near;
   }
 
   private String forColumn(String wrong) {
     String name = lastPart(wrong);
-    List<String> owners = owners(tables.get(), name);
-    List<String> usedOwners = owners(used(), name);
+    NameAdvice names = names();
+    List<String> usedOwners = names.owners(name, true);
     if (!usedOwners.isEmpty()) {
       return " It is a column of "
           + String.join(" and ", usedOwners)
           + "; check the alias before it and what a subquery selects.";
     }
     String near = nearColumns(name);
-    if (near.isEmpty() && owners.isEmpty()) {
-      List<String> columns =
-          used().stream()
-              .flatMap(table -> table.columnNames().stream())
-              .distinct()
-              .map(Dialect.SQLITE::spell)
-              .toList();
-      return SqliteDialectHints.forName(name)
-          .orElseGet(
-              () ->
-                  (wrong.contains(".") ? "" : " Text needs single quotes.")
-                      + Wording.listing(" Columns: ", columns, " See inspect_schema."));
+    if (near.isEmpty() && names.owners(name, false).isEmpty()) {
+      String quotes = wrong.contains(".") ? "" : " Text needs single quotes.";
+      return SqliteDialectHints.forName(name).orElseGet(() -> quotes + names.listColumns());
     }
-    return near + Wording.listing(" A column of that name is in ", owners, "");
+    return near + names.listOwners(name, "");
   }
 
   private String forAmbiguous(String name) {
     return " Put its table or alias before it."
-        + Wording.listing(" It is in ", owners(used(), lastPart(name)), "");
+        + Wording.listing(" It is in ", names().owners(lastPart(name), true), "");
   }
 
   /** A suggestion from the columns of the tables that the SQL names, or nothing. */
   public String nearColumns(String wrong) {
-    return NearNames.suggestion(
-        wrong,
-        used().stream()
-            .flatMap(table -> table.columnNames().stream())
-            .map(Dialect.SQLITE::spell)
-            .toList());
+    return NearNames.suggestion(wrong, names().columns());
   }
 
-  private List<Table> used() {
-    Set<String> names =
-        Dialect.SQLITE.tokens(sql).stream()
-            .map(token -> Names.fold(token.name()))
-            .collect(Collectors.toSet());
-    return tables.get().stream().filter(table -> names.contains(Names.fold(table.name()))).toList();
-  }
-
-  private static List<String> owners(List<Table> among, String column) {
-    return among.stream()
-        .filter(table -> table.column(column).isPresent())
-        .map(Table::sqlName)
-        .toList();
+  private NameAdvice names() {
+    Set<String> words =
+        Dialect.SQLITE.tokens(sql).stream().map(token -> Names.fold(token.name())).collect(toSet());
+    return new NameAdvice(
+        Dialect.SQLITE, tables, table -> words.contains(Names.fold(table.name())));
   }
 
   private static String lastPart(String name) {

@@ -3,11 +3,11 @@ package dev.porthole.sqlite.advice;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.support.HintTable;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** SQLite's way to say what a model wrote for another engine, or for a newer SQLite. */
 final class SqliteDialectHints {
   private static final Map<String, String> FUNCTIONS =
-      table(
+      HintTable.parse(
           " ",
           """
           date_trunc datetrunc trunc_date: strftime('%Y-%m', x) or date(x, 'start of month')
@@ -89,7 +89,7 @@ final class SqliteDialectHints {
           """);
 
   private static final Map<String, String> SYNTAX =
-      table(
+      HintTable.parse(
           " ",
           """
           ilike: LIKE, which already ignores the case of ASCII letters
@@ -111,7 +111,7 @@ final class SqliteDialectHints {
 
   /** By the start of SQLite's message. */
   private static final Map<String, String> MESSAGES =
-      table(
+      HintTable.parse(
           "\\|",
           """
           no such module: The table needs an extension, and Porthole loads none. Other tables still work.
@@ -256,19 +256,5 @@ final class SqliteDialectHints {
 
   private static String write(String instead) {
     return " In this SQLite, write " + instead + ".";
-  }
-
-  private static Map<String, String> table(String separator, String lines) {
-    Map<String, String> table = new HashMap<>();
-    lines
-        .lines()
-        .forEach(
-            line -> {
-              int colon = line.indexOf(": ");
-              for (String word : line.substring(0, colon).split(separator, -1)) {
-                table.put(word, line.substring(colon + 2));
-              }
-            });
-    return table;
   }
 }

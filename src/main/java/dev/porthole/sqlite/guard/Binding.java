@@ -19,12 +19,7 @@ public final class Binding {
       return;
     }
     if (query.named().isEmpty() && query.positional().size() != count) {
-      throw Failure.invalidArgument(
-          "params has "
-              + query.positional().size()
-              + " value(s), but the SQL has "
-              + count
-              + " placeholder(s). Give one for each.");
+      throw query.miscounted(count, "Give one for each.");
     }
     for (int index = 1; index <= count; index++) {
       bind(statement, index, valueOf(statement.parameterName(index), index, query));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.NameAdvice;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
@@ -141,13 +142,9 @@ record WriteErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   }
 
   private String columnsOf(String table, String wrong) {
-    List<String> columns =
-        tables.get().stream()
-            .filter(found -> Names.same(found.name(), table))
-            .flatMap(found -> found.columnNames().stream())
-            .map(Dialect.SQLITE::spell)
-            .toList();
-    String near = NearNames.suggestion(wrong, columns);
-    return near.isEmpty() ? Wording.listing(" Columns: ", columns, " See inspect_schema.") : near;
+    NameAdvice names =
+        new NameAdvice(Dialect.SQLITE, tables, found -> Names.same(found.name(), table));
+    String near = NearNames.suggestion(wrong, names.columns());
+    return near.isEmpty() ? names.listColumns() : near;
   }
 }

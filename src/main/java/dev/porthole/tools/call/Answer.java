@@ -13,7 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param viewData for the tool's view alone; the model does not read it
  */
 public record Answer(
-    List<String> texts, boolean isError, @Nullable String png, Map<String, Object> viewData) {
+    List<String> texts,
+    Failure.@Nullable Kind error,
+    @Nullable String png,
+    Map<String, Object> viewData) {
+  /** An error that is made so has the kind {@code UNAVAILABLE}. */
+  public Answer(
+      List<String> texts, boolean isError, @Nullable String png, Map<String, Object> viewData) {
+    this(texts, isError ? Failure.Kind.UNAVAILABLE : null, png, viewData);
+  }
+
   public static Answer of(String text) {
     return of(List.of(text));
   }
@@ -23,7 +32,11 @@ public record Answer(
   }
 
   public static Answer of(Failure failure) {
-    return new Answer(List.of(failure.text()), true, null, Map.of());
+    return new Answer(List.of(failure.text()), failure.kind(), null, Map.of());
+  }
+
+  public boolean isError() {
+    return error != null;
   }
 
   /** Every block, as one text. */
@@ -34,6 +47,6 @@ public record Answer(
   public Answer within(Budget budget) {
     return budget.holds(texts)
         ? this
-        : new Answer(List.of(budget.cut(text())), isError, png, viewData);
+        : new Answer(List.of(budget.cut(text())), error, png, viewData);
   }
 }

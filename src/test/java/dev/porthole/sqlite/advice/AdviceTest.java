@@ -67,6 +67,8 @@ class AdviceTest {
   @Test
   void postgresErrorHintsGiveTheRightAnswer() {
     runOnPostgres("postgres-errors.txt");
+    AdviceSource.rows("postgres/guard/PostgresDialectHints.java")
+        .forEach(row -> requireRun(row[1]));
     Stream.of("PostgresDialectHints.java", "Mistake.java")
         .flatMap(file -> AdviceSource.literals("postgres/guard/" + file, SQL).stream())
         .forEach(this::requireRun);

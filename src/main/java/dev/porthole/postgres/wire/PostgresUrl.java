@@ -1,4 +1,4 @@
-package dev.porthole.database.source;
+package dev.porthole.postgres.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,5 +1,6 @@
-package dev.porthole.database.source;
+package dev.porthole.postgres.wire;
 
+import dev.porthole.database.source.Secrets;
 import dev.porthole.sql.Names;
 
 /** The connection parameters of libpq that Porthole takes. */

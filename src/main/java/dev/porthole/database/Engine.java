@@ -1,0 +1,60 @@
+package dev.porthole.database;
+
+import dev.porthole.database.schema.Table;
+import dev.porthole.policy.Policy;
+import dev.porthole.sql.Dialect;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A kind of database. Adding one to the list in {@code cli.Engines} is all that plugs it in. */
+public interface Engine {
+  /** What not every engine can do. A {@link Database} that lacks one inherits its refusal. */
+  enum Capability {
+    WRITES(Failure.Kind.BLOCKED, "%s databases are read-only."),
+    UNDO(
+        Failure.Kind.BLOCKED,
+        "a change to %s cannot be undone. Reverse it with another statement, and preview changes"
+            + " with dry_run."),
+    ATTACH(Failure.Kind.INVALID_ARGUMENT, "attach works between SQLite databases only."),
+    POLICY(
+        Failure.Kind.INVALID_ARGUMENT,
+        "hide, mask and only rules do not work on %s. There, GRANT the role SELECT on just the"
+            + " tables and columns it may see. Beside a SQLite database, put the rules in its own"
+            + " section of the configuration file.");
+
+    private final Failure.Kind kind;
+    private final String reason;
+
+    Capability(Failure.Kind kind, String reason) {
+      this.kind = kind;
+      this.reason = reason;
+    }
+
+    public Failure refusal(Dialect dialect) {
+      return new Failure(kind, reason.replace("%s", dialect.product()));
+    }
+  }
+
+  Dialect dialect();
+
+  Set<Capability> capabilities();
+
+  /** Whether this is its own kind of URL or absolute path. */
+  boolean recognizes(String location);
+
+  /** The name of a database that the owner has not named. */
+  String defaultName(String location);
+
+  /** The location as it may be printed. */
+  String withoutSecrets(String location);
+
+  /**
+   * Connects to nothing yet. Throws a {@link Failure} if the location is malformed.
+   *
+   * @param policy asked at each call; always empty without {@link Capability#POLICY}
+   * @param approve hears each new state of the schema before a policy is applied, and may throw
+   */
+  Database open(String location, Supplier<Policy> policy, Consumer<List<Table>> approve);
+}
