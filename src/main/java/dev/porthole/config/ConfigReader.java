@@ -137,7 +137,7 @@ final class ConfigReader {
       return List.of(String.valueOf(top.flag(key)));
     }
     List<String> values =
-        option.form == Option.Form.LIST
+        option.arity == Option.Arity.LIST
             ? top.texts(key)
             : List.of(
                 !option.isPath() && top.raw(key) instanceof Number number

@@ -8,39 +8,39 @@ import java.util.stream.Stream;
 enum Option {
   DB(
       "[NAME=]TARGET",
-      Form.FLAG_LIST,
+      Arity.FLAG_LIST,
       "A file, :memory: or a postgresql:// URL. Repeatable; the first is the default. Without one,"
           + " the demo."),
-  ALLOW_DIR("DIR", Form.LIST, "A folder in which calls may name databases by path. Repeatable."),
-  CONFIG("FILE", Form.FLAG, "A TOML configuration file."),
-  TOOLS("A,B,...", Form.LIST, "Exactly these tools exist."),
-  MAX_ROWS("N", Form.ONE, "The default and the ceiling of limit. Unset, the ceiling is 1000."),
-  MAX_CELL_CHARS("N", Form.ONE, "Longer text is cut. Default 300."),
-  MAX_OUTPUT_CHARS("N", Form.ONE, "The longest answer. Default 24000."),
-  TIMEOUT("SECONDS", Form.ONE, "The longest call. Default 10."),
-  ALLOW_WRITES("", Form.ONE, "Switch on execute, create_table, insert_record and undo."),
-  ALLOW_SCHEMA_CHANGES("", Form.ONE, "Also let execute CREATE, ALTER and DROP."),
-  CONFIRM_ABOVE("N", Form.ONE, "A write of more rows needs expect_rows. Default 1000."),
-  NO_HINTS("", Form.ONE, "No notes about hazards in the data."),
-  HIDE("PATTERN", Form.LIST, "Hide a table or table.column; * is a wildcard. Repeatable."),
-  MASK("PATTERN[=hash]", Form.LIST, "Show a column as ***, or as a pseudonym. Repeatable."),
-  ONLY("TABLE", Form.LIST, "Hide every table and view that is not named. Repeatable."),
-  AUDIT_LOG("FILE", Form.ONE, "Append one JSON line for each call."),
-  EXPORT_DIR("DIR", Form.ONE, "Switch on export_query, which writes into this folder."),
+  ALLOW_DIR("DIR", Arity.LIST, "A folder in which calls may name databases by path. Repeatable."),
+  CONFIG("FILE", Arity.FLAG, "A TOML configuration file."),
+  TOOLS("A,B,...", Arity.LIST, "Exactly these tools exist."),
+  MAX_ROWS("N", Arity.ONE, "The default and the ceiling of limit. Unset, the ceiling is 1000."),
+  MAX_CELL_CHARS("N", Arity.ONE, "Longer text is cut. Default 300."),
+  MAX_OUTPUT_CHARS("N", Arity.ONE, "The longest answer. Default 24000."),
+  TIMEOUT("SECONDS", Arity.ONE, "The longest call. Default 10."),
+  ALLOW_WRITES("", Arity.ONE, "Switch on execute, create_table, insert_record and undo."),
+  ALLOW_SCHEMA_CHANGES("", Arity.ONE, "Also let execute CREATE, ALTER and DROP."),
+  CONFIRM_ABOVE("N", Arity.ONE, "A write of more rows needs expect_rows. Default 1000."),
+  NO_HINTS("", Arity.ONE, "No notes about hazards in the data."),
+  HIDE("PATTERN", Arity.LIST, "Hide a table or table.column; * is a wildcard. Repeatable."),
+  MASK("PATTERN[=hash]", Arity.LIST, "Show a column as ***, or as a pseudonym. Repeatable."),
+  ONLY("TABLE", Arity.LIST, "Hide every table and view that is not named. Repeatable."),
+  AUDIT_LOG("FILE", Arity.ONE, "Append one JSON line for each call."),
+  EXPORT_DIR("DIR", Arity.ONE, "Switch on export_query, which writes into this folder."),
   HTTP(
       "[HOST:]PORT",
-      Form.ONE,
+      Arity.ONE,
       "Serve Streamable HTTP at /mcp. Beyond loopback, set PORTHOLE_TOKEN."),
-  ALLOW_HOST("NAME", Form.LIST, "An accepted Host and Origin name. Repeatable."),
-  ALLOW_PRIVILEGED_ROLE("", Form.ONE, "Accept a PostgreSQL role that can reach beyond the data."),
-  SQLITE_LIBRARY("PATH", Form.ONE, "The SQLite library to load."),
-  SAVE("FILE", Form.FLAG, "With call: save the answer's picture as this new file."),
-  CHECK("", Form.FLAG, "Test the set-up, changing nothing."),
-  HELP("", Form.FLAG, "Show this help."),
-  VERSION("", Form.FLAG, "Show the version.");
+  ALLOW_HOST("NAME", Arity.LIST, "An accepted Host and Origin name. Repeatable."),
+  ALLOW_PRIVILEGED_ROLE("", Arity.ONE, "Accept a PostgreSQL role that can reach beyond the data."),
+  SQLITE_LIBRARY("PATH", Arity.ONE, "The SQLite library to load."),
+  SAVE("FILE", Arity.FLAG, "With call: save the answer's picture as this new file."),
+  CHECK("", Arity.FLAG, "Test the set-up, changing nothing."),
+  HELP("", Arity.FLAG, "Show this help."),
+  VERSION("", Arity.FLAG, "Show the version.");
 
   /** How many values an option takes. The last two are not keys of the file. */
-  enum Form {
+  enum Arity {
     ONE,
     LIST,
     FLAG,
@@ -50,18 +50,18 @@ enum Option {
   /** What help calls its value; empty for a switch. */
   final String label;
 
-  final Form form;
+  final Arity arity;
   final String help;
 
-  Option(String label, Form form, String help) {
+  Option(String label, Arity arity, String help) {
     this.label = label;
-    this.form = form;
+    this.arity = arity;
     this.help = help;
   }
 
   static List<Option> inFile() {
     return Stream.of(values())
-        .filter(option -> option.form == Form.ONE || option.form == Form.LIST)
+        .filter(option -> option.arity == Arity.ONE || option.arity == Arity.LIST)
         .toList();
   }
 

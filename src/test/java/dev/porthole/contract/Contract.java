@@ -4,7 +4,13 @@ import dev.porthole.Harness;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The suite that every engine inherits. What an engine lacks is tested as a clear refusal. */
-abstract class Contract implements ReadContract, SessionContract, ToolContract, WriteContract {
+abstract class Contract
+    implements ReadContract,
+        SessionContract,
+        ToolContract,
+        WriteContract,
+        CapabilityContract,
+        NotesContract {
   @RegisterExtension final Harness harness = new Harness();
 
   @Override

@@ -1,5 +1,7 @@
 package dev.porthole.contract;
 
+import dev.porthole.database.Engine;
+import dev.porthole.insight.Messy;
 import dev.porthole.postgres.PostgresFixture;
 import dev.porthole.sql.Dialect;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -8,8 +10,13 @@ class PostgresContractTest extends Contract {
   @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
 
   @Override
-  public Dialect dialect() {
-    return Dialect.POSTGRES;
+  public Engine engine() {
+    return EngineFixture.installed(Dialect.POSTGRES);
+  }
+
+  @Override
+  public String messy() {
+    return Messy.resource("messy-postgres.sql");
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.porthole.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.tools.Runner;
 import java.util.Collections;
@@ -13,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Queries give the same answers and the same refusals on every engine. */
-interface ReadContract extends Engine {
+interface ReadContract extends EngineFixture {
   @Test
   default void valuesArriveExactly() {
     assertThat(
@@ -33,13 +32,13 @@ interface ReadContract extends Engine {
   @Test
   default void anEmptyResultKeepsItsColumnsAndTheirRepeats() {
     assertThat(
-            serve(SHOP).query("SELECT id, name AS id FROM customers WHERE id < 0").get("columns"))
+            serve(shop()).query("SELECT id, name AS id FROM customers WHERE id < 0").get("columns"))
         .hasToString("[\"id\",\"id\"]");
   }
 
   @Test
   default void pagesJoinUpWithoutAGap() {
-    Server server = serve(Engine.numbers(230));
+    Server server = serve(numbers(230));
     for (int limit : List.of(1, 2, 49, 50, 51, 115)) {
       JsonNode page = server.query("SELECT id FROM t ORDER BY id", "limit", limit, "offset", 115);
       assertThat(page.get("rows").valueStream().map(row -> row.get(0).asInt()))
@@ -57,7 +56,7 @@ interface ReadContract extends Engine {
 
   @Test
   default void valuesAreBoundByPositionOrByName() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     String second = dialect().placeholder(2);
     assertThat(
             server.rows(
@@ -80,7 +79,7 @@ interface ReadContract extends Engine {
   @Test
   default void aNullValueCanSwitchAFilterOff() {
     assertThat(
-            serve(SHOP)
+            serve(shop())
                 .rows(
                     "SELECT count(*) FROM orders WHERE :id IS NULL OR id = :id",
                     "params",
@@ -102,7 +101,7 @@ interface ReadContract extends Engine {
 
   @Test
   default void onlyOneReadingStatementRunsEvenWithWritesOn() {
-    Server server = serve(SHOP, "--allow-schema-changes");
+    Server server = serve(shop(), "--allow-schema-changes");
     for (String sql :
         List.of(
             "DELETE FROM orders",
@@ -122,7 +121,7 @@ interface ReadContract extends Engine {
 
   @Test
   default void aMisspeltNameGetsItsPositionAndANearOne() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     assertThat(server.refusal("-- é😀\nSELECT '😀', nmae FROM customers"))
         .startsWith("SQL error:")
         .contains("line 2, column 13", "Did you mean name?");
@@ -136,15 +135,15 @@ interface ReadContract extends Engine {
 
   @Test
   default void aRunawayQueryTimesOut() {
-    assertThat(serve("SELECT 1", "--timeout", 1).refusal(Harness.ENDLESS))
+    assertThat(serve("SELECT 1", "--timeout", 1).refusal(endless()))
         .startsWith("Timed out:")
         .contains("--timeout");
   }
 
   @Test
   default void aCancelledQueryEndsAndTheNextOneRuns() {
-    Server server = serve(SHOP, "--timeout", 600);
-    Runner.Running running = server.start("execute_query", "sql", Harness.ENDLESS);
+    Server server = serve(shop(), "--timeout", 600);
+    Runner.Running running = server.start("execute_query", "sql", endless());
     assertThat(server.rows("SELECT 1")).isEqualTo("[[1]]");
     running.cancel().run();
     assertThat(running.answer().join().text()).startsWith("Cancelled:");
@@ -153,7 +152,7 @@ interface ReadContract extends Engine {
 
   @Test
   default void manyCallsAtOnceEachGetTheirOwnAnswer() {
-    Server server = serve(Engine.numbers(40), "--timeout", 120);
+    Server server = serve(numbers(40), "--timeout", 120);
     List<Runner.Running> calls =
         IntStream.rangeClosed(1, 40)
             .mapToObj(
@@ -166,7 +165,7 @@ interface ReadContract extends Engine {
 
   @Test
   default void anotherProgramsChangeIsSeenByTheNextCall() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     assertThat(server.ok("list_tables")).doesNotContain("later");
     database("CREATE TABLE later(a INTEGER); INSERT INTO later VALUES (1)");
     assertThat(server.ok("list_tables")).contains("later (1 row)");

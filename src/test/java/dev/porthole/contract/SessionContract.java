@@ -3,7 +3,6 @@ package dev.porthole.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
@@ -21,10 +20,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What {@link Session} promises to the tools. */
-interface SessionContract extends Engine {
+interface SessionContract extends EngineFixture {
   @Test
   default void tablesComeInOrderWithTheirKeys() {
-    List<Table> tables = inSession(serve(SHOP), Session::tables);
+    List<Table> tables = inSession(serve(shop()), Session::tables);
     assertThat(tables).extracting(Table::name).containsExactly("customers", "orders", "paid");
     assertThat(tables)
         .extracting(Table::kind)
@@ -44,7 +43,7 @@ interface SessionContract extends Engine {
 
   @Test
   default void aTableIsFoundInAnyLetterCase() {
-    Server server = serve(AWKWARD);
+    Server server = serve(awkward());
     Optional<Table> found = inSession(server, session -> session.table("BOB'S"));
     assertThat(found.orElseThrow().primaryKey()).containsExactly("b", "a");
     assertThat(this.<Optional<Table>>inSession(server, session -> session.table("bob"))).isEmpty();
@@ -52,14 +51,14 @@ interface SessionContract extends Engine {
 
   @Test
   default void smallTablesAreCountedExactly() {
-    List<RowCount> counts = inSession(serve(SHOP), session -> session.count(session.tables()));
+    List<RowCount> counts = inSession(serve(shop()), session -> session.count(session.tables()));
     assertThat(counts)
         .containsExactly(RowCount.exactly(3), RowCount.exactly(3), RowCount.exactly(1));
   }
 
   @Test
   default void aSampleSpansTheTableOrHoldsAllOfIt() {
-    Server server = serve(Engine.numbers(20_000));
+    Server server = serve(numbers(20_000));
     assertThat(sample(server, 20_000)).containsExactly(20_000L, 1L, 20_000L);
     List<Long> part = sample(server, 1_000);
     assertThat(part.get(0)).isBetween(500L, 2_000L);
@@ -84,7 +83,7 @@ interface SessionContract extends Engine {
 
   @Test
   default void theColumnsReadAreFoundThroughViewsAndAliases() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     assertThat(columnsRead(server, "SELECT sum(total) FROM paid").get("orders"))
         .contains("total", "status")
         .doesNotContain("customer_id");
@@ -102,7 +101,7 @@ interface SessionContract extends Engine {
 
   @Test
   default void theDataVersionMovesWithTheData() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     Object before = inSession(server, Session::dataVersion);
     database("UPDATE orders SET total = 1");
     assertThat(this.<Object>inSession(server, Session::dataVersion)).isNotEqualTo(before);
@@ -112,12 +111,11 @@ interface SessionContract extends Engine {
   default void aSessionOutlivesASliceThatRanOutAndAnError() {
     List<List<Value>> rows =
         inSession(
-            serve(SHOP),
+            serve(shop()),
             session -> {
               assertThat(
                       session.within(
-                          Duration.ofMillis(30),
-                          () -> session.query(new Query(Harness.ENDLESS)).all()))
+                          Duration.ofMillis(30), () -> session.query(new Query(endless())).all()))
                   .isEmpty();
               assertThatThrownBy(() -> session.query(new Query("SELECT nothing_here")))
                   .isInstanceOf(Failure.class);

@@ -1,13 +1,20 @@
 package dev.porthole.contract;
 
 import dev.porthole.Harness;
+import dev.porthole.database.Engine;
+import dev.porthole.insight.Messy;
 import dev.porthole.sql.Dialect;
 import java.nio.file.Path;
 
 class SqliteContractTest extends Contract {
   @Override
-  public Dialect dialect() {
-    return Dialect.SQLITE;
+  public Engine engine() {
+    return EngineFixture.installed(Dialect.SQLITE);
+  }
+
+  @Override
+  public String messy() {
+    return Messy.SCRIPT;
   }
 
   @Override

@@ -12,10 +12,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Every reading tool and resource works on every engine, whatever things are called. */
-interface ToolContract extends Engine {
+interface ToolContract extends EngineFixture {
   @Test
   default void theSchemaShowsKeysCountsAndSamples() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     assertThat(server.ok("inspect_schema"))
         .contains(
             "customers (3 rows)", "-> customers.id", "paid (view, 1 row)", "orders_by_status");
@@ -29,7 +29,7 @@ interface ToolContract extends Engine {
 
   @Test
   default void theResourcesGiveStatementsAndADiagram() {
-    Server server = serve(SHOP);
+    Server server = serve(shop());
     assertThat(server.resource("schema://database"))
         .contains("CREATE TABLE orders", "CREATE VIEW paid", "CREATE INDEX orders_by_status");
     assertThat(server.resource("schema://diagram"))
@@ -38,7 +38,7 @@ interface ToolContract extends Engine {
 
   @Test
   default void awkwardNamesSurviveEveryTool() {
-    Server server = serve(AWKWARD);
+    Server server = serve(awkward());
     for (String table : AWKWARD_TABLES) {
       String all = "SELECT * FROM " + Names.quote(table);
       assertThat(server.ok("describe_table", "table_name", table))
@@ -52,7 +52,7 @@ interface ToolContract extends Engine {
 
   @Test
   default void aProfileAndANoteShowSpellingsThatDifferInCase() {
-    Server server = serve(SHOP, "--timeout", 60);
+    Server server = serve(shop(), "--timeout", 60);
     assertThat(server.ok("profile_table", "table_name", "orders")).contains("'paid'", "'Paid'");
     assertThat(server.notes("SELECT id FROM orders WHERE status = 'OPEN'"))
         .anyMatch(note -> note.contains("'open'"));
@@ -60,21 +60,21 @@ interface ToolContract extends Engine {
 
   @Test
   default void searchGivesTheStoredSpelling() {
-    assertThat(serve(SHOP).ok("search", "text", "ana")).contains("customers.name", "Ana");
+    assertThat(serve(shop()).ok("search", "text", "ana")).contains("customers.name", "Ana");
   }
 
   @Test
   default void aPlanNamesItsScanAndRunsNothing() {
-    Server server = serve(Engine.numbers(5_000));
+    Server server = serve(numbers(5_000));
     assertThat(server.ok("explain_query", "sql", "SELECT id FROM t WHERE name = 'n5'"))
         .containsIgnoringCase("scan");
-    assertThat(server.ok("explain_query", "sql", Harness.ENDLESS)).containsIgnoringCase("scan");
+    assertThat(server.ok("explain_query", "sql", endless())).containsIgnoringCase("scan");
   }
 
   @Test
   default void anExportHoldsEveryRow() throws IOException {
     Path folder = Files.createDirectory(harness().folder().resolve("out"));
-    serve(Engine.numbers(12_000), "--export-dir", folder, "--timeout", 60)
+    serve(numbers(12_000), "--export-dir", folder, "--timeout", 60)
         .ok("export_query", "sql", "SELECT * FROM t ORDER BY id", "file", "t.csv");
     assertThat(Files.readAllLines(folder.resolve("t.csv")))
         .hasSize(12_001)
@@ -84,7 +84,7 @@ interface ToolContract extends Engine {
   @Test
   default void anAverageCanBeCharted() {
     assertThat(
-            serve(SHOP, "--timeout", 60)
+            serve(shop(), "--timeout", 60)
                 .ok(
                     "chart_query",
                     "sql",
@@ -96,13 +96,13 @@ interface ToolContract extends Engine {
 
   @Test
   default void otherServersNamesAnswer() {
-    assertThat(serve(SHOP).ok("query_database", "sql", "SELECT name FROM customers WHERE id = 2"))
+    assertThat(serve(shop()).ok("query_database", "sql", "SELECT name FROM customers WHERE id = 2"))
         .isEqualTo("[{\"name\":\"Bo\"}]");
   }
 
   @Test
   default void theSelfCheckPasses() {
-    assertThat(harness().run("--check", "--db", database(SHOP)).out())
+    assertThat(harness().run("--check", "--db", database(shop())).out())
         .endsWith("Self-check passed.\n");
   }
 
@@ -110,7 +110,7 @@ interface ToolContract extends Engine {
   default void attachWorksOrIsRefusedClearly() {
     Server server =
         serve(
-            SHOP,
+            shop(),
             "--db",
             harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
     String answer =
@@ -134,7 +134,7 @@ interface ToolContract extends Engine {
                 "execute_query",
                 "sql=SELECT * FROM customers",
                 "--db",
-                database(SHOP),
+                database(shop()),
                 "--hide",
                 "customers.name");
     assertThat(output.out()).doesNotContain("Ana");

@@ -1,28 +1,29 @@
 package dev.porthole.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.database.Engine;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Changes are previewed, counted and refused alike on every engine. */
-interface WriteContract extends Engine {
+interface WriteContract extends EngineFixture {
   String COUNTS = "SELECT (SELECT count(*) FROM customers), (SELECT count(*) FROM orders)";
 
   @Test
   default void writesAreOffUntilSwitchedOn() {
-    assertThat(serve(SHOP).error("execute", "sql", "DELETE FROM orders"))
+    assertThat(serve(shop()).error("execute", "sql", "DELETE FROM orders"))
         .startsWith("Blocked:")
         .contains("--allow-writes");
   }
 
   @Test
   default void aPreviewShowsBothSidesAndSavesNothing() {
-    Server server = serve(SHOP, "--allow-writes");
+    Server server = writable(shop(), "--allow-writes");
     JsonNode answer =
         server.json(
             "execute", "sql", "UPDATE customers SET country = 'SE' WHERE id = 2", "dry_run", true);
@@ -38,7 +39,7 @@ interface WriteContract extends Engine {
 
   @Test
   default void expectRowsCountsCascadesToo() {
-    Server server = serve(SHOP, "--allow-writes");
+    Server server = writable(shop(), "--allow-writes");
     String sql = "DELETE FROM customers WHERE id = 1";
     assertThat(server.error("execute", "sql", sql, "expect_rows", 1))
         .startsWith("Blocked:")
@@ -51,14 +52,14 @@ interface WriteContract extends Engine {
 
   @Test
   default void aLargeChangeNeedsItsCount() {
-    Server server = serve(Engine.numbers(300), "--allow-writes", "--confirm-above", 299);
+    Server server = writable(numbers(300), "--allow-writes", "--confirm-above", 299);
     assertThat(server.error("execute", "sql", "DELETE FROM t")).contains("expect_rows=300");
     assertThat(server.rows("SELECT count(*) FROM t")).isEqualTo("[[300]]");
   }
 
   @Test
   default void returningIsCutAndEveryRowIsStillChanged() {
-    Server server = serve(Engine.numbers(300), "--allow-writes");
+    Server server = writable(numbers(300), "--allow-writes");
     JsonNode answer =
         server.json("execute", "sql", "UPDATE t SET name = 'x' RETURNING name AS now");
     assertThat(answer.get("affected_rows").asInt()).isEqualTo(300);
@@ -68,7 +69,7 @@ interface WriteContract extends Engine {
 
   @Test
   default void aBrokenConstraintSavesNoRow() {
-    Server server = serve(SHOP, "--allow-writes");
+    Server server = writable(shop(), "--allow-writes");
     assertThat(
             server.error(
                 "execute", "sql", "INSERT INTO orders(id, customer_id) VALUES (8, 1), (9, 99)"))
@@ -79,19 +80,17 @@ interface WriteContract extends Engine {
 
   @Test
   default void aWriteThatTimesOutSavesNothing() {
-    Server server = serve(SHOP, "--allow-writes", "--timeout", 1);
+    Server server = writable(shop(), "--allow-writes", "--timeout", 1);
     assertThat(
             server.error(
-                "execute",
-                "sql",
-                "DELETE FROM orders WHERE id = 1 OR id = (" + Harness.ENDLESS + ")"))
+                "execute", "sql", "DELETE FROM orders WHERE id = 1 OR id = (" + endless() + ")"))
         .startsWith("Timed out:");
     assertThat(serve("SELECT 1").rows(COUNTS)).isEqualTo("[[3,3]]");
   }
 
   @Test
   default void onlyOneRowChangeRunsWithoutTheSchemaSwitch() {
-    Server server = serve(SHOP, "--allow-writes");
+    Server server = writable(shop(), "--allow-writes");
     for (String sql :
         List.of("DROP TABLE orders", "DELETE FROM orders; COMMIT", "COMMIT", "SELECT 1")) {
       assertThat(server.error("execute", "sql", sql)).as(sql).startsWith("Blocked:");
@@ -101,7 +100,7 @@ interface WriteContract extends Engine {
 
   @Test
   default void droppingATableOrAColumnCountsItsRows() {
-    Server server = serve(Engine.numbers(30), "--allow-schema-changes", "--confirm-above", 10);
+    Server server = writable(numbers(30), "--allow-schema-changes", "--confirm-above", 10);
     assertThat(server.error("execute", "sql", "ALTER TABLE t DROP COLUMN name"))
         .contains("expect_rows=30");
     assertThat(server.error("execute", "sql", "DROP TABLE t")).contains("expect_rows=30");
@@ -111,7 +110,7 @@ interface WriteContract extends Engine {
 
   @Test
   default void aTableIsMadeAndFilledUnderAwkwardNames() {
-    Server server = serve(SHOP, "--allow-writes");
+    Server server = writable(shop(), "--allow-writes");
     server.ok(
         "create_table",
         "table_name",
@@ -133,22 +132,8 @@ interface WriteContract extends Engine {
         .hasToString("{\"order\":1,\"a; b%s\":\"'); --\"}");
   }
 
-  @Test
-  default void undoWorksOrIsRefusedClearly() {
-    Server server = serve(SHOP, "--allow-writes");
-    JsonNode answer = server.json("execute", "sql", "DELETE FROM orders");
-    switch (dialect()) {
-      case SQLITE -> {
-        server.ok("undo", "change_id", answer.get("change_id").asString());
-        assertThat(server.rows(COUNTS)).isEqualTo("[[3,3]]");
-      }
-      case POSTGRES -> {
-        assertThat(answer.has("change_id")).isFalse();
-        assertThat(answer.get("notes").toString()).contains("cannot be undone");
-        assertThat(server.error("undo", "change_id", "any"))
-            .startsWith("Blocked:")
-            .contains("dry_run");
-      }
-    }
+  default Server writable(String script, Object... options) {
+    assumeTrue(has(Engine.Capability.WRITES));
+    return serve(script, options);
   }
 }

@@ -18,7 +18,7 @@ public final class Messy {
     return resource(name).lines().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();
   }
 
-  private static String resource(String name) {
+  public static String resource(String name) {
     try (InputStream in = Messy.class.getResourceAsStream(name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {

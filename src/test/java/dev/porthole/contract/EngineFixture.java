@@ -1,0 +1,105 @@
+package dev.porthole.contract;
+
+import dev.porthole.Harness;
+import dev.porthole.Server;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Engine;
+import dev.porthole.database.EngineList;
+import dev.porthole.database.Session;
+import dev.porthole.sql.Dialect;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What a contract test needs from the engine that it runs on. The scripts are standard SQL, and an
+ * engine overrides one that it cannot run.
+ */
+interface EngineFixture {
+  default String shop() {
+    return """
+    CREATE TABLE customers(id INTEGER PRIMARY KEY, name TEXT NOT NULL, country TEXT DEFAULT 'FR', UNIQUE (name));
+    CREATE TABLE orders(
+      id INTEGER PRIMARY KEY,
+      customer_id INTEGER REFERENCES customers(id) ON DELETE CASCADE,
+      status TEXT,
+      total DOUBLE PRECISION);
+    CREATE INDEX orders_by_status ON orders(status);
+    CREATE VIEW paid AS SELECT id, total FROM orders WHERE status = 'paid';
+    INSERT INTO customers VALUES (1, 'Ana', 'PT'), (2, 'Bo', NULL), (3, 'Çelik', 'TR');
+    INSERT INTO orders VALUES (1, 1, 'paid', 9.5), (2, 1, 'Paid', 20), (3, 2, 'open', 0.1);
+    """;
+  }
+
+  /** Keywords, quotes and digits as names. */
+  default String awkward() {
+    return """
+    CREATE TABLE "select"(id INTEGER PRIMARY KEY, "from" TEXT, "a b" DOUBLE PRECISION, "1st" TEXT, "q""uote" TEXT);
+    INSERT INTO "select" VALUES (1, 'it''s', 1.5, 'a|b', NULL), (2, 'needle', 2, '', 'sänger');
+    CREATE TABLE "[a]/b; --"("%" INTEGER REFERENCES "select", "$1" TEXT, "?" TEXT, "back\\slash" TEXT);
+    INSERT INTO "[a]/b; --" VALUES (1, 'x', 'needle', 'y');
+    CREATE TABLE "Bob's"(a TEXT, b BIGINT, größe INTEGER, PRIMARY KEY (b, a));
+    INSERT INTO "Bob's" VALUES ('needle', 9007199254740993, 0);
+    CREATE VIEW "order" AS SELECT "from", "a b" FROM "select";
+    """;
+  }
+
+  List<String> AWKWARD_TABLES = List.of("select", "[a]/b; --", "Bob's", "order");
+
+  Harness harness();
+
+  Engine engine();
+
+  default Dialect dialect() {
+    return engine().dialect();
+  }
+
+  default boolean has(Engine.Capability capability) {
+    return engine().capabilities().contains(capability);
+  }
+
+  /** The one of the build's engines that has this dialect. */
+  static Engine installed(Dialect dialect) {
+    return EngineList.installed().all().stream()
+        .filter(engine -> engine.dialect() == dialect)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The tables and rows of {@link Messy}, as far as the engine can hold them. */
+  String messy();
+
+  /** A query that never ends. */
+  default String endless() {
+    return Harness.ENDLESS;
+  }
+
+  /** Runs a script as the owner's own program would, and gives what {@code --db} takes. */
+  String database(String script);
+
+  /** A script for {@code t(id, name)} with so many rows. */
+  default String numbers(int rows) {
+    return "CREATE TABLE t(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO t WITH RECURSIVE s(i) AS"
+        + " (SELECT 1 UNION ALL SELECT i + 1 FROM s WHERE i < "
+        + rows
+        + ") SELECT i, 'n' || i FROM s; ANALYZE t;";
+  }
+
+  default Server serve(String script, Object... options) {
+    return harness()
+        .serve(
+            Stream.concat(Stream.of("--db", "main_db=" + database(script)), Stream.of(options))
+                .toArray());
+  }
+
+  /** Works in a session, as a tool does. */
+  default <T> T inSession(Server server, Function<Session, T> work) {
+    return server
+        .service()
+        .sources()
+        .choose("")
+        .database()
+        .read(new Deadline(Duration.ofMinutes(1)), work);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.porthole.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.Server;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.insight.Messy;
+import dev.porthole.insight.hints.Examined;
+import dev.porthole.insight.profile.Profile;
+import dev.porthole.sql.Trait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The corpus of misleading and sound queries. A line that ends in {@code -- TRAIT} is for dialects
+ * with that trait, and one that ends in {@code -- SQLite} is in that product's own SQL.
+ */
+interface NotesContract extends EngineFixture {
+  @Test
+  default void misleadingQueriesGetANoteWithEvidenceAndSoundOnesGetNone() {
+    Examined messy = new Examined(serve(messy()));
+    List<String> wrong = new ArrayList<>();
+    String evidence = "";
+    for (String line : Messy.lines("misleading.txt")) {
+      if (line.startsWith("[")) {
+        evidence = line.substring(1, line.length() - 1);
+      } else if (applies(line)) {
+        String notes = notesOrError(messy, line);
+        if (!notes.contains(evidence) || notes.contains("porthole") || notes.startsWith("!")) {
+          wrong.add(line + "\n  => " + notes + "\n");
+        }
+      }
+    }
+    for (String line : Messy.lines("sound.txt")) {
+      String notes = applies(line) ? notesOrError(messy, line) : "";
+      if (!notes.isEmpty()) {
+        wrong.add(line + "\n  => " + notes + "\n");
+      }
+    }
+    assertThat(wrong).isEmpty();
+  }
+
+  private boolean applies(String line) {
+    String needs = line.contains(" -- ") ? line.substring(line.lastIndexOf(" -- ") + 4) : "";
+    return needs.matches("[A-Z_]+")
+        ? dialect().has(Trait.valueOf(needs))
+        : !needs.equals("SQLite") || dialect().product().equals(needs);
+  }
+
+  private static String notesOrError(Examined messy, String sql) {
+    try {
+      List<String> rejected = new ArrayList<>();
+      String notes = String.join(" ", messy.notes(new Query(sql), _ -> {}, rejected::add));
+      return rejected.isEmpty() ? notes : "!Invalid probes: " + rejected;
+    } catch (Failure e) {
+      return "!" + e.text();
+    }
+  }
+
+  @Test
+  default void noQueryOfAProfileIsInvalid() {
+    List<String> rejected = new ArrayList<>();
+    Deadline deadline = new Deadline(Duration.ofMinutes(5));
+    List<Profile> profiles =
+        inSession(
+            serve(messy()),
+            session ->
+                session.tables().stream()
+                    .map(
+                        table ->
+                            new Profile(
+                                Examined.observed(session, _ -> {}, rejected::add),
+                                table,
+                                session.count(List.of(table)).getFirst(),
+                                table.columns(),
+                                deadline))
+                    .toList());
+    assertThat(profiles).isNotEmpty();
+    assertThat(rejected).isEmpty();
+  }
+
+  @Test
+  default void aValueIsBoundAndNeverWrittenIntoAProbe() {
+    String value = "it's \\ done";
+    Server server =
+        serve("CREATE TABLE t(state TEXT); INSERT INTO t VALUES ('open'), ('IT''S \\ DONE')");
+    List<String> rejected = new ArrayList<>();
+    List<Query> sent = new ArrayList<>();
+    Query query =
+        new Query(
+            "SELECT state FROM t WHERE state = " + dialect().placeholder(1), new Value.Text(value));
+    assertThat(new Examined(server).notes(query, sent::add, rejected::add))
+        .anyMatch(note -> note.contains("DONE"));
+    assertThat(sent)
+        .hasSizeGreaterThan(1)
+        .noneMatch(probe -> probe.sql().toLowerCase(Locale.ROOT).contains("done"));
+    assertThat(rejected).isEmpty();
+  }
+}
