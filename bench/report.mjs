@@ -45,21 +45,20 @@ function table(header, rows) {
   return [header, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-// A target is a share of DBHub's figure.
 const WORK = [
-  ["start", "Start to first answer", "ms", 0.45],
-  ["lookUp", "Look-up by key, first 200 calls", "ms", 2],
-  ["page", "50 rows", "ms", 1.3],
-  ["pageBytes", "50 rows, size", "bytes", 0.4],
-  ["schemaBytes", "Chinook's schema, size", "bytes", 0.25],
-  ["smallPeak", "Peak memory on Chinook", "MB", 0.8],
-  ["schema", "Schema of the shop, first call", "ms", 1],
-  ["schemaAgain", "Schema of the shop, second call", "ms", 1],
+  ["start", "Start to first answer", "ms"],
+  ["lookUp", "Look-up by key, first 200 calls", "ms"],
+  ["page", "50 rows", "ms"],
+  ["pageBytes", "50 rows, size", "bytes"],
+  ["schemaBytes", "Chinook's schema, size", "bytes"],
+  ["smallPeak", "Peak memory on Chinook", "MB"],
+  ["schema", "Schema of the shop, first call", "ms"],
+  ["schemaAgain", "Schema of the shop, second call", "ms"],
   ["wideLookUp", "Look-up by key in the shop", "ms"],
-  ["join", "Join and group every order", "ms", 0.8],
-  ["twoJoins", "Two of those at once", "ms", 0.6],
-  ["beside", "`SELECT 1` while one runs", "ms", 0.02],
-  ["peak", "Peak memory on the shop", "MB", 0.8],
+  ["join", "Join and group every order", "ms"],
+  ["twoJoins", "Two of those at once", "ms"],
+  ["beside", "`SELECT 1` while one runs", "ms"],
+  ["peak", "Peak memory on the shop", "MB"],
 ];
 
 const parts = {
@@ -78,12 +77,11 @@ const parts = {
       ...(await onChinook(server, chinook)),
       ...(await onShop(server, { together: true })),
     }));
-    const rows = WORK.map(([name, label, unit, target]) => {
+    const rows = WORK.map(([name, label, unit]) => {
       const share = all[0][name] / all[1][name];
-      const verdict = target ? `${target}, ${share <= target ? "met" : "**missed**"}` : "";
-      return [label, ...all.map((own) => figure(own[name], unit)), share.toPrecision(2), verdict];
+      return [label, ...all.map((own) => figure(own[name], unit)), share.toPrecision(2)];
     });
-    return table(["Work", "Porthole", "DBHub", "Toolbox", "Share of DBHub's", "Target"], rows);
+    return table(["Work", "Porthole", "DBHub", "Toolbox", "Share of DBHub's"], rows);
   },
 
   async growth() {
@@ -108,7 +106,7 @@ const parts = {
 };
 
 for (const name of chosen.length ? chosen : Object.keys(parts)) {
-  const block = `<!-- ${name} -->\n\n${await parts[name]()}\n\n<!-- end -->`;
+  const block = `<!-- ${name} -->\n${await parts[name]()}\n\n<!-- end -->`;
   console.log(`${block}\n`);
   if (values.update) {
     writeFileSync(PAGE, readFileSync(PAGE, "utf8").replace(new RegExp(`<!-- ${name} -->[^]*?<!-- end -->`), () => block));
