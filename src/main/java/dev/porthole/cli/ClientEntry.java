@@ -59,11 +59,8 @@ record ClientEntry(Options options, Settings settings, Surroundings surroundings
             .orElseThrow(
                 () ->
                     new ConfigException(
-                        "there is no client "
-                            + options.shown(name)
-                            + ". The clients are "
-                            + String.join(", ", labels)
-                            + "."));
+                        "there is no client %s. The clients are %s."
+                            .formatted(options.shown(name), String.join(", ", labels))));
     if (settings.http() != null) {
       throw new ConfigException(
           "config prints an entry for stdio. With --http, give the client the server's URL, ending"

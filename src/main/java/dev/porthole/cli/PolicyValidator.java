@@ -136,12 +136,9 @@ final class PolicyValidator {
         .filter(pattern -> isRead(group) || !NearNames.of(pattern, names).isEmpty())
         .map(
             pattern ->
-                "the policy's pattern \""
-                    + pattern
-                    + "\" matches nothing in "
-                    + String.join(", ", group.databases())
-                    + "."
-                    + advice(pattern, names));
+                "the policy's pattern \"%s\" matches nothing in %s.%s"
+                    .formatted(
+                        pattern, String.join(", ", group.databases()), advice(pattern, names)));
   }
 
   private static String advice(String pattern, List<String> names) {

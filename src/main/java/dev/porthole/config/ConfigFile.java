@@ -52,11 +52,8 @@ record ConfigFile(
           String name = token.text().substring(1);
           if (!declared.contains(name)) {
             throw mistake(
-                "uses "
-                    + token.text()
-                    + ", which is not in its params."
-                    + NearNames.suggestion(name, declared)
-                    + " Write :name and declare params.name.");
+                "uses %s, which is not in its params.%s Write :name and declare params.name."
+                    .formatted(token.text(), NearNames.suggestion(name, declared)));
           }
           used.add(name);
         } else if (i > 0 && tokens.get(i - 1).is(":")) {

@@ -125,14 +125,12 @@ final class SettingsResolver {
                   saved.query().database().isEmpty() ? names.getFirst() : saved.query().database();
               if (names.stream().noneMatch(name::equalsIgnoreCase)) {
                 throw new ConfigException(
-                    saved.place()
-                        + ": no database is named "
-                        + Target.withoutPasswords(name)
-                        + "."
-                        + NearNames.suggestion(name, names)
-                        + " Databases: "
-                        + String.join(", ", names)
-                        + ".");
+                    "%s: no database is named %s.%s Databases: %s."
+                        .formatted(
+                            saved.place(),
+                            Target.withoutPasswords(name),
+                            NearNames.suggestion(name, names),
+                            String.join(", ", names)));
               }
               String location =
                   databases.stream()

@@ -43,11 +43,8 @@ final class PostgresSession implements Session {
 
   @Override
   public String engine() {
-    return "PostgreSQL "
-        + transaction.opening().version()
-        + " (time zone "
-        + transaction.opening().timeZone()
-        + ")";
+    return "PostgreSQL %s (time zone %s)"
+        .formatted(transaction.opening().version(), transaction.opening().timeZone());
   }
 
   @Override

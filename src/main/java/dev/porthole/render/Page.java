@@ -81,11 +81,8 @@ public record Page(
             notes);
     return narrow.noting(
         List.of(
-            "Only "
-                + count
-                + " of "
-                + columns.size()
-                + " columns fit; select the others by name."));
+            "Only %s of %s columns fit; select the others by name."
+                .formatted(count, columns.size())));
   }
 
   /** With every text, the columns' names too, cut to so many code points. */

@@ -79,10 +79,8 @@ public final class Runner implements AutoCloseable {
     return stuck * 2 < WorkerPool.MAX_THREADS
         ? Optional.empty()
         : Optional.of(
-            stuck
-                + " of "
-                + WorkerPool.MAX_THREADS
-                + " workers still run calls that timed out. Restart the server if this lasts.");
+            "%s of %s workers still run calls that timed out. Restart the server if this lasts."
+                .formatted(stuck, WorkerPool.MAX_THREADS));
   }
 
   /**
@@ -165,10 +163,8 @@ public final class Runner implements AutoCloseable {
         Optional<String> flag = switches.missing(definition.effect());
         if (flag.isPresent()) {
           throw Failure.blocked(
-              definition.name()
-                  + " is switched off. The owner can start Porthole with "
-                  + flag.get()
-                  + ".");
+              "%s is switched off. The owner can start Porthole with %s."
+                  .formatted(definition.name(), flag.get()));
         }
         if (log != null) {
           log.requireWritable();

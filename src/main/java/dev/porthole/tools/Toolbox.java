@@ -82,11 +82,8 @@ public final class Toolbox {
     Optional<String> flag = switches.missing(tool.definition().effect());
     if (flag.isPresent()) {
       throw Failure.invalidArgument(
-          "--tools names "
-              + name
-              + ", which needs "
-              + flag.get()
-              + ". Add that, or leave the tool out.");
+          "--tools names %s, which needs %s. Add that, or leave the tool out."
+              .formatted(name, flag.get()));
     }
     return tool;
   }

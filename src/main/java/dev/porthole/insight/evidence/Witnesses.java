@@ -159,11 +159,8 @@ public final class Witnesses {
     }
     return column(
         probes.ask(
-            "SELECT v FROM (SELECT "
-                + name(origin)
-                + " AS v FROM "
-                + markers.table(origin.table())
-                + " LIMIT 1000) AS t WHERE v IS NOT NULL LIMIT 20",
+            "SELECT v FROM (SELECT %s AS v FROM %s LIMIT 1000) AS t WHERE v IS NOT NULL LIMIT 20"
+                .formatted(name(origin), markers.table(origin.table())),
             Probes.Effort.USUAL));
   }
 
@@ -181,12 +178,8 @@ public final class Witnesses {
   /** A column's distinct values, or none where they are many. */
   public List<Value> categories(Term.Origin origin) {
     String select =
-        "SELECT DISTINCT "
-            + name(origin)
-            + " FROM "
-            + markers.table(origin.table())
-            + " AS t LIMIT "
-            + (MAX_CATEGORIES + 1);
+        "SELECT DISTINCT %s FROM %s AS t LIMIT %s"
+            .formatted(name(origin), markers.table(origin.table()), MAX_CATEGORIES + 1);
     List<Value> values =
         column(
             isLarge(origin.table())
@@ -216,11 +209,8 @@ public final class Witnesses {
         .flatMap(
             origin ->
                 probes.ask(
-                    "SELECT 1 FROM "
-                        + markers.table(origin.table())
-                        + " WHERE "
-                        + condition.apply(name(origin))
-                        + " LIMIT 1",
+                    "SELECT 1 FROM %s WHERE %s LIMIT 1"
+                        .formatted(markers.table(origin.table()), condition.apply(name(origin))),
                     Probes.Effort.USUAL))
         .filter(List::isEmpty)
         .isPresent();

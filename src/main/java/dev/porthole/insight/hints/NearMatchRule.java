@@ -136,10 +136,8 @@ record NearMatchRule(HintContext context) implements HintRule {
         .findAnywhere(
             site,
             term ->
-                "lower(trim("
-                    + context.text(term)
-                    + ")) LIKE "
-                    + context.markers().literal(pattern));
+                "lower(trim(%s)) LIKE %s"
+                    .formatted(context.text(term), context.markers().literal(pattern)));
   }
 
   /** Only among categories: among names or codes, one letter's difference is another thing. */

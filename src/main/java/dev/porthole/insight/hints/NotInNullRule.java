@@ -57,13 +57,8 @@ record NotInNullRule(HintContext context) implements HintRule {
             .witnesses()
             .exactly(
                 site,
-                "SELECT 1 "
-                    + site.rows()
-                    + " AND ("
-                    + call.first().sql()
-                    + ") IS NOT NULL AND ("
-                    + call.sql()
-                    + ") IS NULL LIMIT 1")
+                "SELECT 1 %s AND (%s) IS NOT NULL AND (%s) IS NULL LIMIT 1"
+                    .formatted(site.rows(), call.first().sql(), call.sql()))
             .map(rows -> !rows.isEmpty())
             .orElse(certain);
     return !drops

@@ -71,11 +71,10 @@ final class JsonColumnProfile {
             shape,
             ColumnFinding.hazard(
                 room ->
-                    "Malformed JSON in "
-                        + profiled.rowsOf(ValueCounts.rows(malformed))
-                        + ", such as "
-                        + ColumnFinding.examples(malformed, 1, room)
-                        + ", on which JSON functions fail"));
+                    "Malformed JSON in %s, such as %s, on which JSON functions fail"
+                        .formatted(
+                            profiled.rowsOf(ValueCounts.rows(malformed)),
+                            ColumnFinding.examples(malformed, 1, room))));
   }
 
   private void add(ValueCounts.ValueCount entry) {

@@ -93,13 +93,8 @@ final class KeyInferenceByValue {
   private List<Value> ends(CandidateKey key) {
     String name = checks.dialect().quote(key.column().name());
     String end =
-        "(SELECT "
-            + name
-            + " FROM "
-            + key.table().sqlName()
-            + " WHERE "
-            + name
-            + " IS NOT NULL ORDER BY 1";
+        "(SELECT %s FROM %s WHERE %s IS NOT NULL ORDER BY 1"
+            .formatted(name, key.table().sqlName(), name);
     return ends.computeIfAbsent(
         "SELECT " + end + " LIMIT 1), " + end + " DESC LIMIT 1)",
         sql -> checks.select(sql).map(List::getFirst).orElse(List.of(Value.Null.NULL)));

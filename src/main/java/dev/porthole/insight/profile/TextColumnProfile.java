@@ -115,10 +115,8 @@ record TextColumnProfile(
     Optional<String> text =
         marks.isEmpty()
             ? Optional.of(
-                "Mixed decimal marks, such as "
-                    + notReadWith(DecimalMark.COMMA)
-                    + " and "
-                    + notReadWith(DecimalMark.POINT))
+                "Mixed decimal marks, such as %s and %s"
+                    .formatted(notReadWith(DecimalMark.COMMA), notReadWith(DecimalMark.POINT)))
             : marks.getFirst() == DecimalMark.COMMA
                 ? Optional.of(
                     "The decimal mark is a comma, as in " + notReadWith(DecimalMark.POINT))

@@ -108,11 +108,8 @@ public final class Listener {
       connector.open();
     } catch (IOException e) {
       throw Failure.unavailable(
-          "cannot listen on "
-              + address
-              + " ("
-              + Objects.requireNonNullElse(e.getCause(), e).getMessage()
-              + "). Give --http another address or port.");
+          "cannot listen on %s (%s). Give --http another address or port."
+              .formatted(address, Objects.requireNonNullElse(e.getCause(), e).getMessage()));
     }
     LifeCycle.start(jetty);
     return "http://"

@@ -27,12 +27,8 @@ final class DdlWriter {
         (entry.comment().isEmpty() ? "" : comment(entry.comment()) + "\n") + create(entry));
     for (CatalogEntry.Partition partition : entry.partitions()) {
       statements.add(
-          "CREATE TABLE "
-              + partition.name()
-              + " PARTITION OF "
-              + entry.sqlName()
-              + " "
-              + partition.bound());
+          "CREATE TABLE %s PARTITION OF %s %s"
+              .formatted(partition.name(), entry.sqlName(), partition.bound()));
     }
     return String.join(";\n", statements);
   }

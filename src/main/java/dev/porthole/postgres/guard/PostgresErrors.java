@@ -56,11 +56,8 @@ final class PostgresErrors {
           default ->
               error.is("08", "57P", "25P03", "25P04")
                   ? Failure.unavailable(
-                      "the connection to "
-                          + address
-                          + " was lost"
-                          + reason
-                          + " Try again: the next call reconnects.")
+                      "the connection to %s was lost%s Try again: the next call reconnects."
+                          .formatted(address, reason))
                   : error.is("53", "58")
                       ? Failure.unavailable(address + " is in trouble" + reason + " See its log.")
                       : null;

@@ -84,10 +84,8 @@ public final class Chart {
         + series.get(index)
         + (byHeight.compare(lowest, highest) == 0
             ? (drawn.size() > 1 ? ": always " : ": ") + lowest.exact(index)
-            : ": lowest "
-                + extreme(lowest, index, drawn)
-                + ", highest "
-                + extreme(highest, index, drawn))
+            : ": lowest %s, highest %s"
+                .formatted(extreme(lowest, index, drawn), extreme(highest, index, drawn)))
         + ".";
   }
 

@@ -185,11 +185,8 @@ public final class Charting {
     }
     if (points.size() < rows.size()) {
       notes.add(
-          "Left out "
-              + Wording.count(rows.size() - points.size(), "row")
-              + " where "
-              + columns.getFirst()
-              + " is NULL or infinite.");
+          "Left out %s where %s is NULL or infinite."
+              .formatted(Wording.count(rows.size() - points.size(), "row"), columns.getFirst()));
     }
     points.sort(Comparator.comparingDouble(ChartPoint::position));
     return points;
@@ -214,11 +211,8 @@ public final class Charting {
     long slices = points.stream().filter(point -> !Double.isNaN(point.height(0))).count();
     if (kind == ChartKind.PIE && slices > MAX_SERIES) {
       notes.add(
-          "The "
-              + Wording.count(slices - MAX_SERIES + 1)
-              + " smallest of "
-              + Wording.count(slices, "row")
-              + " share one slice. A bar chart shows more.");
+          "The %s smallest of %s share one slice. A bar chart shows more."
+              .formatted(Wording.count(slices - MAX_SERIES + 1), Wording.count(slices, "row")));
     }
   }
 
@@ -247,9 +241,7 @@ public final class Charting {
         .ifPresent(
             x ->
                 notes.add(
-                    columns.getFirst()
-                        + " repeats, as in "
-                        + quoted(x)
-                        + ", and such rows are not added up. Use GROUP BY for totals."));
+                    "%s repeats, as in %s, and such rows are not added up. Use GROUP BY for totals."
+                        .formatted(columns.getFirst(), quoted(x))));
   }
 }

@@ -56,10 +56,8 @@ final class WorkbookWriter implements RowWriter {
   public void write(List<Value> values) throws IOException {
     if (++row > MAX_ROWS) {
       throw Failure.tooLarge(
-          "a workbook holds "
-              + Wording.count(MAX_ROWS, "row")
-              + " below its heading, and the result has more."
-              + ALTERNATIVE);
+          "a workbook holds %s below its heading, and the result has more.%s"
+              .formatted(Wording.count(MAX_ROWS, "row"), ALTERNATIVE));
     }
     for (int column = 0; column < values.size(); column++) {
       put(column, values.get(column));
@@ -111,16 +109,13 @@ final class WorkbookWriter implements RowWriter {
   private void putText(int column, String text) {
     if (text.length() > MAX_CELL_LENGTH) {
       throw Failure.tooLarge(
-          "a workbook's cell holds "
-              + Wording.count(MAX_CELL_LENGTH, "character")
-              + ", and row "
-              + Wording.count(row)
-              + " has "
-              + Wording.count(text.length())
-              + " in "
-              + Cells.plain(new Value.Text(columns.get(column)).cut(WIDEST))
-              + "."
-              + ALTERNATIVE);
+          "a workbook's cell holds %s, and row %s has %s in %s.%s"
+              .formatted(
+                  Wording.count(MAX_CELL_LENGTH, "character"),
+                  Wording.count(row),
+                  Wording.count(text.length()),
+                  Cells.plain(new Value.Text(columns.get(column)).cut(WIDEST)),
+                  ALTERNATIVE));
     }
     if (isPlain(text)) {
       sheet.inlineString(row, column, text);

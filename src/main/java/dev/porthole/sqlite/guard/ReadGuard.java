@@ -138,10 +138,8 @@ public final class ReadGuard implements AutoCloseable {
             } catch (SqliteException e) {
 
               throw Failure.unavailable(
-                  name
-                      + " cannot be attached ("
-                      + e.reason()
-                      + "). Query it on its own, or attach the other to it.");
+                  "%s cannot be attached (%s). Query it on its own, or attach the other to it."
+                      .formatted(name, e.reason()));
             }
           }
         });

@@ -47,11 +47,8 @@ final class RegexpFunction implements Hooks.Scalar {
       return last;
     } catch (PatternSyntaxException e) {
       throw new IllegalArgumentException(
-          "REGEXP: "
-              + e.getDescription()
-              + " at `"
-              + e.getPattern()
-              + "`. The syntax is RE2's, which has no look-around or back-references",
+          "REGEXP: %s at `%s`. The syntax is RE2's, which has no look-around or back-references"
+              .formatted(e.getDescription(), e.getPattern()),
           e);
     }
   }

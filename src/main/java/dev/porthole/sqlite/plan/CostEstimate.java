@@ -103,13 +103,8 @@ final class CostEstimate {
         && !line.index().isEmpty()) {
       remark(
           matches,
-          "The index "
-              + line.index()
-              + " narrows "
-              + name
-              + " little: each value has about "
-              + (long) matches
-              + " rows.");
+          "The index %s narrows %s little: each value has about %s rows."
+              .formatted(line.index(), name, (long) matches));
     }
     return new RowFlow(outer.rows() * matches, outer.isWhole());
   }

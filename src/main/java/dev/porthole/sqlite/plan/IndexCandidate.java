@@ -59,12 +59,7 @@ record IndexCandidate(Table table, List<String> terms) {
   }
 
   String statement(String name) {
-    return "CREATE INDEX "
-        + Dialect.SQLITE.spell(name)
-        + " ON "
-        + table.sqlName()
-        + "("
-        + String.join(", ", terms)
-        + ")";
+    return "CREATE INDEX %s ON %s(%s)"
+        .formatted(Dialect.SQLITE.spell(name), table.sqlName(), String.join(", ", terms));
   }
 }

@@ -129,11 +129,10 @@ final class TableStatistics {
             sampleTime,
             () -> {
               String distinct =
-                  "SELECT DISTINCT "
-                      + columns.stream().map(Names::quote).collect(joining(", "))
-                      + " FROM "
-                      + session.sample(table, columns, SAMPLE_ROWS)
-                      + " s";
+                  "SELECT DISTINCT %s FROM %s s"
+                      .formatted(
+                          columns.stream().map(Names::quote).collect(joining(", ")),
+                          session.sample(table, columns, SAMPLE_ROWS));
               try {
                 return session
                     .query(new Query("SELECT count(*) FROM (" + distinct + ")"))

@@ -67,10 +67,8 @@ record WriteConnections(Library library, Storage storage) {
       return new GuardedConnection(library, uri, flags, storage.label(), deadline);
     } catch (SqliteException e) {
       throw Failure.unavailable(
-          storage.label()
-              + " cannot be opened for writing ("
-              + e.reason()
-              + "). Check that its folder exists and may be written.");
+          "%s cannot be opened for writing (%s). Check that its folder exists and may be written."
+              .formatted(storage.label(), e.reason()));
     }
   }
 

@@ -145,11 +145,8 @@ final class WriteExecution {
         .map(token -> Names.fold(token.name()))
         .collect(joining(" "))
         .matches(
-            "insert into (main \\. )?"
-                + name
-                + " \\( "
-                + name
-                + " \\) values \\( (rebuild|optimize) \\)");
+            "insert into (main \\. )?%s \\( %s \\) values \\( (rebuild|optimize) \\)"
+                .formatted(name, name));
   }
 
   private static String summary(List<Tally> tallies, Map<String, Long> virtualRows) {

@@ -100,11 +100,8 @@ public final class Call {
       if (Set.of("main", "temp").contains(Names.fold(other.schemaName()))
           || (earlier != null && !earlier.equals(other.database()))) {
         throw Failure.invalidArgument(
-            "attach would give "
-                + name
-                + " the schema name "
-                + other.schemaName()
-                + ", which is taken. Name it with --db NAME=PATH.");
+            "attach would give %s the schema name %s, which is taken. Name it with --db NAME=PATH."
+                .formatted(name, other.schemaName()));
       }
     }
     return source().database().read(deadline, attached, work);

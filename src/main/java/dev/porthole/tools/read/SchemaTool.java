@@ -99,10 +99,8 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
                       call,
                       session,
                       matching,
-                      Wording.count(matching.size())
-                          + " of "
-                          + Wording.count(all.size())
-                          + " tables and views match.");
+                      "%s of %s tables and views match."
+                          .formatted(Wording.count(matching.size()), Wording.count(all.size())));
             }));
   }
 

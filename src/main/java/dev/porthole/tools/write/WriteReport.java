@@ -62,11 +62,8 @@ record WriteReport(Written written, List<String> furtherNotes) {
                 only(kept, first.after()))),
         returned,
         List.of(
-            "Only "
-                + count
-                + " of the row's "
-                + columns.size()
-                + " columns fit in --max-output-chars; changed ones come first."));
+            "Only %s of the row's %s columns fit in --max-output-chars; changed ones come first."
+                .formatted(count, columns.size())));
   }
 
   private static @Nullable Map<String, Value> only(
@@ -114,11 +111,8 @@ record WriteReport(Written written, List<String> furtherNotes) {
       rows.forEach(shown::addAll);
       if (rows.size() < returned.total()) {
         notes.add(
-            "returning shows "
-                + rows.size()
-                + " of "
-                + returned.total()
-                + " rows; select the rest with execute_query.");
+            "returning shows %s of %s rows; select the rest with execute_query."
+                .formatted(rows.size(), returned.total()));
       }
     }
     if (shown.stream().anyMatch(value -> value instanceof Value.Text text && text.repaired())) {

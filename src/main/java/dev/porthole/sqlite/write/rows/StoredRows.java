@@ -60,12 +60,9 @@ public final class StoredRows implements AutoCloseable {
     if (insert == null) {
       insert =
           prepare(
-              "INSERT OR ABORT INTO "
-                  + layout.sqlName()
-                  + " ("
-                  + layout.list("", writable)
-                  + ") VALUES "
-                  + placeholders(writable.size()));
+              "INSERT OR ABORT INTO %s (%s) VALUES %s"
+                  .formatted(
+                      layout.sqlName(), layout.list("", writable), placeholders(writable.size())));
     }
     row.pick(writable).bind(insert, 1);
     run(insert);

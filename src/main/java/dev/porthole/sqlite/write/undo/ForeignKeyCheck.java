@@ -114,12 +114,11 @@ final class ForeignKeyCheck {
 
   private void addOrphans(ForeignKeyLink link, Set<Row> values, Set<Orphan> orphans) {
     String sql =
-        "SELECT 1 FROM main."
-            + Names.quote(link.key().table())
-            + " p WHERE "
-            + tuple("p.", link.key().targets())
-            + " = "
-            + StoredRows.placeholders(link.key().targets().size());
+        "SELECT 1 FROM main.%s p WHERE %s = %s"
+            .formatted(
+                Names.quote(link.key().table()),
+                tuple("p.", link.key().targets()),
+                StoredRows.placeholders(link.key().targets().size()));
     try (Prepared parent = connection.prepare(sql, true)) {
       for (Row value : values) {
         deadline.check();

@@ -52,15 +52,8 @@ record RecordingTriggers(GuardedConnection connection, Layout layout, String fun
   private void create(String when, String body) {
     if (!body.isEmpty()) {
       connection.runTrusted(
-          "CREATE TEMP TRIGGER "
-              + Names.quote(function + " " + when)
-              + " "
-              + when
-              + " ON "
-              + layout.sqlName()
-              + " BEGIN "
-              + body
-              + " END");
+          "CREATE TEMP TRIGGER %s %s ON %s BEGIN %s END"
+              .formatted(Names.quote(function + " " + when), when, layout.sqlName(), body));
     }
   }
 

@@ -62,21 +62,15 @@ public final class Reversal {
       ForeignKeyCheck.ForeignKeyLink link = children.getKey();
       if (!children.getValue().equals(change.loose.adopted().get(link))) {
         throw inTheWay(
-            "rows of "
-                + link.child()
-                + " now refer to a row of "
-                + link.key().table()
-                + " that this change made");
+            "rows of %s now refer to a row of %s that this change made"
+                .formatted(link.child(), link.key().table()));
       }
     }
     for (ForeignKeyCheck.Orphan orphan : references.orphans()) {
       if (!change.loose.orphans().contains(orphan)) {
         throw inTheWay(
-            "a row of "
-                + orphan.link().child()
-                + " would refer to a row of "
-                + orphan.link().key().table()
-                + " that has since gone");
+            "a row of %s would refer to a row of %s that has since gone"
+                .formatted(orphan.link().child(), orphan.link().key().table()));
       }
     }
   }
