@@ -103,11 +103,9 @@ final class ClientEnvironment {
       }
     } else if (options.stream().anyMatch(option -> option.endsWith(target.location()))) {
       notes.add(
-          "Warning: the entry holds a secret, the "
-              + secrets
-              + " in the URL of "
-              + target.name()
-              + ". Do not commit or share the file. Better, take it out of the URL and "
+          "Warning: the entry holds a secret, the %s in the URL of %s."
+                  .formatted(secrets, target.name())
+              + " Do not commit or share the file. Better, take it out of the URL and "
               + advice);
     }
   }

@@ -52,22 +52,20 @@ public record Commands(Terminal terminal, Surroundings surroundings) {
 
   private int run(Options options) throws IOException {
     if (options.help || options.version) {
-      terminal
-          .out()
-          .println(options.help ? options.usage().stripTrailing() : "porthole " + version());
+      String text = options.help ? options.usage().stripTrailing() : "porthole " + version();
+      terminal.out().println(text);
       return 0;
     }
     String command = options.words.isEmpty() ? "" : options.words.getFirst();
     List<String> words = options.words.stream().skip(1).toList();
     if (!command.isEmpty() && (options.check || !NAMES.contains(command))) {
+      String what =
+          options.check
+              ? "for use with --check."
+              : "a command." + NearNames.suggestion(command, NAMES);
       throw new ConfigException(
-          "\""
-              + options.shown(command)
-              + "\" is not "
-              + (options.check
-                  ? "for use with --check."
-                  : "a command." + NearNames.suggestion(command, NAMES))
-              + " A database goes after --db. See --help.");
+          "\"%s\" is not %s A database goes after --db. See --help."
+              .formatted(options.shown(command), what));
     }
     Settings settings = Settings.of(options, surroundings);
     Wiring wiring = new Wiring(settings, surroundings);

@@ -81,7 +81,7 @@ final class PolicyValidator {
   /** Refuses a file's schema, given with nothing hidden, if a rule no longer fits it. */
   void approve(Predicate<Target> isSame, List<Table> tables) {
     List<String> databases = ruled().filter(isSame).map(Target::name).toList();
-    // While things only go, none can have been renamed.
+    // If tables and columns were only removed, nothing was renamed.
     databases.forEach(
         name ->
             stored.merge(
@@ -178,7 +178,7 @@ final class PolicyValidator {
     try (Database database = opener.apply(target)) {
       stored.put(name, database.read(new Deadline(TIME_LIMIT), Session::tables));
     } catch (Failure e) {
-      // Calls on it say why, and the first that can read it has its schema approved.
+      // Later calls report the error, and the rules are checked on the first successful read.
     }
   }
 }

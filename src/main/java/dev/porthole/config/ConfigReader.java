@@ -86,16 +86,9 @@ final class ConfigReader {
     if (toml.hasErrors()) {
       TomlParseError error = toml.errors().getFirst();
       String line = text.lines().skip(error.position().line() - 1L).findFirst().orElse("");
-      throw new ConfigException(
-          file
-              + ", line "
-              + error.position().line()
-              + ", column "
-              + error.position().column()
-              + ": "
-              + withoutQuotations(String.valueOf(error.getMessage()))
-              + "."
-              + advice(line));
+      String place = "line " + error.position().line() + ", column " + error.position().column();
+      String reason = withoutQuotations(String.valueOf(error.getMessage()));
+      throw new ConfigException(file + ", " + place + ": " + reason + "." + advice(line));
     }
     return toml;
   }

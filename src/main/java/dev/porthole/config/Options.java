@@ -59,7 +59,8 @@ public final class Options {
           Stream.of(option.flag(), aliases.get(option))
               .filter(Objects::nonNull)
               .toArray(String[]::new);
-      OptionSpec.Builder spec = OptionSpec.builder(names).description(option.help);
+      OptionSpec.Builder spec =
+          OptionSpec.builder(names).description(option.help).userObject(option);
       command.addOption(
           (option.label.isEmpty() ? spec : spec.paramLabel(option.label).type(String.class))
               .build());
@@ -80,12 +81,9 @@ public final class Options {
       String word = e.getUnmatched().getFirst();
       String name = word.replaceFirst("(?s)^(--[\\w-]*|-.?).*", "$1");
       boolean whole = word.equals(name) || word.startsWith(name + "=");
-      throw new ConfigException(
-          "there is no option "
-              + name
-              + (whole ? "." : "***. An option and its value are separate arguments.")
-              + NearNames.suggestion(name, options.names())
-              + " See --help.");
+      String end = whole ? "." : "***. An option and its value are separate arguments.";
+      String near = NearNames.suggestion(name, options.names());
+      throw new ConfigException("there is no option " + name + end + near + " See --help.");
     } catch (CommandLine.ParameterException e) {
       throw new ConfigException(mistake(e) + " See --help.");
     }
@@ -99,7 +97,7 @@ public final class Options {
           spec.typeInfo().isBoolean()
               ? List.of(String.valueOf(!spec.typedValues().contains(false)))
               : spec.originalStringValues();
-      given.put(Option.values()[parser.getCommandSpec().options().indexOf(spec)], values);
+      given.put((Option) spec.userObject(), values);
     }
     words.addAll(List.of(parsed.matchedPositionalValue(0, new String[0])));
     save = values(Option.SAVE).isEmpty() ? null : values(Option.SAVE).getLast();

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -118,30 +119,25 @@ final class SettingsResolver {
         databases.isEmpty()
             ? List.of("demo")
             : databases.stream().map(database -> database.target().name()).toList();
-    return file.savedQueries().stream()
-        .map(
-            saved -> {
-              String name =
-                  saved.query().database().isEmpty() ? names.getFirst() : saved.query().database();
-              if (names.stream().noneMatch(name::equalsIgnoreCase)) {
-                throw new ConfigException(
-                    "%s: no database is named %s.%s Databases: %s."
-                        .formatted(
-                            saved.place(),
-                            Target.withoutPasswords(name),
-                            NearNames.suggestion(name, names),
-                            String.join(", ", names)));
-              }
-              String location =
-                  databases.stream()
-                      .map(DatabaseSettings::target)
-                      .filter(target -> target.name().equalsIgnoreCase(name))
-                      .map(Target::location)
-                      .findFirst()
-                      .orElse(Sources.MEMORY);
-              return saved.checked(Target.engineOf(location).dialect());
-            })
-        .toList();
+    List<SavedQuery> queries = new ArrayList<>();
+    for (var saved : file.savedQueries()) {
+      String name =
+          saved.query().database().isEmpty() ? names.getFirst() : saved.query().database();
+      if (names.stream().noneMatch(name::equalsIgnoreCase)) {
+        String unknown = saved.place() + ": no database is named " + Target.withoutPasswords(name);
+        String known = " Databases: " + String.join(", ", names) + ".";
+        throw new ConfigException(unknown + "." + NearNames.suggestion(name, names) + known);
+      }
+      String location =
+          databases.stream()
+              .map(DatabaseSettings::target)
+              .filter(target -> target.name().equalsIgnoreCase(name))
+              .map(Target::location)
+              .findFirst()
+              .orElse(Sources.MEMORY);
+      queries.add(saved.checked(Target.engineOf(location).dialect()));
+    }
+    return List.copyOf(queries);
   }
 
   private Limits limits() {
@@ -157,8 +153,8 @@ final class SettingsResolver {
   }
 
   private Switches switches() {
-    WriteAccess access =
-        WriteAccess.NONE
+    WriteFlags access =
+        WriteFlags.NONE
             .overriddenBy(surroundings.allowsWrites(), null)
             .overriddenBy(
                 isOn(fromFile(Option.ALLOW_WRITES)), isOn(fromFile(Option.ALLOW_SCHEMA_CHANGES)))

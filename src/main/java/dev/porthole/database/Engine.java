@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A kind of database. Adding one to the list in {@code cli.Engines} is all that plugs it in. */
+/** A kind of database, listed in {@code cli.Engines}. AGENTS.md has the steps for a new one. */
 public interface Engine {
   /** What not every engine can do. A {@link Database} that lacks one inherits its refusal. */
   enum Capability {
@@ -54,7 +54,7 @@ public interface Engine {
    * Connects to nothing yet. Throws a {@link Failure} if the location is malformed.
    *
    * @param policy asked at each call; always empty without {@link Capability#POLICY}
-   * @param approve hears each new state of the schema before a policy is applied, and may throw
+   * @param approve given the tables after each schema change, before a policy applies; may throw
    */
   Database open(String location, Supplier<Policy> policy, Consumer<List<Table>> approve);
 }

@@ -89,6 +89,8 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
   }
 
   private static String unknown(String verb) {
+    List<String> verbs =
+        List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE");
     String advice =
         switch (verb) {
           case "SHOW", "DESCRIBE", "DESC", "PRAGMA", ".", "\\" ->
@@ -98,11 +100,7 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
           default ->
               verb.contains("\u00a0")
                   ? " Replace the non-breaking spaces with plain ones."
-                  : NearNames.suggestion(
-                          verb,
-                          List.of(
-                              "SELECT", "WITH", "VALUES", "EXPLAIN", "INSERT", "UPDATE", "DELETE"))
-                      + " Send plain SQL, with no code fence.";
+                  : NearNames.suggestion(verb, verbs) + " Send plain SQL, with no code fence.";
         };
     return "a statement cannot start with \"" + Wording.start(verb, 40) + "\"." + advice;
   }

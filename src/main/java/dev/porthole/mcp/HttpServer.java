@@ -23,7 +23,7 @@ public final class HttpServer {
             address,
             token,
             allowedHosts,
-            new HttpEndpoint(SdkServer.serve(service, version)),
+            new McpServlet(SdkServer.serve(service, version)),
             service.runner()::healthProblem);
   }
 

@@ -54,22 +54,17 @@ record ResourceRepository(Service service) implements McpAsyncResourceRepository
 
   @Override
   public Mono<McpAsyncResource> find(McpRequestContext context, String uri) {
+    if (SchemaResource.at(uri).orElse(null) instanceof SchemaResource schema) {
+      Mono<String> text =
+          SdkServer.answer(() -> service.runner().start(schema)).map(ResourceRepository::text);
+      return Mono.just(resource(uri, schema.form().mimeType(), text));
+    }
     return Mono.justOrEmpty(
-        SchemaResource.at(uri)
-            .map(
-                schema ->
-                    resource(
-                        uri,
-                        schema.form().mimeType(),
-                        SdkServer.answer(() -> service.runner().start(schema))
-                            .map(ResourceRepository::text)))
-            .or(
-                () ->
-                    service.toolbox().listed().stream()
-                        .flatMap(tool -> tool.view().stream())
-                        .filter(view -> view.uri().equals(uri))
-                        .findFirst()
-                        .map(view -> resource(uri, VIEW_TYPE, Mono.fromSupplier(view.html())))));
+        service.toolbox().listed().stream()
+            .flatMap(tool -> tool.view().stream())
+            .filter(view -> view.uri().equals(uri))
+            .findFirst()
+            .map(view -> resource(uri, VIEW_TYPE, Mono.fromSupplier(view.html()))));
   }
 
   private static String text(Answer answer) {
@@ -83,16 +78,12 @@ record ResourceRepository(Service service) implements McpAsyncResourceRepository
   }
 
   private static McpAsyncResource resource(String uri, String mimeType, Mono<String> content) {
-    return McpAsyncResource.of(
-        (_, _) ->
-            content.map(
+    Mono<McpSchema.ReadResourceResult> result =
+        content
+            .map(
                 text ->
-                    McpAsyncResponse.result(
-                        McpSchema.ReadResourceResult.builder(
-                                List.of(
-                                    McpSchema.TextResourceContents.builder(uri, text)
-                                        .mimeType(mimeType)
-                                        .build()))
-                            .build())));
+                    McpSchema.TextResourceContents.builder(uri, text).mimeType(mimeType).build())
+            .map(contents -> McpSchema.ReadResourceResult.builder(List.of(contents)).build());
+    return McpAsyncResource.of((_, _) -> result.map(McpAsyncResponse::result));
   }
 }

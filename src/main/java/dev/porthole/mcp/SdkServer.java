@@ -55,23 +55,19 @@ final class SdkServer {
     McpSchema.Implementation identity =
         McpSchema.Implementation.builder("porthole", version).build();
     String instructions = service.toolbox().instructions();
+    var scope = McpSchema.CacheScope.PRIVATE;
+    // The tools check their own arguments, and take spellings that the schemas do not list.
+    var tools =
+        ToolsFeature.ofAsync(
+            new ToolRepository(service), JSON, (_, _) -> ValidationResponse.asValid(""), 0, scope);
     McpServer server =
         McpServer.builder()
             .serverInfo(identity)
             .instructions(instructions)
             .jsonMapper(JSON)
             .requestStateCodec(new NoRequestState())
-            // The tools check their own arguments, and take spellings that the schemas do not list.
-            .feature(
-                ToolsFeature.ofAsync(
-                    new ToolRepository(service),
-                    JSON,
-                    (_, _) -> ValidationResponse.asValid(""),
-                    0,
-                    McpSchema.CacheScope.PRIVATE))
-            .feature(
-                ResourcesFeature.ofAsync(
-                    new ResourceRepository(service), JSON, 0, McpSchema.CacheScope.PRIVATE))
+            .feature(tools)
+            .feature(ResourcesFeature.ofAsync(new ResourceRepository(service), JSON, 0, scope))
             .build();
     return new OlderProtocolAdapter(server, identity, instructions);
   }

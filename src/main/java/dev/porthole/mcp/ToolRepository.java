@@ -36,21 +36,14 @@ final class ToolRepository implements McpAsyncToolRepository {
 
   @Override
   public Mono<McpAsyncTool> find(McpRequestContext context, String name) {
-    return service
-        .toolbox()
-        .find(name)
-        .map(
-            tool ->
-                Mono.just(
-                    found.computeIfAbsent(
-                        name,
-                        _ ->
-                            McpAsyncTool.of(
-                                describe(tool), (call, request) -> respond(tool, call, request)))))
-        .orElseGet(
-            () ->
-                Mono.error(
-                    McpException.invalidParams("Not found: " + service.toolbox().unknown(name))));
+    if (!(service.toolbox().find(name).orElse(null) instanceof Tool tool)) {
+      String unknown = service.toolbox().unknown(name);
+      return Mono.error(McpException.invalidParams("Not found: " + unknown));
+    }
+    return Mono.just(
+        found.computeIfAbsent(
+            name,
+            _ -> McpAsyncTool.of(describe(tool), (call, request) -> respond(tool, call, request))));
   }
 
   private Mono<McpAsyncResponse<McpSchema.CallToolOutcome>> respond(

@@ -19,23 +19,13 @@ public record Budget(int characters) {
     }
     Page brief = page.withNotes(briefly(page.notes()));
     Page single = brief.firstRows(Math.min(1, page.rows().size()));
+    IntFunction<List<String>> columns =
+        count -> write.apply(single.cutTo(MIN_CELL_LENGTH).firstColumns(count));
+    String none = "not even one value fits in " + characters + " characters.";
     return largest(1, page.rows().size(), count -> write.apply(brief.firstRows(count)))
-        .or(
-            () ->
-                largest(
-                    MIN_CELL_LENGTH, characters, maxChars -> write.apply(single.cutTo(maxChars))))
-        .or(
-            () ->
-                largest(
-                    1,
-                    page.columns().size() - 1,
-                    count -> write.apply(single.cutTo(MIN_CELL_LENGTH).firstColumns(count))))
-        .orElseThrow(
-            () ->
-                Failure.tooLarge(
-                    "not even one value fits in "
-                        + characters
-                        + " characters. Raise --max-output-chars."));
+        .or(() -> largest(MIN_CELL_LENGTH, characters, max -> write.apply(single.cutTo(max))))
+        .or(() -> largest(1, page.columns().size() - 1, columns))
+        .orElseThrow(() -> Failure.tooLarge(none + " Raise --max-output-chars."));
   }
 
   /**

@@ -113,12 +113,8 @@ public final class Cells {
             .map(entry -> ", " + entry.getValue())
             .findFirst()
             .orElse("");
-    return "<BLOB "
-        + blob.size()
-        + " bytes"
-        + kind
-        + (blob.size() > 0 && blob.size() <= MAX_HEX_LENGTH ? ": " + hex : "")
-        + ">";
+    String bytes = blob.size() > 0 && blob.size() <= MAX_HEX_LENGTH ? ": " + hex : "";
+    return "<BLOB " + blob.size() + " bytes" + kind + bytes + ">";
   }
 
   private static String cutMark(Value.Text text) {

@@ -46,17 +46,10 @@ public enum Format {
 
   private static String markdown(Page page) {
     long tenths = (page.took().toNanos() + 50_000) / 100_000;
-    return table(page.columns(), page.rows())
-        + "\n_"
-        + page.rows().size()
-        + " row(s) returned ("
-        + tenths / 10
-        + "."
-        + tenths % 10
-        + " ms)"
-        + (page.more() ? "; more exist: use offset=" + page.nextOffset() : "")
-        + "._"
-        + notes(page.notes());
+    String took = tenths / 10 + "." + tenths % 10 + " ms";
+    String more = page.more() ? "; more exist: use offset=" + page.nextOffset() : "";
+    String footer = "\n_" + page.rows().size() + " row(s) returned (" + took + ")" + more + "._";
+    return table(page.columns(), page.rows()) + footer + notes(page.notes());
   }
 
   private static String json(Page page) {

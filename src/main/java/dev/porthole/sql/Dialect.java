@@ -66,7 +66,9 @@ public enum Dialect {
   /** A name as a query would spell it: bare where that works, otherwise quoted. */
   public String spell(String name) {
     boolean keepsCase = has(Trait.QUOTED_NAMES_IGNORE_CASE) || name.equals(Names.fold(name));
-    return keepsCase && Names.isPlain(name) ? name : quote(name);
+    return keepsCase && Names.isPlain(name) && !rules.isReserved(Names.fold(name))
+        ? name
+        : quote(name);
   }
 
   /** Names so spelt, in parentheses. */

@@ -4,8 +4,11 @@ package dev.porthole.sql;
 interface DialectRules {
   Lexer lexer(String sql);
 
-  /** A name that stays a name, whatever it holds. */
+  /** Quotes and escapes an identifier. */
   String quote(String name);
+
+  /** Whether a word, in lower case, needs quotes to be a name. */
+  boolean isReserved(String word);
 
   boolean has(Trait trait);
 

@@ -2,7 +2,7 @@ package dev.porthole.sql;
 
 /** A piece of SQL that Porthole writes. The arguments are SQL too, in the order of each comment. */
 public enum Fragment {
-  /** For a bound value's number, from 1. */
+  /** For a bound value's number, from 1. It must name the number, as one may occur many times. */
   PLACEHOLDER,
   /** A value as an argument of a text function, with a cast only if that is needed. */
   TEXT_ARGUMENT,
@@ -16,6 +16,12 @@ public enum Fragment {
   /** For a code point. */
   CHARACTER,
   FROM_UNIX_SECONDS,
+  CONCATENATE,
+  /** A text, and the characters to take off both ends. */
+  TRIM_CHARACTERS,
+  /** What follows the table in an INSERT that names no column. */
+  DEFAULT_ROW,
+
   /** Whether a value, of a column that can hold text, is text. It does not load the value. */
   IS_TEXT,
   /** The same, and quicker where values are small. */
@@ -30,7 +36,9 @@ public enum Fragment {
   IS_NOT_A_DATE,
   /** A value and a pattern, in any letter case. */
   LIKE_ANY_CASE,
-  /** The same for ASCII letters alone, whatever the database's language. */
+  /** The operator of that test. */
+  ANY_CASE_OPERATOR,
+  /** Like {@link #LIKE_ANY_CASE} for ASCII letters alone, whatever the database's language. */
   LIKE_ANY_ASCII_CASE,
   /** Whether a text holds a part, exactly. */
   CONTAINS,

@@ -5,8 +5,8 @@ import java.util.Set;
 /** Quoting and comparing the names of tables and columns. */
 public final class Names {
 
-  /** Words that one engine or the other will not take as a bare name. */
-  private static final Set<String> RESERVED =
+  /** Words that SQLite or PostgreSQL will not take as a bare name. */
+  static final Set<String> RESERVED =
       Set.of(
           """
           add all alter analyse analyze and any array as asc asymmetric authorization autoincrement \
@@ -25,7 +25,7 @@ public final class Names {
 
   private Names() {}
 
-  /** A name that stays a name, whatever it holds. */
+  /** Quotes and escapes an identifier, as standard SQL does. */
   public static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
@@ -62,6 +62,6 @@ public final class Names {
       }
       i += Character.charCount(letter);
     }
-    return !name.isEmpty() && !RESERVED.contains(fold(name));
+    return !name.isEmpty();
   }
 }

@@ -17,6 +17,11 @@ final class PostgresDialect implements DialectRules {
   }
 
   @Override
+  public boolean isReserved(String word) {
+    return Names.RESERVED.contains(word);
+  }
+
+  @Override
   public boolean has(Trait trait) {
     return switch (trait) {
       case SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES, TABLE_AND_SHOW_STATEMENTS -> true;
@@ -48,6 +53,10 @@ final class PostgresDialect implements DialectRules {
       case IS_TEXT, IS_SMALL_TEXT -> "%s IS NOT NULL";
       case IF_TEXT -> "%2$s";
       case IS_NOT_A_NUMBER -> "%s !~ '^ *-?[0-9]+([.][0-9]+)? *$'";
+      case CONCATENATE -> "%s||%s";
+      case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case DEFAULT_ROW -> "DEFAULT VALUES";
+      case ANY_CASE_OPERATOR -> "ILIKE";
       case HAS_DIGIT -> "%s ~ '[0-9]'";
       case IS_NOT_ASCII -> "%s COLLATE \"C\" ~ '[^[:ascii:]]'";
       case IS_NOT_A_DATE -> "FALSE";

@@ -16,6 +16,11 @@ final class SqliteDialect implements DialectRules {
   }
 
   @Override
+  public boolean isReserved(String word) {
+    return Names.RESERVED.contains(word);
+  }
+
+  @Override
   public boolean has(Trait trait) {
     return switch (trait) {
       case DYNAMIC_TYPING,
@@ -52,6 +57,10 @@ final class SqliteDialect implements DialectRules {
       // A comparison converts text that is wholly a number, so only other text differs from its
       // cast.
       case IS_NOT_A_NUMBER -> "typeof(%1$s) = 'text' AND CAST(%1$s AS numeric) <> %1$s";
+      case CONCATENATE -> "%s||%s";
+      case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case DEFAULT_ROW -> "DEFAULT VALUES";
+      case ANY_CASE_OPERATOR -> "LIKE";
       case HAS_DIGIT -> "%s GLOB '*[0-9]*'";
       case IS_NOT_ASCII -> "length(%1$s) <> length(CAST(%1$s AS BLOB))";
       case IS_NOT_A_DATE -> "julianday(%s) IS NULL";

@@ -68,11 +68,8 @@ final class AuditLog {
         out.write((cut ? "\n" + text : text).getBytes(UTF_8));
       } catch (IOException e) {
         throw Failure.blocked(
-            "the audit log "
-                + file
-                + " cannot be written ("
-                + e.getMessage()
-                + "), so calls are refused. Fix it, or change --audit-log.");
+            "the audit log %s cannot be written (%s),".formatted(file, e.getMessage())
+                + " so calls are refused. Fix it, or change --audit-log.");
       }
     }
   }

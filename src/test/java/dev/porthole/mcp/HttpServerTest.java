@@ -49,8 +49,7 @@ class HttpServerTest {
   }
 
   private Caller listen(String token, Object... options) {
-    HttpEndpoint endpoint =
-        new HttpEndpoint(SdkServer.serve(harness.serve(options).service(), "1"));
+    McpServlet endpoint = new McpServlet(SdkServer.serve(harness.serve(options).service(), "1"));
     listeners.add(new Listener("0", token, List.of("DB.example.com"), endpoint));
     return Caller.of(listeners.getLast().start());
   }
@@ -109,7 +108,7 @@ class HttpServerTest {
     assertError(caller.post("[]"), -32600);
     assertError(caller.post("[" + PING + ",7]"), -32600);
     assertError(
-        caller.post("[" + (PING + ",").repeat(HttpEndpoint.MAX_BATCH_SIZE) + PING + "]"), -32600);
+        caller.post("[" + (PING + ",").repeat(McpServlet.MAX_BATCH_SIZE) + PING + "]"), -32600);
   }
 
   @ParameterizedTest

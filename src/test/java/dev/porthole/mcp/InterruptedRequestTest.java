@@ -151,8 +151,7 @@ class InterruptedRequestTest {
   private Listener listener() {
     var server =
         harness.serve("--db", file, "--timeout", 600, "--audit-log", log, "--allow-writes");
-    return new Listener(
-        "0", "", List.of(), new HttpEndpoint(SdkServer.serve(server.service(), "1")));
+    return new Listener("0", "", List.of(), new McpServlet(SdkServer.serve(server.service(), "1")));
   }
 
   /** A call writes a space as it starts, and a line as it ends. */

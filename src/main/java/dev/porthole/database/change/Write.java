@@ -26,13 +26,11 @@ public record Write(
     Statement statement = query.single(dialect);
     String verb = statement.isExplain() ? "EXPLAIN" : statement.verb().toUpperCase(Locale.ROOT);
     if (statement.isExplain() || statement.kind() == Statement.Kind.READ) {
-      throw Failure.blocked(
-          verb
-              + " is not a change. Use execute_query to read."
-              + (statement.tokens().getFirst().is("with")
-                  ? " A WITH that changes rows must end in INSERT, UPDATE or DELETE; RETURNING"
-                      + " gives its rows."
-                  : ""));
+      String with =
+          " A WITH that changes rows must end in INSERT, UPDATE or DELETE; RETURNING gives its"
+              + " rows.";
+      String advice = statement.tokens().getFirst().is("with") ? with : "";
+      throw Failure.blocked(verb + " is not a change. Use execute_query to read." + advice);
     }
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE && !schemaChanges) {
       throw Failure.blocked(verb + " changes the schema, which needs --allow-schema-changes.");
@@ -54,23 +52,15 @@ public record Write(
   /** Throws unless a change of so many rows may be saved. A preview may be of any size. */
   public void approve(long totalRows) {
     if (expectRows.isPresent() && expectRows.getAsLong() != totalRows) {
-      throw Failure.blocked(
-          "this changes "
-              + totalRows
-              + " row(s), but expect_rows is "
-              + expectRows.getAsLong()
-              + ". Nothing was saved. Check the statement with dry_run.");
+      String count =
+          "this changes " + totalRows + " row(s), but expect_rows is " + expectRows.getAsLong();
+      throw Failure.blocked(count + ". Nothing was saved. Check the statement with dry_run.");
     }
     if (!dryRun && expectRows.isEmpty() && totalRows > confirmAbove) {
       throw Failure.blocked(
-          "this changes "
-              + totalRows
-              + " rows, more than "
-              + confirmAbove
-              + " (--confirm-above). Nothing was saved. If that is meant, repeat the call with"
-              + " expect_rows="
-              + totalRows
-              + ".");
+          "this changes %s rows, more than %s (--confirm-above).".formatted(totalRows, confirmAbove)
+              + " Nothing was saved. If that is meant, repeat the call with expect_rows=%s."
+                  .formatted(totalRows));
     }
   }
 }

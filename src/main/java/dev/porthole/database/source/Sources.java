@@ -107,12 +107,8 @@ public final class Sources implements AutoCloseable {
       throw notAPath();
     }
     if (wanted.chars().noneMatch(c -> "./\\~".indexOf(c) >= 0)) {
-      throw Failure.notFound(
-          "no database is named \""
-              + wanted
-              + "\"."
-              + NearNames.suggestion(wanted, names())
-              + choices());
+      String near = NearNames.suggestion(wanted, names());
+      throw Failure.notFound("no database is named \"" + wanted + "\"." + near + choices());
     }
     return allowed
         .admit(candidates.getFirst())

@@ -107,15 +107,8 @@ public final class Probes {
             .collect(joining(", "));
     return backwards.isEmpty()
         ? "(" + all + half
-        : "(SELECT * FROM ("
-            + all
-            + half
-            + " AS a UNION SELECT * FROM ("
-            + all
-            + " ORDER BY "
-            + backwards
-            + half
-            + " AS z)";
+        : "(SELECT * FROM (%s AS a UNION SELECT * FROM (%s ORDER BY %s AS z)"
+            .formatted(all + half, all, backwards + half);
   }
 
   private Optional<List<List<Value>>> answer(Query question, Effort effort, Supplier<Query> probe) {

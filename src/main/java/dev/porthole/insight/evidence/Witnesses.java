@@ -67,31 +67,22 @@ public final class Witnesses {
       return Seen.NOTHING;
     }
     UnaryOperator<String> select = rows -> grouped(site, rows, condition, by);
-    return exactly(site, select.apply(site.rows()))
-        .map(rows -> Seen.of(rows, isWhole(rows)))
-        .or(
-            () ->
-                own(site)
-                    .flatMap(
-                        relation ->
-                            probes.askOfSamples(
-                                select.apply(site.rowsOf(relation)), tablesOf(site)))
-                    .map(rows -> Seen.of(rows, false)))
-        .orElse(Seen.NOTHING);
+    Optional<List<List<Value>>> exact = exactly(site, select.apply(site.rows()));
+    if (exact.isPresent()) {
+      return Seen.of(exact.get(), isWhole(exact.get()));
+    }
+    return partial(
+        own(site)
+            .flatMap(own -> probes.askOfSamples(select.apply(site.rowsOf(own)), tablesOf(site))));
   }
 
   /** The same among all rows of the term's relation, whatever the query asks of them. */
   public Seen findAnywhere(Site site, UnaryOperator<String> condition) {
-    return own(site)
-        .filter(_ -> isOpen(site))
-        .flatMap(
-            relation ->
-                alone(
-                    relation,
-                    grouped(site, "FROM " + relation.item() + " WHERE 1 = 1", condition, By.VALUE),
-                    false))
-        .map(rows -> Seen.of(rows, false))
-        .orElse(Seen.NOTHING);
+    if (!(own(site).orElse(null) instanceof Relation own) || !isOpen(site)) {
+      return Seen.NOTHING;
+    }
+    String rows = "FROM " + own.item() + " WHERE 1 = 1";
+    return partial(alone(own, grouped(site, rows, condition, By.VALUE), false));
   }
 
   /** One of these texts, if the site's rows hold it, sought in the whole table however large. */
@@ -101,22 +92,13 @@ public final class Witnesses {
     }
     String term = "(" + site.term().sql() + ")";
     String listed = texts.stream().map(markers::literal).collect(joining(", "));
-    return probes
-        .ask(
-            "SELECT "
-                + term
-                + ", "
-                + term
-                + ", 1 "
-                + site.rows()
-                + " AND "
-                + term
-                + " IN ("
-                + listed
-                + ") LIMIT 1",
-            effort)
-        .map(rows -> Seen.of(rows, false))
-        .orElse(Seen.NOTHING);
+    String select =
+        "SELECT %1$s, %1$s, 1 %2$s AND %1$s IN (%3$s) LIMIT 1".formatted(term, site.rows(), listed);
+    return partial(probes.ask(select, effort));
+  }
+
+  private static Seen partial(Optional<List<List<Value>>> groups) {
+    return groups.map(rows -> Seen.of(rows, false)).orElse(Seen.NOTHING);
   }
 
   /** A query on a block's own joins, unless those have proved too slow. */
@@ -139,17 +121,17 @@ public final class Witnesses {
    * @param mayEndEarly whether it is worth a try on large tables too
    */
   public Optional<List<List<Value>>> alone(Relation relation, String select, boolean mayEndEarly) {
-    boolean heavy = isLarge(relation);
-    return (heavy && !mayEndEarly
-            ? Optional.<List<List<Value>>>empty()
-            : probes.ask(select, heavy ? Probes.Effort.BRIEF : Probes.Effort.USUAL))
-        .or(
-            () ->
-                probes.askOfSamples(
-                    select,
-                    heavy
-                        ? relation.tables().stream().filter(this::isLarge).toList()
-                        : relation.tables()));
+
+    if (!isLarge(relation)) {
+      return probes
+          .ask(select, Probes.Effort.USUAL)
+          .or(() -> probes.askOfSamples(select, relation.tables()));
+    }
+    Optional<List<List<Value>>> rows =
+        mayEndEarly ? probes.ask(select, Probes.Effort.BRIEF) : Optional.empty();
+    return rows.or(
+        () ->
+            probes.askOfSamples(select, relation.tables().stream().filter(this::isLarge).toList()));
   }
 
   /** A few of a column's first values, which tell what it is for. */
@@ -204,14 +186,16 @@ public final class Witnesses {
    * and knowing so spares every later query the cost of its joins.
    */
   public boolean lacks(Term term, UnaryOperator<String> condition) {
-    return term.origin()
-        .filter(origin -> !isLarge(origin))
-        .flatMap(
-            origin ->
-                probes.ask(
-                    "SELECT 1 FROM %s WHERE %s LIMIT 1"
-                        .formatted(markers.table(origin.table()), condition.apply(name(origin))),
-                    Probes.Effort.USUAL))
+    if (!(term.origin().orElse(null) instanceof Term.Origin origin) || isLarge(origin)) {
+      return false;
+    }
+    return findsNoRow(
+        markers.table(origin.table()) + " WHERE " + condition.apply(name(origin)) + " LIMIT 1");
+  }
+
+  private boolean findsNoRow(String from) {
+    return probes
+        .ask("SELECT 1 FROM " + from, Probes.Effort.USUAL)
         .filter(List::isEmpty)
         .isPresent();
   }
@@ -225,18 +209,12 @@ public final class Witnesses {
 
   private String grouped(Site site, String rows, UnaryOperator<String> condition, By by) {
     String term = "(" + site.term().sql() + ")";
-    return "SELECT min(v), max(v), count(*) FROM (SELECT "
-        + term
-        + " AS v "
-        + rows
-        + " AND ("
-        + condition.apply(term)
-        + ") LIMIT "
-        + MAX_COUNTED
-        + ") AS t GROUP BY "
-        + by.key.formatted(markers.dialect().sql(Fragment.CAST_TEXT, "v"))
-        + " ORDER BY 3 DESC, 1 LIMIT "
-        + MAX_GROUPS;
+    String values =
+        "SELECT %s AS v %s AND (%s) LIMIT %s"
+            .formatted(term, rows, condition.apply(term), MAX_COUNTED);
+    return "SELECT min(v), max(v), count(*) FROM (%s) AS t GROUP BY %s ORDER BY 3 DESC, 1 LIMIT %s"
+        .formatted(
+            values, by.key.formatted(markers.dialect().sql(Fragment.CAST_TEXT, "v")), MAX_GROUPS);
   }
 
   private static boolean isWhole(List<List<Value>> groups) {
@@ -260,14 +238,7 @@ public final class Witnesses {
 
   private boolean isLarge(Table table) {
     return large.computeIfAbsent(
-        table.name(),
-        _ ->
-            probes
-                .ask(
-                    "SELECT 1 FROM " + markers.table(table) + " LIMIT 1 OFFSET " + LARGE_TABLE,
-                    Probes.Effort.USUAL)
-                .filter(List::isEmpty)
-                .isEmpty());
+        table.name(), _ -> !findsNoRow(markers.table(table) + " LIMIT 1 OFFSET " + LARGE_TABLE));
   }
 
   private String name(Term.Origin origin) {

@@ -14,10 +14,14 @@ import dev.porthole.sql.Trait;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Ranges and orders over dates that are not stored as the query assumes. */
 record DateComparisonRule(HintContext context) implements HintRule {
   private static final int DAY = "YYYY-MM-DD".length();
+  private static final String NOTATION_TEST = "(?s).*('[^']*[/.][^']*'|(?i:substr)).*";
 
   @Override
   public Optional<HintContext.Note> note(Site whole) {
@@ -38,16 +42,12 @@ record DateComparisonRule(HintContext context) implements HintRule {
     }
     return Comparison.in(call).stream()
         .filter(comparison -> !DateFunctionRule.isOne(comparison.subject()))
-        .flatMap(
-            comparison ->
-                compared(
-                    DateFunctionRule.on(whole, comparison.subject().inside("min", "max")),
-                    comparison)
-                    .stream())
+        .flatMap(comparison -> compared(whole, comparison).stream())
         .findFirst();
   }
 
-  private Optional<HintContext.Note> compared(Site site, Comparison comparison) {
+  private Optional<HintContext.Note> compared(Site whole, Comparison comparison) {
+    Site site = DateFunctionRule.on(whole, comparison.subject().inside("min", "max"));
     if (comparison.isPattern()) {
       boolean byDate =
           comparison.texts().stream().anyMatch(text -> text.matches("\\d{4}-\\d\\d.*[%*]"));
@@ -63,29 +63,24 @@ record DateComparisonRule(HintContext context) implements HintRule {
     if (bound.isEmpty() || bound.get().asText().matches("(19|20)\\d\\d")) {
       return comparison.isRange() ? mixed(site, true) : Optional.empty();
     }
-    Value value = bound.get();
-    return Notation.of(value)
-        .flatMap(
-            notation -> {
-              if (!notation.sorts()) {
-                return comparison.isRange()
-                    ? mixed(site, true).or(() -> against(site, comparison, notation, false))
-                    : against(site, comparison, notation, false);
-              }
-              // A round number next to an epoch is how a query tells the units apart.
-              boolean doubtful =
-                  notation.isNumeric()
-                      && literal
-                      && (value.asText().matches("10+|9+") || !isTime(site.term()));
-              return doubtful
-                  ? Optional.empty()
-                  : against(site, comparison, notation, false)
-                      .or(
-                          () ->
-                              notation == Notation.ISO
-                                  ? withinDay(site, comparison, value.asText())
-                                  : Optional.empty());
-            });
+    String text = bound.get().asText();
+    if (!(Notation.of(bound.get()).orElse(null) instanceof Notation notation)) {
+      return Optional.empty();
+    }
+    Supplier<Optional<HintContext.Note>> unlike = () -> against(site, comparison, notation, false);
+    if (!notation.sorts() && comparison.isRange()) {
+      return mixed(site, true).or(unlike);
+    }
+    // A round number next to an epoch is how a query tells the units apart.
+    if (notation.sorts()
+        && notation.isNumeric()
+        && literal
+        && (text.matches("10+|9+") || !isTime(site.term()))) {
+      return Optional.empty();
+    }
+    return unlike
+        .get()
+        .or(() -> notation == Notation.ISO ? withinDay(site, comparison, text) : Optional.empty());
   }
 
   private boolean isTime(Term term) {
@@ -101,30 +96,25 @@ record DateComparisonRule(HintContext context) implements HintRule {
 
   private Optional<HintContext.Note> against(
       Site site, Comparison comparison, Notation assumed, boolean byYear) {
+    Predicate<Term> testsNotation =
+        term ->
+            term.is("like", "rlike", "substr", "instr")
+                && term.sharesColumnWith(site.term())
+                && context.markers().restore(term.sql()).matches(NOTATION_TEST);
     boolean handled =
         site.guards().stream()
-            .anyMatch(
-                guard ->
-                    guard.is("unless")
-                        && guard.contains(
-                            term ->
-                                term.is("like", "rlike", "substr", "instr")
-                                    && term.sharesColumnWith(site.term())
-                                    && context
-                                        .markers()
-                                        .restore(term.sql())
-                                        .matches("(?s).*('[^']*[/.][^']*'|(?i:substr)).*")));
+            .anyMatch(guard -> guard.is("unless") && guard.contains(testsNotation));
     if (handled || (!assumed.isEpoch() && !context.takesText(site.term()))) {
       return Optional.empty();
     }
     Seen seen =
-        DateFormatNote.among(context, site, term -> DateFormatNote.unlike(context, term, assumed))
+        DateMismatchNote.notIn(assumed, context, site)
             .where(
                 value ->
                     !assumed.describes(value)
                         && !(byYear && value.asText().matches("(19|20)\\d\\d([-/.].*|\\d{4})")));
     Value bound = context.witnesses().evaluate(comparison.other()).orElse(Value.Null.NULL);
-    return new DateFormatNote(context, site.term(), seen)
+    return new DateMismatchNote(context, site.term(), seen)
         .note("which do not compare by time with " + Words.of(bound), assumed);
   }
 
@@ -140,17 +130,11 @@ record DateComparisonRule(HintContext context) implements HintRule {
     String day = bound.substring(0, DAY);
     String pattern =
         context.markers().literal(day + (bare ? "_" : bound.charAt(DAY) == 'T' ? " " : "T") + "%");
-    Seen seen =
-        context
-            .witnesses()
-            .find(
-                site,
-                term ->
-                    context.text(term)
-                        + " LIKE "
-                        + pattern
-                        + (bare ? " AND " + term + " > " + context.markers().literal(day) : ""),
-                Witnesses.By.LENGTH);
+    UnaryOperator<String> later =
+        term -> bare ? " AND " + term + " > " + context.markers().literal(day) : "";
+    UnaryOperator<String> sameDay =
+        term -> context.text(term) + " LIKE " + pattern + later.apply(term);
+    Seen seen = context.witnesses().find(site, sameDay, Witnesses.By.LENGTH);
     if (seen.isEmpty()) {
       return Optional.empty();
     }
@@ -159,25 +143,14 @@ record DateComparisonRule(HintContext context) implements HintRule {
     boolean zoned =
         context.has(Trait.TEXT_DATE_FUNCTIONS)
             && seen.values().stream().anyMatch(value -> value.asText().matches(".{11,}[-+].*"));
-    return Optional.of(
-        context.note(
-            "date",
-            site.term(),
-            context.holds(site.term())
-                + "times on "
-                + day
-                + ", "
-                + seen.suchAs()
-                + (bare
-                    ? ", which "
-                        + comparison.operator()
-                        + " '"
-                        + day
-                        + "' leaves out. Compare "
-                        + (zoned ? "substr(" + term + ", 1, 10)" : "date(" + term + ")")
-                    : ", whose T or space differs from "
-                        + Words.of(new Value.Text(bound))
-                        + ", so they compare wrongly. Write both alike")));
+    String dayOf = zoned ? "substr(" + term + ", 1, 10)" : "date(" + term + ")";
+    String effect =
+        bare
+            ? "which " + comparison.operator() + " '" + day + "' leaves out. Compare " + dayOf
+            : "whose T or space differs from %s, so they compare wrongly. Write both alike"
+                .formatted(Words.of(new Value.Text(bound)));
+    String times = "times on " + day + ", " + seen.suchAs();
+    return context.note("date", site.term(), context.holds(site.term()) + times + ", " + effect);
   }
 
   /** Dates that do not agree with each other, or, where order matters, that do not sort by time. */
@@ -195,31 +168,21 @@ record DateComparisonRule(HintContext context) implements HintRule {
       return Optional.empty();
     }
     if (!usual.sorts() && orders) {
-      return new DateFormatNote(
-              context,
-              site.term(),
-              DateFormatNote.among(
-                      context, site, term -> DateFormatNote.unlike(context, term, Notation.ISO))
-                  .where(value -> Notation.of(value).filter(Notation::sorts).isEmpty()))
+      Seen unsorted =
+          DateMismatchNote.notIn(Notation.ISO, context, site)
+              .where(value -> Notation.of(value).filter(Notation::sorts).isEmpty());
+      return new DateMismatchNote(context, site.term(), unsorted)
           .note("which do not sort by time", Notation.ISO);
     }
     Seen others =
-        DateFormatNote.among(context, site, term -> DateFormatNote.unlike(context, term, usual))
-            .where(value -> !usual.describes(value));
-    Seen alike =
-        others.isEmpty()
-            ? others
-            : DateFormatNote.among(
-                context, site, term -> "NOT (" + DateFormatNote.unlike(context, term, usual) + ")");
+        DateMismatchNote.notIn(usual, context, site).where(value -> !usual.describes(value));
+    UnaryOperator<String> isUsual =
+        term -> "NOT (" + DateMismatchNote.unlike(context, term, usual) + ")";
+    Seen alike = others.isEmpty() ? others : DateMismatchNote.among(context, site, isUsual);
+    String effect = orders ? ", so they do not sort by time" : ", so their parts do not line up";
     return alike.isEmpty()
         ? Optional.empty()
-        : new DateFormatNote(context, site.term(), others)
-            .note(
-                "beside others such as "
-                    + Words.of(alike.values().getFirst())
-                    + (orders
-                        ? ", so they do not sort by time"
-                        : ", so their parts do not line up"),
-                usual);
+        : new DateMismatchNote(context, site.term(), others)
+            .note("beside others such as " + Words.of(alike.values().getFirst()) + effect, usual);
   }
 }

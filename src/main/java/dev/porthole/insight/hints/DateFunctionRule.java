@@ -51,11 +51,11 @@ record DateFunctionRule(HintContext context) implements HintRule {
     }
     String rest = modifiers.stream().map(term -> ", " + term.sql()).collect(joining());
     Seen seen =
-        DateFormatNote.among(
+        DateMismatchNote.among(
             context,
             on(site, subject),
             term -> term + " IS NOT NULL AND " + context.sql(Fragment.IS_NOT_A_DATE, term + rest));
-    return new DateFormatNote(context, subject, seen)
+    return new DateMismatchNote(context, subject, seen)
         .note("for which " + call.name() + "() gives NULL", Notation.ISO);
   }
 
@@ -72,14 +72,14 @@ record DateFunctionRule(HintContext context) implements HintRule {
         scaled.is("/")
             ? context.witnesses().evaluate(scaled.parts().getLast()).flatMap(Notation::dividedBy)
             : Optional.of(Notation.SECONDS);
-    return assumed.flatMap(
-        unit -> {
-          Seen seen =
-              DateFormatNote.among(
-                      context, on(site, stored), term -> DateFormatNote.unlike(context, term, unit))
-                  .where(value -> !unit.describes(value));
-          return new DateFormatNote(context, stored, seen)
-              .note("but " + call.name() + "() here takes " + unit.label(List.of()), Notation.ISO);
-        });
+    if (assumed.isEmpty()) {
+      return Optional.empty();
+    }
+    Notation unit = assumed.get();
+    Seen seen =
+        DateMismatchNote.notIn(unit, context, on(site, stored))
+            .where(value -> !unit.describes(value));
+    return new DateMismatchNote(context, stored, seen)
+        .note("but " + call.name() + "() here takes " + unit.label(List.of()), Notation.ISO);
   }
 }

@@ -1,8 +1,10 @@
 package dev.porthole.insight.hints;
 
 import dev.porthole.database.Value;
+import dev.porthole.insight.evidence.Seen;
 import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Markers;
+import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
@@ -12,6 +14,8 @@ import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Trait;
 import dev.porthole.text.Wording;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * What a {@link HintRule} needs: the dialect, a way to probe the data, and the result.
@@ -75,9 +79,14 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
     return sql(Fragment.TEXT_ARGUMENT, value);
   }
 
+  /** The values at a site that meet a condition, each with its count. */
+  Seen find(Site site, UnaryOperator<String> condition) {
+    return witnesses.find(site, condition, Witnesses.By.VALUE);
+  }
+
   /** A note about a term, of which one of each kind is enough. */
-  Note note(String kind, Term about, String text) {
-    return new Note(kind + " " + name(about), text + ".");
+  Optional<Note> note(String kind, Term about, String text) {
+    return Optional.of(new Note(kind + " " + name(about), text + "."));
   }
 
   /** One line for the assistant. */

@@ -141,15 +141,12 @@ public final class Hints {
         Site site = sites.get(i);
         // A sum can be wrong in two ways at once; for a condition, one note is enough.
         if (!faulty.contains(site.term()) || site.term().spansRows()) {
-          rule.note(
-                  context.isBlank()
-                      ? site.without(guard -> guard.contains(faulty::contains))
-                      : site)
-              .ifPresent(
-                  note -> {
-                    notes.putIfAbsent(note.topic(), note.text());
-                    faulty.add(site.term());
-                  });
+          Site open =
+              context.isBlank() ? site.without(guard -> guard.contains(faulty::contains)) : site;
+          if (rule.note(open).orElse(null) instanceof HintContext.Note note) {
+            notes.putIfAbsent(note.topic(), note.text());
+            faulty.add(site.term());
+          }
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.porthole.insight.hints;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
 import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Relation;
 import dev.porthole.insight.shape.Site;
@@ -151,17 +152,12 @@ final class JoinFanOutRule {
   private Optional<List<List<Value>>> repeats(Relation relation) {
     List<String> keys = keysOf(relation).stream().map(key -> "(" + key.sql() + ")").toList();
     String listed = String.join(", ", keys);
+    String known = keys.stream().map(key -> " AND " + key + " IS NOT NULL").collect(joining());
     String select =
         keys.isEmpty()
             ? "SELECT 2 " + site.rowsOf(relation) + " LIMIT 1 OFFSET 1"
-            : "SELECT count(*), "
-                + listed
-                + " "
-                + site.rowsOf(relation)
-                + keys.stream().map(key -> " AND " + key + " IS NOT NULL").collect(joining())
-                + " GROUP BY "
-                + listed
-                + " HAVING count(*) > 1 LIMIT 1";
+            : "SELECT count(*), %s %s GROUP BY %s HAVING count(*) > 1 LIMIT 1"
+                .formatted(listed, site.rowsOf(relation) + known, listed);
     boolean ordered =
         keys.isEmpty()
             || keysOf(relation).stream()
@@ -177,25 +173,14 @@ final class JoinFanOutRule {
         Stream.concat(identity.stream(), groups.stream().filter(group -> !group.fields().isEmpty()))
             .map(key -> "(" + key.sql() + ")")
             .collect(joining(", "));
+    String select =
+        "SELECT count(*) %s AND (%s) IS NOT NULL GROUP BY %s HAVING count(*) > 1 LIMIT 1"
+            .formatted(site.rows(), site.term().sql(), keys);
     Optional<List<List<Value>>> exact =
-        identity.isEmpty()
-            ? Optional.empty()
-            : context
-                .witnesses()
-                .exactly(
-                    site,
-                    "SELECT count(*) "
-                        + site.rows()
-                        + " AND ("
-                        + site.term().sql()
-                        + ") IS NOT NULL GROUP BY "
-                        + keys
-                        + " HAVING count(*) > 1 LIMIT 1");
+        identity.isEmpty() ? Optional.empty() : context.witnesses().exactly(site, select);
     boolean byKeysAlone =
         conditions.stream()
-            .filter(
-                condition ->
-                    uses(condition, many::equals) && uses(condition, other -> !other.equals(many)))
+            .filter(term -> uses(term, many::equals) && uses(term, other -> !other.equals(many)))
             .allMatch(condition -> condition.is("="));
     if (exact.map(List::isEmpty).orElse(repeat.isEmpty() || !byKeysAlone)) {
       return Optional.empty();
@@ -205,50 +190,30 @@ final class JoinFanOutRule {
         !repeat.isEmpty()
             && joined.size() == 1
             && joined.getFirst().sources().stream().noneMatch(origin -> origin.column().masked());
-    String evidence =
-        shows
-            ? " ("
-                + Wording.count(repeat.getFirst().asLong())
-                + " have "
-                + context.written(joined.getFirst())
-                + " = "
-                + Words.of(repeat.get(1))
-                + ")"
-            : exact
-                .map(
-                    rows ->
-                        " ("
-                            + Wording.count(rows.getFirst().getFirst().asLong())
-                            + " times, for one)")
-                .orElse("");
+    String evidence = "";
+    if (shows) {
+      String key = context.written(joined.getFirst()) + " = " + Words.of(repeat.get(1));
+      evidence = " (" + Wording.count(repeat.getFirst().asLong()) + " have " + key + ")";
+    } else if (exact.isPresent()) {
+      evidence =
+          " (" + Wording.count(exact.get().getFirst().getFirst().asLong()) + " times, for one)";
+    }
+    String owner = Words.visible(owners.getFirst().name());
     String partner = Words.visible(many.name());
-    return Optional.of(
-        new HintContext.Note(
-            "join " + partner,
-            context.written(aggregate)
-                + " takes a row of "
-                + Words.visible(owners.getFirst().name())
-                + " once for every row of "
-                + partner
-                + " that it joins"
-                + evidence
-                + ". If each should count once, aggregate "
-                + partner
-                + " before the join, or use EXISTS."));
+    String finding =
+        "%s takes a row of %s once for every row of %s that it joins%s."
+            .formatted(context.written(aggregate), owner, partner, evidence);
+    String fix =
+        " If each should count once, aggregate " + partner + " before the join, or use EXISTS.";
+    return Optional.of(new HintContext.Note("join " + partner, finding + fix));
   }
 
   /** A key of the relation, or failing that all of its columns. */
   private Stream<Term> identity(Relation relation) {
-    List<String> key =
-        relation
-            .table()
-            .filter(table -> !table.primaryKey().isEmpty())
-            .map(
-                table ->
-                    table.primaryKey().stream()
-                        .map(name -> relation.columns().get(table.columnNames().indexOf(name)))
-                        .toList())
-            .orElse(relation.columns());
+    List<String> key = relation.columns();
+    if (relation.table().orElse(null) instanceof Table table && !table.primaryKey().isEmpty()) {
+      key = table.primaryKey().stream().map(table.columnNames()::indexOf).map(key::get).toList();
+    }
     return key.stream()
         .filter(name -> !name.isEmpty())
         .map(name -> relation.field(name, context.markers()));
@@ -266,14 +231,9 @@ final class JoinFanOutRule {
     // An outer condition may pick one partner for each row, so its columns count as pinned.
     List<Term> outer =
         definitions(relation, Stream.concat(groups.stream(), conditions.stream()).toList());
-    Term term =
-        new Term.Call(
-            summed.stream().map(part -> "(" + part.sql() + ")").findFirst().orElse("1"),
-            "",
-            summed);
-    return new JoinFanOutRule(
-            context, aggregate, Site.in(relation.blocks().getFirst(), term), outer)
-        .note();
+    String sql = summed.isEmpty() ? "1" : "(" + summed.getFirst().sql() + ")";
+    Site inner = Site.in(relation.blocks().getFirst(), new Term.Call(sql, "", summed));
+    return new JoinFanOutRule(context, aggregate, inner, outer).note();
   }
 
   private static List<Term> definitions(Relation relation, List<Term> terms) {

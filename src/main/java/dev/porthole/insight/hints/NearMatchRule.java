@@ -7,10 +7,12 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Trait;
 import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** A query that found nothing because it asks for a value that is stored a little differently. */
@@ -56,18 +58,12 @@ record NearMatchRule(HintContext context) implements HintRule {
       return Optional.empty();
     }
     String asked = Wording.some(comparison.others().stream().map(context::written).toList(), 3);
-    return Optional.of(
-        context.note(
-            "spelling",
-            subject,
-            "Nothing matched "
-                + asked
-                + ", but "
-                + context.holds(subject)
-                + Wording.some(near.stream().map(Words::of).toList(), 3)
-                + (comparison.isPattern() && !context.has(Trait.LIKE_IGNORES_CASE)
-                    ? ". Try that spelling, or ILIKE"
-                    : ". If that is what you meant, write it exactly so")));
+    String held = context.holds(subject) + Wording.some(near.stream().map(Words::of).toList(), 3);
+    String fix =
+        comparison.isPattern() && !context.has(Trait.LIKE_IGNORES_CASE)
+            ? ". Try that spelling, or " + context.sql(Fragment.ANY_CASE_OPERATOR)
+            : ". If that is what you meant, write it exactly so";
+    return context.note("spelling", subject, "Nothing matched " + asked + ", but " + held + fix);
   }
 
   /** With dynamic typing 2025 is not '2025', unless a column's type converts one of them. */
@@ -82,11 +78,9 @@ record NearMatchRule(HintContext context) implements HintRule {
       return List.of();
     }
     String number = context.markers().literal(digits.replaceFirst("^0+", ""));
-    return context
-        .witnesses()
-        .findAnywhere(
-            site, term -> "ltrim(trim(" + term + "), '0') = " + number + " AND " + term + " <> ''")
-        .values();
+    UnaryOperator<String> equal =
+        term -> "ltrim(trim(" + term + "), '0') = " + number + " AND " + term + " <> ''";
+    return context.witnesses().findAnywhere(site, equal).values();
   }
 
   private List<Value> containing(Site site, String pattern) {
@@ -131,13 +125,10 @@ record NearMatchRule(HintContext context) implements HintRule {
   }
 
   private Seen like(Site site, String pattern) {
-    return context
-        .witnesses()
-        .findAnywhere(
-            site,
-            term ->
-                "lower(trim(%s)) LIKE %s"
-                    .formatted(context.text(term), context.markers().literal(pattern)));
+    UnaryOperator<String> like =
+        term ->
+            "lower(trim(" + context.text(term) + ")) LIKE " + context.markers().literal(pattern);
+    return context.witnesses().findAnywhere(site, like);
   }
 
   /** Only among categories: among names or codes, one letter's difference is another thing. */

@@ -2,7 +2,6 @@ package dev.porthole.insight.hints;
 
 import dev.porthole.database.Value;
 import dev.porthole.insight.evidence.Seen;
-import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
@@ -18,12 +17,9 @@ record NotInNullRule(HintContext context) implements HintRule {
     }
     for (Term item : call.arguments().subList(1, call.arguments().size())) {
       if (item instanceof Term.Constant(String _, Value.Null _)) {
-        return Optional.of(
-            context.note(
-                "null",
-                call,
-                "The list after NOT IN holds NULL, so no row passes. Take it out, and test for NULL"
-                    + " with IS NOT NULL"));
+        String fix = "Take it out, and test for NULL with IS NOT NULL";
+        return context.note(
+            "null", call, "The list after NOT IN holds NULL, so no row passes. " + fix);
       }
       for (Block block :
           item instanceof Term.Subquery subquery ? subquery.blocks() : List.<Block>of()) {
@@ -41,8 +37,7 @@ record NotInNullRule(HintContext context) implements HintRule {
 
   private Optional<HintContext.Note> nulls(Site site, Term.Call call, Site inner) {
     Term listed = inner.term();
-    Seen seen =
-        context.witnesses().find(inner.at(listed), term -> term + " IS NULL", Witnesses.By.VALUE);
+    Seen seen = context.find(inner.at(listed), term -> term + " IS NULL");
     boolean plain =
         listed instanceof Term.Field
             && inner.block().relations().size() == 1
@@ -52,26 +47,16 @@ record NotInNullRule(HintContext context) implements HintRule {
     }
     // The subquery's outer conditions, its LIMIT or its EXCEPT may leave the NULLs out after all.
     boolean certain = !seen.isEmpty() && inner.guards().stream().allMatch(inner.block()::computes);
-    boolean drops =
-        context
-            .witnesses()
-            .exactly(
-                site,
-                "SELECT 1 %s AND (%s) IS NOT NULL AND (%s) IS NULL LIMIT 1"
-                    .formatted(site.rows(), call.first().sql(), call.sql()))
-            .map(rows -> !rows.isEmpty())
-            .orElse(certain);
-    return !drops
-        ? Optional.empty()
-        : Optional.of(
-            context.note(
-                "null",
-                listed,
-                context.holds(listed)
-                    + "NULL"
-                    + (certain ? seen.count() : "")
-                    + ", and NOT IN passes no row when its list has one. Use NOT EXISTS, or add "
-                    + context.written(listed)
-                    + " IS NOT NULL to the subquery"));
+    String dropped =
+        "SELECT 1 %s AND (%s) IS NOT NULL AND (%s) IS NULL LIMIT 1"
+            .formatted(site.rows(), call.first().sql(), call.sql());
+    if (!context.witnesses().exactly(site, dropped).map(rows -> !rows.isEmpty()).orElse(certain)) {
+      return Optional.empty();
+    }
+    String finding = context.holds(listed) + "NULL" + (certain ? seen.count() : "");
+    String fix =
+        "Use NOT EXISTS, or add " + context.written(listed) + " IS NOT NULL to the subquery";
+    return context.note(
+        "null", listed, finding + ", and NOT IN passes no row when its list has one. " + fix);
   }
 }

@@ -54,20 +54,8 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
           && (definitions.size() != 1 || mayBeText(definitions.getFirst()));
     }
     return !term.fields().isEmpty()
-        && term.is(
-            "replace",
-            "trim",
-            "ltrim",
-            "rtrim",
-            "substr",
-            "substring",
-            "nullif",
-            "coalesce",
-            "ifnull",
-            "case",
-            "json_extract",
-            "strftime",
-            "||");
+        && (term.is("replace", "trim", "ltrim", "rtrim", "substr", "substring", "||")
+            || term.is("nullif", "coalesce", "ifnull", "case", "json_extract", "strftime"));
   }
 
   private String isText(String term) {
@@ -79,30 +67,20 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
   }
 
   private Optional<HintContext.Note> misread(Site site, Term.Call call) {
-    Seen seen =
-        context
-            .witnesses()
-            .find(site, this::isNoNumber, Witnesses.By.VALUE)
-            .where(value -> misleads(value, call));
+    Seen seen = context.find(site, this::isNoNumber).where(value -> misleads(value, call));
     String reader =
         call.is("cast number")
             ? "CAST"
             : call.name().length() > 1 ? call.name() + "()" : "arithmetic";
-    return seen.values().stream()
-        .findFirst()
-        .flatMap(
-            example ->
-                note(
-                    site,
-                    seen,
-                    reader
-                        + " reads as "
-                        + Numeral.reading(example.asText())
-                        + (call.is("+")
-                                && seen.values().stream()
-                                    .noneMatch(value -> value.asText().matches("(?s).*\\d.*"))
-                            ? " (|| joins text)"
-                            : "")));
+    if (seen.isEmpty()) {
+      return Optional.empty();
+    }
+    boolean joins =
+        call.is("+")
+            && seen.values().stream().noneMatch(value -> value.asText().matches("(?s).*\\d.*"));
+    String reading = Numeral.reading(seen.values().getFirst().asText());
+    String advice = joins ? " (" + context.sql(Fragment.CONCATENATE, "", "") + " joins text)" : "";
+    return note(site, seen, reader + " reads as " + reading + advice);
   }
 
   private static boolean misleads(Value text, Term.Call call) {
@@ -116,14 +94,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
   }
 
   private Optional<HintContext.Note> miscompared(Site site, Comparison comparison) {
-    Optional<Value> bound =
-        context
-            .witnesses()
-            .evaluate(comparison.other())
-            .filter(
-                value ->
-                    Numeral.isNumber(value)
-                        || (Numeral.isPlain(value.asText()) && !Numeral.isCode(value.asText())));
+    Optional<Value> bound = context.witnesses().evaluate(comparison.other()).filter(this::isAmount);
     // Whether a column holds any text is known from earlier queries, whatever their bounds.
     if (bound.isEmpty() || (converts() && context.witnesses().lacks(site.term(), this::isText))) {
       return Optional.empty();
@@ -131,12 +102,9 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
     double number = Numeral.read(bound.get().asText());
     Seen seen =
         context
-            .witnesses()
-            .find(site, term -> comparesWrongly(term, comparison, number), Witnesses.By.VALUE)
-            .where(
-                value ->
-                    value instanceof Value.Text
-                        && Notation.of(value).filter(notation -> !notation.isNumeric()).isEmpty())
+            .find(site, term -> comparesWrongly(term, comparison, number))
+            .where(Value.Text.class::isInstance)
+            .where(value -> Notation.of(value).map(Notation::isNumeric).orElse(true))
             .where(
                 value ->
                     Numeral.meant(value).isPresent()
@@ -144,6 +112,11 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
                         || startsWith(site, Numeral::isNumber));
     return note(
         site, seen, "is compared with " + Words.of(bound.get()) + " as text, not as a number");
+  }
+
+  private boolean isAmount(Value value) {
+    return Numeral.isNumber(value)
+        || (Numeral.isPlain(value.asText()) && !Numeral.isCode(value.asText()));
   }
 
   /** Text with no digits is at fault only where it passes the comparison. */
@@ -166,11 +139,7 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
     if (amongNumbers ? !greatest : !startsWith(site, Numeral::isMisread)) {
       return Optional.empty();
     }
-    Seen seen =
-        context
-            .witnesses()
-            .find(site, this::isText, Witnesses.By.VALUE)
-            .where(value -> Notation.of(value).isEmpty());
+    Seen seen = context.find(site, this::isText).where(value -> Notation.of(value).isEmpty());
     return note(
         site,
         seen,
@@ -186,19 +155,11 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
   }
 
   private Optional<HintContext.Note> note(Site site, Seen seen, String effect) {
-    return seen.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            context.note(
-                "number",
-                site.term(),
-                context.holds(site.term())
-                    + "text "
-                    + seen.suchAs()
-                    + ", which "
-                    + effect
-                    + ". "
-                    + remedy(site, seen)));
+    if (seen.isEmpty()) {
+      return Optional.empty();
+    }
+    String finding = context.holds(site.term()) + "text " + seen.suchAs() + ", which " + effect;
+    return context.note("number", site.term(), finding + ". " + remedy(site, seen));
   }
 
   /** The fix must suit the query's other values too, not only those that it misreads. */

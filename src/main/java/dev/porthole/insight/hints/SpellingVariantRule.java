@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.porthole.database.Value;
 import dev.porthole.insight.evidence.Probes;
 import dev.porthole.insight.evidence.Seen;
-import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
@@ -24,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,29 +74,17 @@ record SpellingVariantRule(HintContext context) implements HintRule {
     Set<String> wanted = texts.stream().map(Spelling::plain).collect(toSet());
     boolean tidied = !comparison.subject().equals(stored);
     boolean literal = !tidied && comparison.other() instanceof Term.Constant;
-    Site rows =
-        site.at(stored)
-            .guardedBy(
-                List.of(
-                    Site.unless(
-                        new Term.Call(
-                            comparison.matching("(" + comparison.subject().sql() + ")"),
-                            "=",
-                            List.of(comparison.subject())))));
+    String matching = comparison.matching("(" + comparison.subject().sql() + ")");
+    Term matches = new Term.Call(matching, "=", List.of(comparison.subject()));
+    Site rows = site.at(stored).guardedBy(List.of(Site.unless(matches)));
     Predicate<Value> isVariant =
         value ->
             wanted.contains(Spelling.plain(value.asText()))
                 && !(literal && context.markers().mentions(value.asText()));
-    Seen seen =
-        context
-            .witnesses()
-            .find(
-                tidied ? rows : site.at(stored),
-                term ->
-                    (tidied ? "" : "NOT (" + comparison.matching(term) + ") AND ")
-                        + alike(term, wanted),
-                Witnesses.By.VALUE)
-            .where(isVariant);
+    UnaryOperator<String> missed =
+        term ->
+            (tidied ? "" : "NOT (" + comparison.matching(term) + ") AND ") + alike(term, wanted);
+    Seen seen = context.find(tidied ? rows : site.at(stored), missed).where(isVariant);
     if (seen.isEmpty() && !tidied && !comparison.isNegated()) {
       seen = lookUp(rows, texts).where(isVariant);
     }
@@ -105,37 +93,30 @@ record SpellingVariantRule(HintContext context) implements HintRule {
     }
     List<String> spellings =
         Stream.concat(seen.values().stream().map(Value::asText), texts.stream()).toList();
-    String plain =
-        Wording.some(
-            spellings.stream()
-                .map(text -> Words.of(new Value.Text(Spelling.plain(text))))
-                .distinct()
-                .toList(),
-            3);
-    return Optional.of(
-        context.note(
-            "spelling",
-            stored,
-            context.holds(stored)
-                + seen.each()
-                + ", which "
-                + context.written(site.term())
-                + (comparison.isNegated() ? " lets through. " : " skips. ")
-                + (Spelling.trimUnites(spellings)
-                    ? "Compare lower(trim(" + context.written(stored) + ")) with " + plain
-                    : LIST_THEM)));
+    List<String> plain =
+        spellings.stream()
+            .map(Spelling::plain)
+            .map(Value.Text::new)
+            .map(Words::of)
+            .distinct()
+            .toList();
+    String effect =
+        context.written(site.term()) + (comparison.isNegated() ? " lets through. " : " skips. ");
+    String fix =
+        Spelling.trimUnites(spellings)
+            ? "Compare lower(trim(" + context.written(stored) + ")) with " + Wording.some(plain, 3)
+            : LIST_THEM;
+    return context.note(
+        "spelling", stored, context.holds(stored) + seen.each() + ", which " + effect + fix);
   }
 
   /** A literal, also within lower(), upper() or trim(). */
   private Stream<String> text(Term term) {
-    return term.inside(TIDYING) instanceof Term.Constant
-        ? context
-            .witnesses()
-            .evaluate(term)
-            .filter(Value.Text.class::isInstance)
-            .map(Value::asText)
-            .stream()
-        : Stream.empty();
+    Optional<Value> value =
+        term.inside(TIDYING) instanceof Term.Constant
+            ? context.witnesses().evaluate(term)
+            : Optional.empty();
+    return value.stream().filter(Value.Text.class::isInstance).map(Value::asText);
   }
 
   /** Part of a value, such as an initial, may well be meant in one case. */
@@ -164,7 +145,9 @@ record SpellingVariantRule(HintContext context) implements HintRule {
    */
   private String alike(String term, Set<String> wanted) {
     Markers markers = context.markers();
-    String plain = "lower(trim(" + context.text(term) + ", '" + Spelling.PADDING + "'))";
+    String padding = "'" + Spelling.PADDING + "'";
+    String plain =
+        "lower(" + context.sql(Fragment.TRIM_CHARACTERS, context.text(term), padding) + ")";
     List<String> sorted = wanted.stream().sorted().toList();
     if (sorted.size() > MAX_PATTERNS) {
       return plain + " IN (" + sorted.stream().map(markers::literal).collect(joining(", ")) + ")";
@@ -189,15 +172,9 @@ record SpellingVariantRule(HintContext context) implements HintRule {
       String lower = text.strip().toLowerCase(Locale.ROOT);
       Matcher initials = Pattern.compile("(?U)\\b\\w").matcher(lower);
       Function<MatchResult, String> capital = letter -> letter.group().toUpperCase(Locale.ROOT);
-      guesses.addAll(
-          List.of(
-              text.strip(),
-              text + " ",
-              " " + text,
-              lower,
-              lower.toUpperCase(Locale.ROOT),
-              initials.replaceFirst(capital),
-              initials.replaceAll(capital)));
+      guesses.addAll(List.of(text.strip(), text + " ", " " + text, lower));
+      guesses.add(lower.toUpperCase(Locale.ROOT));
+      guesses.addAll(List.of(initials.replaceFirst(capital), initials.replaceAll(capital)));
     }
     texts.forEach(guesses::remove);
     return guesses;
@@ -224,24 +201,15 @@ record SpellingVariantRule(HintContext context) implements HintRule {
     for (List<String> spellings : sets) {
       if (spellings.stream().filter(shown::contains).count() < 2) {
         String listed = spellings.stream().map(context.markers()::literal).collect(joining(", "));
-        Seen seen =
-            context
-                .witnesses()
-                .find(site, term -> term + " IN (" + listed + ")", Witnesses.By.VALUE);
+        Seen seen = context.find(site, term -> term + " IN (" + listed + ")");
         // A stray or two seldom changes which group leads.
         if (!seen.isEmpty()
             && seen.groups().stream().skip(1).mapToLong(Seen.Group::rows).sum() * 10
                 > seen.groups().getFirst().rows()) {
-          return Optional.of(
-              context.note(
-                  "spelling",
-                  key,
-                  context.holds(key)
-                      + seen.each()
-                      + ", which count as different values here. "
-                      + (Spelling.trimUnites(sets.stream().flatMap(List::stream).toList())
-                          ? "Use lower(trim(" + context.written(key) + "))"
-                          : LIST_THEM)));
+          boolean unites = Spelling.trimUnites(sets.stream().flatMap(List::stream).toList());
+          String fix = unites ? "Use lower(trim(" + context.written(key) + "))" : LIST_THEM;
+          String effect = ", which count as different values here. ";
+          return context.note("spelling", key, context.holds(key) + seen.each() + effect + fix);
         }
       }
     }

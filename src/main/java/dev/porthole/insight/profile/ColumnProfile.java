@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.DecimalMark;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
@@ -24,7 +25,7 @@ final class ColumnProfile {
   private final String name;
   private final ValueCounts counts;
   private final ProfiledRows profiled;
-  private final List<ValueCounts.ValueCount> entries;
+  private final List<ValueCount> entries;
   private final List<ColumnFinding> findings = new ArrayList<>();
   private IntFunction<String> range = _ -> "";
 
@@ -40,13 +41,12 @@ final class ColumnProfile {
   }
 
   private void examine(Dialect dialect) {
-    List<ValueCounts.ValueCount> texts =
-        entries.stream().filter(ValueCounts.ValueCount::isText).toList();
-    List<ValueCounts.ValueCount> numbers =
+    List<ValueCount> texts = entries.stream().filter(ValueCount::isText).toList();
+    List<ValueCount> numbers =
         entries.stream().filter(entry -> Numeral.isNumber(entry.value())).toList();
     var blobs =
         entries.stream()
-            .map(ValueCounts.ValueCount::value)
+            .map(ValueCount::value)
             .filter(Value.Blob.class::isInstance)
             .mapToLong(blob -> ((Value.Blob) blob).size())
             .summaryStatistics();
@@ -81,21 +81,21 @@ final class ColumnProfile {
     }
   }
 
-  private void rangeOf(List<ValueCounts.ValueCount> some) {
+  private void rangeOf(List<ValueCount> some) {
     if (some.size() > 1) {
       boolean numeric =
           some.stream()
               .allMatch(entry -> !entry.isText() || Numeral.meant(entry.value()).isPresent());
-      List<Value> values = some.stream().map(ValueCounts.ValueCount::value).toList();
+      List<Value> values = some.stream().map(ValueCount::value).toList();
       List<DecimalMark> marks = numeric ? DecimalMark.fitting(values) : List.of();
       // Where the marks are mixed, nothing tells how large 1,234 is.
       if (numeric && marks.isEmpty() && values.stream().anyMatch(DecimalMark::isAmbiguous)) {
         return;
       }
-      Comparator<ValueCounts.ValueCount> order =
+      Comparator<ValueCount> order =
           numeric
               ? (one, other) -> bySize(one, other, marks)
-              : Comparator.comparing(ValueCounts.ValueCount::text);
+              : Comparator.comparing(ValueCount::text);
       Value least = Collections.min(some, order).value();
       Value most = Collections.max(some, order).value();
       range =
@@ -104,8 +104,7 @@ final class ColumnProfile {
   }
 
   /** Doubles cannot tell large integers apart. */
-  private static int bySize(
-      ValueCounts.ValueCount one, ValueCounts.ValueCount other, List<DecimalMark> marks) {
+  private static int bySize(ValueCount one, ValueCount other, List<DecimalMark> marks) {
     return one.value() instanceof Value.Int left && other.value() instanceof Value.Int right
         ? Long.compare(left.value(), right.value())
         : Double.compare(
@@ -118,7 +117,7 @@ final class ColumnProfile {
   }
 
   /** The distinct values, the commonest first; none for a masked column. */
-  List<ValueCounts.ValueCount> entries() {
+  List<ValueCount> entries() {
     return entries;
   }
 
@@ -150,7 +149,7 @@ final class ColumnProfile {
     if (column.masked()) {
       return figures.add("masked").toString();
     }
-    List<ValueCounts.ValueCount> shown =
+    List<ValueCount> shown =
         entries.stream()
             .filter(entry -> !(entry.value() instanceof Value.Blob))
             .limit(2L * room)
@@ -172,7 +171,7 @@ final class ColumnProfile {
     }
     // Where all values are about as frequent, the most frequent are left out.
     boolean few = entries.size() <= 50;
-    List<ValueCounts.ValueCount> common =
+    List<ValueCount> common =
         shown.stream()
             .filter(
                 entry ->
@@ -190,7 +189,7 @@ final class ColumnProfile {
     return figures.toString();
   }
 
-  private String listed(List<ValueCounts.ValueCount> some, int room) {
+  private String listed(List<ValueCount> some, int room) {
     boolean counted = entries.size() > 1 && entries.size() < counts.filled();
     return some.stream()
         .map(

@@ -1,6 +1,7 @@
 package dev.porthole.insight.profile;
 
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
@@ -26,17 +27,16 @@ final class DateColumnProfile {
 
   private static final int EARLY_VERDICT = 100;
 
-  private final Map<Notation, List<ValueCounts.ValueCount>> notations =
-      new EnumMap<>(Notation.class);
-  private final List<ValueCounts.ValueCount> others = new ArrayList<>();
+  private final Map<Notation, List<ValueCount>> notations = new EnumMap<>(Notation.class);
+  private final List<ValueCount> others = new ArrayList<>();
 
   private DateColumnProfile() {}
 
   /** Empty unless most of the values are dates. */
-  static Optional<DateColumnProfile> of(Column column, List<ValueCounts.ValueCount> entries) {
+  static Optional<DateColumnProfile> of(Column column, List<ValueCount> entries) {
     DateColumnProfile dates = new DateColumnProfile();
     int found = 0;
-    for (ValueCounts.ValueCount entry : entries) {
+    for (ValueCount entry : entries) {
       Optional<Notation> notation = Notation.of(entry.value());
       if (notation.isPresent()) {
         found++;
@@ -61,7 +61,7 @@ final class DateColumnProfile {
   }
 
   /** The values of the commonest notation that sorts, which alone have a meaningful range. */
-  List<ValueCounts.ValueCount> sortable() {
+  List<ValueCount> sortable() {
     return notations.entrySet().stream()
         .filter(notation -> notation.getKey().sorts())
         .map(Map.Entry::getValue)
@@ -71,85 +71,59 @@ final class DateColumnProfile {
 
   List<ColumnFinding> findings(String name, Dialect dialect, ProfiledRows profiled) {
     List<ColumnFinding> findings = new ArrayList<>();
-    Map<String, List<ValueCounts.ValueCount>> formats = formats();
+    Map<String, List<ValueCount>> formats = formats();
     Notation first = notations.keySet().iterator().next();
     if (formats.size() > 1) {
-      findings.add(
-          ColumnFinding.hazard(
-              room ->
-                  "Mixed date formats: "
-                      + Wording.some(
-                          formats.entrySet().stream()
-                              .sorted(
-                                  Comparator.comparingLong(
-                                      format -> -ValueCounts.rows(format.getValue())))
-                              .map(
-                                  format ->
-                                      format.getKey()
-                                          + " ("
-                                          + profiled.amount(ValueCounts.rows(format.getValue()))
-                                          + (room > 1
-                                              ? ", "
-                                                  + ColumnFinding.examples(
-                                                      format.getValue(), 1, room)
-                                              : "")
-                                          + ")")
-                              .toList(),
-                          2 + room)));
+      findings.add(ColumnFinding.hazard(room -> mixed(formats, profiled, room)));
     } else if (first.isEpoch()) {
       var range =
           sortable().stream()
               .mapToDouble(entry -> Numeral.meant(entry.value()).orElseThrow())
               .summaryStatistics();
       boolean casts =
-          !dialect.has(Trait.COERCES_TEXT)
-              && sortable().stream().anyMatch(ValueCounts.ValueCount::isText);
-      findings.add(
-          ColumnFinding.hazard(
-              _ ->
-                  first.label(List.of())
-                      + ", "
-                      + first.day(range.getMin())
-                      + " to "
-                      + first.day(range.getMax())
-                      + ": use "
-                      + first.conversion(
-                          casts ? dialect.sql(Fragment.CAST_NUMBER, name) : name, dialect)));
+          !dialect.has(Trait.COERCES_TEXT) && sortable().stream().anyMatch(ValueCount::isText);
+      String days = first.day(range.getMin()) + " to " + first.day(range.getMax());
+      String fix =
+          first.conversion(casts ? dialect.sql(Fragment.CAST_NUMBER, name) : name, dialect);
+      findings.add(ColumnFinding.hazard(first.label(List.of()) + ", " + days + ": use " + fix));
     } else if (first != Notation.ISO) {
+      String format = formats.keySet().iterator().next();
+      String effect = first.sorts() ? "compare with YYYY-MM-DD" : "sort or compare by time";
       findings.add(
-          ColumnFinding.hazard(
-              _ ->
-                  "Dates written with "
-                      + formats.keySet().iterator().next()
-                      + (first.sorts()
-                          ? ": they do not compare with YYYY-MM-DD"
-                          : ": they do not sort or compare by time")));
+          ColumnFinding.hazard("Dates written with " + format + ": they do not " + effect));
     }
     List<String> zones = zones();
     if (zones.size() > 1) {
+      String effect = "): as text they do not sort by time";
       findings.add(
           ColumnFinding.hazard(
-              room ->
-                  "Mixed time zones ("
-                      + Wording.some(zones, 1 + room)
-                      + "): as text they do not sort by time"));
+              room -> "Mixed time zones (" + Wording.some(zones, 1 + room) + effect));
     }
     if (!others.isEmpty()) {
-      findings.add(
-          ColumnFinding.hazard(
-              room ->
-                  "No date in "
-                      + profiled.rowsOf(ValueCounts.rows(others))
-                      + ", such as "
-                      + ColumnFinding.examples(others, 2, room)));
+      findings.add(ColumnFinding.hazard(room -> "No date in " + profiled.suchAs(others, 2, room)));
     }
     return findings;
+  }
+
+  private static String mixed(
+      Map<String, List<ValueCount>> formats, ProfiledRows profiled, int room) {
+    List<String> labels = new ArrayList<>(formats.keySet());
+    labels.sort(
+        Comparator.comparingLong(
+            label -> -ValueCounts.rows(formats.getOrDefault(label, List.of()))));
+    labels.replaceAll(
+        label -> {
+          List<ValueCount> dates = formats.getOrDefault(label, List.of());
+          String example = room > 1 ? ", " + ColumnFinding.examples(dates, 1, room) : "";
+          return label + " (" + profiled.amount(ValueCounts.rows(dates)) + example + ")";
+        });
+    return "Mixed date formats: " + Wording.some(labels, 2 + room);
   }
 
   /** The offsets from UTC that are written out. */
   private List<String> zones() {
     Set<String> zones = new TreeSet<>();
-    for (ValueCounts.ValueCount entry : notations.getOrDefault(Notation.ISO, List.of())) {
+    for (ValueCount entry : notations.getOrDefault(Notation.ISO, List.of())) {
       String text = entry.text();
       int sign = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
       if (text.endsWith("Z") || sign > "YYYY-MM-DD".length()) {
@@ -160,13 +134,12 @@ final class DateColumnProfile {
   }
 
   /** ISO dates with a T and with a space do not compare within one day, so they count as two. */
-  private Map<String, List<ValueCounts.ValueCount>> formats() {
-    Map<String, List<ValueCounts.ValueCount>> formats = new LinkedHashMap<>();
+  private Map<String, List<ValueCount>> formats() {
+    Map<String, List<ValueCount>> formats = new LinkedHashMap<>();
     notations.forEach(
         (notation, entries) -> {
-          String label =
-              notation.label(entries.stream().map(ValueCounts.ValueCount::value).toList());
-          for (ValueCounts.ValueCount entry : entries) {
+          String label = notation.label(entries.stream().map(ValueCount::value).toList());
+          for (ValueCount entry : entries) {
             boolean timed = notation == Notation.ISO && entry.text().length() > 11;
             String format =
                 !timed

@@ -106,20 +106,15 @@ final class ForeignKeyProfile {
   }
 
   private Optional<ColumnFinding> byValues(ColumnProfile profile) {
-    return valueFit
-        .of(table, profile)
-        .flatMap(
-            key ->
-                checks
-                    .of(profiled.source(), profile.column(), key)
-                    .filter(check -> check.matches(0.9))
-                    .map(
-                        check ->
-                            finding(
-                                "May join "
-                                    + key.label(session.dialect())
-                                    + " (undeclared, going by values alone)",
-                                check)));
+    if (!(valueFit.of(table, profile).orElse(null) instanceof CandidateKey key)) {
+      return Optional.empty();
+    }
+    String join =
+        "May join " + key.label(session.dialect()) + " (undeclared, going by values alone)";
+    return checks
+        .of(profiled.source(), profile.column(), key)
+        .filter(check -> check.matches(0.9))
+        .map(check -> finding(join, check));
   }
 
   private Optional<ColumnFinding> referrers(CandidateKey key) {
@@ -158,17 +153,15 @@ final class ForeignKeyProfile {
   }
 
   private ColumnFinding finding(String join, OrphanCheck.OrphanCount check) {
-    return check.orphans() == 0
-        ? ColumnFinding.fact(_ -> join + ", no orphans")
-        : ColumnFinding.hazard(
-            room ->
-                join
-                    + ", with orphans in "
-                    + profiled.rowsOf(check.orphans())
-                    + ", such as "
-                    + check.examples().stream()
-                        .limit(room)
-                        .map(value -> ColumnFinding.example(value, room))
-                        .collect(joining(", ")));
+    if (check.orphans() == 0) {
+      return ColumnFinding.fact(_ -> join + ", no orphans");
+    }
+    String found = join + ", with orphans in " + profiled.rowsOf(check.orphans()) + ", such as ";
+    return ColumnFinding.hazard(
+        room ->
+            check.examples().stream()
+                .limit(room)
+                .map(value -> ColumnFinding.example(value, room))
+                .collect(joining(", ", found, "")));
   }
 }

@@ -2,6 +2,7 @@ package dev.porthole.insight.profile;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.TypeFamily;
 import dev.porthole.text.Wording;
@@ -25,14 +26,14 @@ final class JsonColumnProfile {
   private static final int MAX_DEPTH = 3;
 
   private final Map<String, Long> keys = new LinkedHashMap<>();
-  private final List<ValueCounts.ValueCount> malformed = new ArrayList<>();
+  private final List<ValueCount> malformed = new ArrayList<>();
   private long valid;
 
   private JsonColumnProfile() {}
 
   /** Nothing, unless the column is evidently meant for JSON. */
   static List<ColumnFinding> findings(
-      Column column, List<ValueCounts.ValueCount> texts, ProfiledRows profiled) {
+      Column column, List<ValueCount> texts, ProfiledRows profiled) {
     long bracketed = ValueCounts.rows(texts.stream().filter(entry -> opens(entry.text())).toList());
     // Arrays and ranges are written with the same brackets.
     if (bracketed * 3 < ValueCounts.rows(texts) || column.family() == TypeFamily.COLLECTION) {
@@ -52,12 +53,7 @@ final class JsonColumnProfile {
     List<String> listed =
         keys.entrySet().stream()
             .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-            .map(
-                key ->
-                    Words.visible(Wording.start(key.getKey(), 40))
-                        + (key.getValue() == valid
-                            ? ""
-                            : " (" + Words.share(key.getValue(), valid) + ")"))
+            .map(key -> Words.visible(Wording.start(key.getKey(), 40)) + share(key.getValue()))
             .toList();
     ColumnFinding shape =
         ColumnFinding.fact(
@@ -65,19 +61,18 @@ final class JsonColumnProfile {
                 listed.isEmpty()
                     ? "JSON with no keys"
                     : "JSON keys: " + Wording.some(listed, 1 + 2 * room));
-    return malformed.isEmpty()
-        ? List.of(shape)
-        : List.of(
-            shape,
-            ColumnFinding.hazard(
-                room ->
-                    "Malformed JSON in %s, such as %s, on which JSON functions fail"
-                        .formatted(
-                            profiled.rowsOf(ValueCounts.rows(malformed)),
-                            ColumnFinding.examples(malformed, 1, room))));
+    String fails = ", on which JSON functions fail";
+    ColumnFinding hazard =
+        ColumnFinding.hazard(
+            room -> "Malformed JSON in " + profiled.suchAs(malformed, 1, room) + fails);
+    return malformed.isEmpty() ? List.of(shape) : List.of(shape, hazard);
   }
 
-  private void add(ValueCounts.ValueCount entry) {
+  private String share(long rows) {
+    return rows == valid ? "" : " (" + Words.share(rows, valid) + ")";
+  }
+
+  private void add(ValueCount entry) {
     Set<String> found = new LinkedHashSet<>();
     // The start of a long value cannot be judged, though it shows some keys.
     if (parses(entry.text(), found)

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Notation;
 import dev.porthole.insight.stored.Numeral;
@@ -41,7 +42,7 @@ final class KeyInferenceByValue {
   /** The values must fit exactly one key, and too well for chance. */
   Optional<CandidateKey> of(Table table, ColumnProfile profile) {
     Column column = profile.column();
-    List<Value> values = profile.entries().stream().map(ValueCounts.ValueCount::value).toList();
+    List<Value> values = profile.entries().stream().map(ValueCount::value).toList();
     boolean numbers = values.stream().allMatch(Value.Int.class::isInstance);
     boolean words =
         values.stream()

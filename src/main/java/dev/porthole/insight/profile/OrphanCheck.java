@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** Looks a column's values up in another table, for as long as a profile has time for its joins. */
 final class OrphanCheck {
 
-  /** How the filled rows of a referring column fare in the other table. */
+  /** Counts the rows of a referring column that are not NULL, and those with no parent. */
   record OrphanCount(long rows, long orphans, List<Value> examples) {
     boolean matches(double share) {
       return (double) (rows - orphans) >= share * (double) rows;

@@ -9,12 +9,13 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.support.Sampling;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -46,33 +47,19 @@ record ProfiledRows(
     int whole = Math.max(sample, WHOLE_TABLE_CELLS / columns.size());
     boolean counted = count.accuracy() == RowCount.Accuracy.EXACT;
     for (int size : List.of(counted && count.rows() <= whole ? whole : sample, MIN_SAMPLED)) {
-      Optional<ProfiledRows> profiled =
-          session
-              .within(
-                  call.remaining().dividedBy(5),
-                  () ->
-                      read(
-                          session,
-                          table,
-                          columns.size(),
-                          session.sample(table, columns, size),
-                          rows -> extent(count, rows, size)))
-              .flatMap(Function.identity());
+      LongFunction<Extent> extent = rows -> extent(count, rows, size);
+      Supplier<Optional<ProfiledRows>> read =
+          () -> read(session, table, columns.size(), session.sample(table, columns, size), extent);
+      var profiled = session.within(call.remaining().dividedBy(5), read).flatMap(rows -> rows);
       if (profiled.isPresent()) {
         return profiled.get();
       }
     }
     String first = Sampling.firstRows(session.dialect(), table, columns, LAST_RESORT);
-    return read(
-            session,
-            table,
-            columns.size(),
-            first,
-            rows -> rows < LAST_RESORT ? Extent.ALL : Extent.PERHAPS_FIRST)
-        .orElseThrow(
-            () ->
-                Failure.tooLarge(
-                    "these rows are too wide to profile. Name some of them in columns."));
+    LongFunction<Extent> extent = rows -> rows < LAST_RESORT ? Extent.ALL : Extent.PERHAPS_FIRST;
+    String tooWide = "these rows are too wide to profile. Name some of them in columns.";
+    return read(session, table, columns.size(), first, extent)
+        .orElseThrow(() -> Failure.tooLarge(tooWide));
   }
 
   /** A table of unknown size may not lend itself to an even sample. */
@@ -120,5 +107,12 @@ record ProfiledRows(
   /** The same, as the subject of a phrase. */
   String rowsOf(long some) {
     return extent == Extent.ALL ? Wording.count(some, "row") : Words.share(some, rows) + " of rows";
+  }
+
+  /** How many of these rows hold the values, with a few as examples. */
+  String suchAs(List<ValueCount> values, int maxExamples, int room) {
+    return rowsOf(ValueCounts.rows(values))
+        + ", such as "
+        + ColumnFinding.examples(values, maxExamples, room);
   }
 }

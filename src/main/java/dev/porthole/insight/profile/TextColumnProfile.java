@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.DecimalMark;
 import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
@@ -17,10 +18,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The hazards of text that is neither dates nor JSON: spellings, and numbers stored as text. */
 record TextColumnProfile(
-    Column column, String name, List<ValueCounts.ValueCount> texts, ProfiledRows profiled) {
+    Column column, String name, List<ValueCount> texts, ProfiledRows profiled) {
   private static final int MAX_LABEL_LENGTH = 200;
 
   List<ColumnFinding> findings(long numbers, Dialect dialect) {
@@ -28,39 +31,32 @@ record TextColumnProfile(
     Optional<ColumnFinding> numerals =
         numbers > 0 ? Optional.of(amongNumbers(numbers)) : numerals(dialect);
     numerals.or(this::spellings).ifPresent(findings::add);
-    numerals.flatMap(_ -> decimalMark()).ifPresent(findings::add);
-    List<ValueCounts.ValueCount> missing =
+    numerals.flatMap(_ -> decimalMark()).map(ColumnFinding::hazard).ifPresent(findings::add);
+    List<ValueCount> missing =
         texts.stream().filter(entry -> Spelling.isPlaceholder(entry.text())).toList();
     if (numbers == 0 && !missing.isEmpty()) {
-      findings.add(
-          ColumnFinding.hazard(
-              room ->
-                  ColumnFinding.examples(missing, 3, room)
-                      + " in "
-                      + profiled.rowsOf(ValueCounts.rows(missing))
-                      + ", which IS NULL does not find"));
+      String effect =
+          " in " + profiled.rowsOf(ValueCounts.rows(missing)) + ", which IS NULL does not find";
+      findings.add(ColumnFinding.hazard(room -> ColumnFinding.examples(missing, 3, room) + effect));
     }
     return findings;
   }
 
   private ColumnFinding amongNumbers(long numbers) {
-    String first = texts.getFirst().text();
+    if (numbers * 10 < ValueCounts.rows(texts)) {
+      return ColumnFinding.hazard(
+          "Numbers among text in " + profiled.rowsOf(numbers) + ", which no quoted value equals");
+    }
     return ColumnFinding.hazard(
-        room ->
-            numbers * 10 < ValueCounts.rows(texts)
-                ? "Numbers among text in "
-                    + profiled.rowsOf(numbers)
-                    + ", which no quoted value equals"
-                : "Text among numbers in "
-                    + profiled.rowsOf(ValueCounts.rows(texts))
-                    + ", such as "
-                    + ColumnFinding.examples(texts, 3, room)
-                    + (Numeral.isPlain(first)
-                        ? ": it sorts after every number"
-                        : ": arithmetic reads "
-                            + (texts.size() == 1 || room == 1 ? "it" : "the first")
-                            + " as "
-                            + Numeral.reading(first)));
+        room -> "Text among numbers in " + profiled.suchAs(texts, 3, room) + effect(room));
+  }
+
+  private String effect(int room) {
+    String first = texts.getFirst().text();
+    String which = texts.size() == 1 || room == 1 ? "it" : "the first";
+    return Numeral.isPlain(first)
+        ? ": it sorts after every number"
+        : ": arithmetic reads " + which + " as " + Numeral.reading(first);
   }
 
   private Optional<ColumnFinding> numerals(Dialect dialect) {
@@ -70,7 +66,7 @@ record TextColumnProfile(
     long all = ValueCounts.rows(texts);
     long others = 0;
     long missing = 0;
-    for (ValueCounts.ValueCount entry : texts) {
+    for (ValueCount entry : texts) {
       if (Spelling.isPlaceholder(entry.text())) {
         missing += entry.rows();
       } else if (Numeral.isCode(entry.text()) || Numeral.meant(entry.value()).isEmpty()) {
@@ -81,7 +77,7 @@ record TextColumnProfile(
       }
     }
     List<DecimalMark> marks = DecimalMark.fitting(values());
-    List<ValueCounts.ValueCount> unreadable =
+    List<ValueCount> unreadable =
         texts.stream()
             .filter(entry -> !Spelling.isPlaceholder(entry.text()))
             .filter(
@@ -90,43 +86,30 @@ record TextColumnProfile(
                         || Numeral.meant(entry.value(), marks).stream()
                             .noneMatch(meant -> meant == Numeral.read(entry.text())))
             .toList();
+    String finding = "Numbers stored as text: CAST them to sort or compare";
+    String cast =
+        dialect.has(Trait.COERCES_TEXT) ? ". CAST misreads " : ". CAST fails on or misreads ";
     return Optional.of(
-        ColumnFinding.hazard(
-            room ->
-                "Numbers stored as text: CAST them to sort or compare"
-                    + (unreadable.isEmpty()
-                        ? ""
-                        : ". "
-                            + (dialect.has(Trait.COERCES_TEXT)
-                                ? "CAST misreads "
-                                : "CAST fails on or misreads ")
-                            + profiled.rowsOf(ValueCounts.rows(unreadable))
-                            + ", such as "
-                            + ColumnFinding.examples(unreadable, 2, room))));
+        unreadable.isEmpty()
+            ? ColumnFinding.hazard(finding)
+            : ColumnFinding.hazard(room -> finding + cast + profiled.suchAs(unreadable, 2, room)));
   }
 
   private List<Value> values() {
-    return texts.stream().map(ValueCounts.ValueCount::value).toList();
+    return texts.stream().map(ValueCount::value).toList();
   }
 
   /** Nothing where the point is plainly the decimal mark. */
-  private Optional<ColumnFinding> decimalMark() {
+  private Optional<String> decimalMark() {
     List<DecimalMark> marks = DecimalMark.fitting(values());
-    Optional<String> text =
-        marks.isEmpty()
-            ? Optional.of(
-                "Mixed decimal marks, such as %s and %s"
-                    .formatted(notReadWith(DecimalMark.COMMA), notReadWith(DecimalMark.POINT)))
-            : marks.getFirst() == DecimalMark.COMMA
-                ? Optional.of(
-                    "The decimal mark is a comma, as in " + notReadWith(DecimalMark.POINT))
-                : DecimalMark.inDoubt(values())
-                    .map(
-                        value ->
-                            "The mark in "
-                                + Words.of(value)
-                                + " may be decimal or group thousands");
-    return text.map(words -> ColumnFinding.hazard(_ -> words));
+    if (marks.isEmpty()) {
+      String examples = notReadWith(DecimalMark.COMMA) + " and " + notReadWith(DecimalMark.POINT);
+      return Optional.of("Mixed decimal marks, such as " + examples);
+    }
+    return marks.getFirst() == DecimalMark.COMMA
+        ? Optional.of("The decimal mark is a comma, as in " + notReadWith(DecimalMark.POINT))
+        : DecimalMark.inDoubt(values())
+            .map(value -> "The mark in " + Words.of(value) + " may be decimal or group thousands");
   }
 
   private String notReadWith(DecimalMark mark) {
@@ -138,9 +121,9 @@ record TextColumnProfile(
   }
 
   private Optional<ColumnFinding> spellings() {
-    Map<String, List<ValueCounts.ValueCount>> byWord = new LinkedHashMap<>();
-    List<ValueCounts.ValueCount> padded = new ArrayList<>();
-    for (ValueCounts.ValueCount entry : texts) {
+    Map<String, List<ValueCount>> byWord = new LinkedHashMap<>();
+    List<ValueCount> padded = new ArrayList<>();
+    for (ValueCount entry : texts) {
       if (entry.text().length() <= MAX_LABEL_LENGTH && !entry.text().isBlank()) {
         byWord.computeIfAbsent(Spelling.plain(entry.text()), _ -> new ArrayList<>(1)).add(entry);
         if (Spelling.isPadded(entry.text())) {
@@ -148,39 +131,25 @@ record TextColumnProfile(
         }
       }
     }
-    List<List<ValueCounts.ValueCount>> sets =
-        byWord.values().stream().filter(set -> set.size() > 1).toList();
+    List<List<ValueCount>> sets = byWord.values().stream().filter(set -> set.size() > 1).toList();
     if (sets.isEmpty()) {
-      return padded.isEmpty()
-          ? Optional.empty()
-          : Optional.of(
-              ColumnFinding.hazard(
-                  room ->
-                      "Stray spaces in "
-                          + profiled.rowsOf(ValueCounts.rows(padded))
-                          + ", such as "
-                          + ColumnFinding.examples(padded, 1, room)));
+      ColumnFinding spaces =
+          ColumnFinding.hazard(room -> "Stray spaces in " + profiled.suchAs(padded, 1, room));
+      return padded.isEmpty() ? Optional.empty() : Optional.of(spaces);
     }
     String remedy =
-        Spelling.trimUnites(
-                sets.stream().flatMap(List::stream).map(ValueCounts.ValueCount::text).toList())
+        Spelling.trimUnites(sets.stream().flatMap(List::stream).map(ValueCount::text).toList())
             ? "Use lower(trim(" + name + "))"
             : "lower(trim()) may not unite them all";
     return Optional.of(
         ColumnFinding.hazard(
-            room ->
-                "Variants by case or spacing: "
-                    + Wording.some(
-                        sets.stream()
-                            .map(
-                                set ->
-                                    set.stream()
-                                        .limit(2L + room)
-                                        .map(entry -> ColumnFinding.example(entry.value(), room))
-                                        .collect(joining(" / ")))
-                            .toList(),
-                        (room + 1) / 2)
-                    + ". "
-                    + remedy));
+            room -> "Variants by case or spacing: " + listed(sets, room) + ". " + remedy));
+  }
+
+  private static String listed(List<List<ValueCount>> sets, int room) {
+    Function<ValueCount, String> shown = entry -> ColumnFinding.example(entry.value(), room);
+    Stream<String> each =
+        sets.stream().map(set -> set.stream().limit(2L + room).map(shown).collect(joining(" / ")));
+    return Wording.some(each.toList(), (room + 1) / 2);
   }
 }

@@ -79,33 +79,26 @@ final class SearchFilter {
   private String test(Column column, String value) {
     boolean large =
         column.family() == TypeFamily.BINARY || column.family() == TypeFamily.UNDECLARED;
+    boolean single = column.family() == TypeFamily.SINGLE_FLOAT;
+    Fragment equals = large ? Fragment.LARGE_EQUALS_NUMBER : Fragment.EQUALS_NUMBER;
     Optional<String> equalsNumber =
         number
-            .map(
-                digits ->
-                    column.family() == TypeFamily.SINGLE_FLOAT
-                        ? dialect.sql(Fragment.CAST_SINGLE_FLOAT, digits)
-                        : digits)
-            .map(
-                digits ->
-                    dialect.sql(
-                        large ? Fragment.LARGE_EQUALS_NUMBER : Fragment.EQUALS_NUMBER,
-                        value,
-                        digits));
+            .map(digits -> single ? dialect.sql(Fragment.CAST_SINGLE_FLOAT, digits) : digits)
+            .map(digits -> dialect.sql(equals, value, digits));
     if (holdsOnlyNumbers(column)) {
       return equalsNumber.orElseThrow();
     }
-    return dialect.sql(large ? Fragment.IS_TEXT : Fragment.IS_SMALL_TEXT, value)
-        + fixedPart.map(part -> " AND " + dialect.sql(Fragment.CONTAINS, value, part)).orElse("")
-        + " AND ("
-        + pattern
-            .map(like -> dialect.sql(Fragment.LIKE_ANY_ASCII_CASE, value, like) + " ESCAPE '!' OR ")
-            .orElse("")
-        + dialect.sql(Fragment.IS_NOT_ASCII, value)
-        + equalsNumber
-            .filter(_ -> dialect.has(Trait.DYNAMIC_TYPING))
-            .map(or -> ") OR (" + or)
-            .orElse("")
-        + ")";
+    StringBuilder test =
+        new StringBuilder(dialect.sql(large ? Fragment.IS_TEXT : Fragment.IS_SMALL_TEXT, value));
+    fixedPart.ifPresent(part -> test.append(" AND " + dialect.sql(Fragment.CONTAINS, value, part)));
+    test.append(" AND (");
+    pattern
+        .map(like -> dialect.sql(Fragment.LIKE_ANY_ASCII_CASE, value, like))
+        .ifPresent(like -> test.append(like + " ESCAPE '!' OR "));
+    test.append(dialect.sql(Fragment.IS_NOT_ASCII, value));
+    if (dialect.has(Trait.DYNAMIC_TYPING)) {
+      equalsNumber.ifPresent(or -> test.append(") OR (" + or));
+    }
+    return test + ")";
   }
 }

@@ -49,14 +49,12 @@ final class FromClause {
               : join.getUsingColumns().stream()
                   .map(column -> markers.key(column.getColumnName()))
                   .toList();
-      shared.forEach(
-          name ->
-              left.stream()
-                  .filter(relation -> relation.columns().contains(name))
-                  .findFirst()
-                  .ifPresent(
-                      relation ->
-                          equate(relation.field(name, markers), right.field(name, markers))));
+      for (String name : shared) {
+        left.stream()
+            .filter(relation -> relation.columns().contains(name))
+            .findFirst()
+            .ifPresent(other -> equate(other.field(name, markers), right.field(name, markers)));
+      }
     }
     // SQLite lets ON name a table further right, so all of them are known by now.
     StringBuilder sql = new StringBuilder(first.toString());

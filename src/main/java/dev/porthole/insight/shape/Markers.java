@@ -91,7 +91,7 @@ public final class Markers {
   /** The same as a query to run, with its texts bound. */
   public Query query(String text, Map<String, String> tables) {
     List<Value> values = new ArrayList<>();
-    Map<Literal, String> placeholders = new IdentityHashMap<>();
+    var placeholders = new IdentityHashMap<Literal, String>();
     Function<Literal, String> bind =
         literal -> {
           values.add(literal.value());

@@ -96,41 +96,29 @@ final class NameResolver {
             ? List.of()
             : item.getWithItemList().stream().map(SelectItem::toString).toList();
     String self = markers.nest(name);
+    var tables = scope.commonTables();
     if (mayRecur) {
-      scope
-          .commonTables()
-          .put(markers.key(name), new Relation.Content(self, List.of(), null, List.of()));
+      tables.put(markers.key(name), new Relation.Content(self, List.of(), null, List.of()));
     }
     List<Block> blocks = select(item.getSelect(), scope);
     String body = item.getSelect().toString();
     boolean recurs = blocks.stream().anyMatch(block -> block.from().contains(self));
     Relation.Content content = derived(body, blocks, columns.stream().map(markers::key).toList());
-    scope
-        .commonTables()
-        .put(
-            markers.key(name),
-            new Relation.Content(
-                recurs
-                    ? named("RECURSIVE ", name, columns, body)
-                    : columns.isEmpty()
-                        ? markers.nest(body)
-                        : named("", "porthole_rows", columns, body),
-                content.columns(),
-                null,
-                recurs ? List.of() : content.blocks()));
+    String sql =
+        recurs
+            ? named("RECURSIVE ", name, columns, body)
+            : columns.isEmpty() ? markers.nest(body) : named("", "porthole_rows", columns, body);
+    List<Block> parts = recurs ? List.of() : content.blocks();
+    tables.put(markers.key(name), new Relation.Content(sql, content.columns(), null, parts));
   }
 
   private String named(String mode, String name, List<String> columns, String body) {
     return markers.nest(
-        "(WITH "
-            + mode
-            + name
-            + (columns.isEmpty() ? "" : "(" + String.join(", ", columns) + ")")
-            + " AS "
-            + body
-            + " SELECT * FROM "
-            + name
-            + ")");
+        "(WITH %s AS %s SELECT * FROM %s)"
+            .formatted(
+                mode + name + (columns.isEmpty() ? "" : "(" + String.join(", ", columns) + ")"),
+                body,
+                name));
   }
 
   /** The rows of some blocks, under their own column names except where others are given. */
@@ -151,22 +139,20 @@ final class NameResolver {
         schema.isEmpty() || schema.equals(session.dialect().sql(Fragment.DEFAULT_SCHEMA));
     return (schema.isEmpty() ? Optional.<Table>empty() : session.table(schema + "." + name))
         .or(() -> usual ? session.table(name) : Optional.empty())
-        .map(
-            table -> {
-              Relation.Content content = stored.get(table.name());
-              if (content == null) {
-                List<String> columns =
-                    table.columnNames().stream().map(markers::catalogKey).toList();
-                content =
-                    view(table, columns)
-                        .orElseGet(
-                            () ->
-                                new Relation.Content(
-                                    markers.table(table), columns, table, List.of()));
-                stored.put(table.name(), content);
-              }
-              return content;
-            });
+        .map(this::content);
+  }
+
+  private Relation.Content content(Table table) {
+    Relation.Content content = stored.get(table.name());
+    if (content == null) {
+      List<String> columns = table.columnNames().stream().map(markers::catalogKey).toList();
+      content =
+          view(table, columns)
+              .orElseGet(
+                  () -> new Relation.Content(markers.table(table), columns, table, List.of()));
+      stored.put(table.name(), content);
+    }
+    return content;
   }
 
   /** A query runs into the hazards of the views that it reads. */

@@ -55,21 +55,18 @@ record NameScope(
       column.setColumnName(markers.nest("(" + output.get().sql() + ")"));
       return output.get();
     }
-    return enclosing(sql, qualifier, name, markers)
-        .map(Term.class::cast)
-        .or(() -> unlisted().map(relation -> new Term.Field(sql, relation, name)))
-        .or(
-            () ->
-                markers
-                    .doubleQuoted(column.getColumnName())
-                    .map(
-                        text -> {
-                          String literal = markers.literal(text);
-                          column.setColumnName(markers.nest(literal));
-                          return new Term.Constant(
-                              literal, markers.mentioned(new Value.Text(text)));
-                        }))
-        .orElseGet(() -> new Term.Call(sql, "", List.of()));
+    Optional<Term.Field> outer =
+        enclosing(sql, qualifier, name, markers)
+            .or(() -> unlisted().map(relation -> new Term.Field(sql, relation, name)));
+    if (outer.isPresent()) {
+      return outer.get();
+    }
+    if (markers.doubleQuoted(column.getColumnName()).orElse(null) instanceof String text) {
+      String literal = markers.literal(text);
+      column.setColumnName(markers.nest(literal));
+      return new Term.Constant(literal, markers.mentioned(new Value.Text(text)));
+    }
+    return new Term.Call(sql, "", List.of());
   }
 
   /** A column of this block, which of two in a USING join is the left one. */

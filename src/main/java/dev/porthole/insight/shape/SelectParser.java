@@ -48,7 +48,7 @@ final class SelectParser {
   private final Map<String, Integer> numbers = new HashMap<>();
 
   /** One marker for each, so that an expression still equals its copy in GROUP BY. */
-  private final Map<Value, String> boundTexts = new IdentityHashMap<>();
+  private final IdentityHashMap<Value, String> boundTexts = new IdentityHashMap<>();
 
   private int lastNumber;
   private int next;

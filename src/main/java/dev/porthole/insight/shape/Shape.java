@@ -11,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import net.sf.jsqlparser.parser.TokenMgrException;
 
 /** Every call and operator that has a part in a query's result, with the rows that it works on. */
@@ -69,21 +70,14 @@ public final class Shape {
     for (Block.Link link : block.links()) {
       if (!link.marker().isEmpty()) {
         // With the condition gone, a test for rows that found no partner would hide them all.
-        visit(
-            new Site(
-                    block,
-                    link.condition(),
-                    block.filters(),
-                    block.from().replace(link.marker(), "1 = 1"))
-                .without(guard -> guard.is("is null")));
+        String from = block.from().replace(link.marker(), "1 = 1");
+        Site site = new Site(block, link.condition(), block.filters(), from);
+        visit(site.without(guard -> guard.is("is null")));
       }
     }
-    block
-        .groups()
-        .forEach(
-            key ->
-                visit(
-                    Site.in(block, new Term.Call("GROUP BY " + key.sql(), "group", List.of(key)))));
+    for (Term key : block.groups()) {
+      visit(Site.in(block, new Term.Call("GROUP BY " + key.sql(), "group", List.of(key))));
+    }
     block.afterwards().forEach(term -> visit(Site.in(block, term)));
     block.relations().forEach(relation -> relation.blocks().forEach(this::enter));
   }
@@ -107,16 +101,10 @@ public final class Shape {
         // Whoever tests for NULL or a pattern, or has another way to fall back on, expects odd
         // values.
         boolean tests = call.is("is null", "is not null", "typeof", "rlike", "not rlike");
+        Predicate<Term> derived =
+            part -> part instanceof Term.Call && !part.fields().isEmpty() && !part.spansRows();
         boolean fallsBack =
-            call.is("coalesce", "ifnull")
-                && call.arguments().stream()
-                        .filter(
-                            part ->
-                                part instanceof Term.Call
-                                    && !part.fields().isEmpty()
-                                    && !part.spansRows())
-                        .count()
-                    > 1;
+            call.is("coalesce", "ifnull") && call.arguments().stream().filter(derived).count() > 1;
         if (!tests && !fallsBack) {
           parts.forEach(this::visit);
         }

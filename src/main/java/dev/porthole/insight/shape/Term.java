@@ -90,24 +90,16 @@ public sealed interface Term {
    * Whether it depends on other rows too, as an aggregate or a window does, and so suits no WHERE.
    */
   default boolean spansRows() {
-    return contains(
-        term ->
-            term instanceof Call call
-                && switch (call.name()) {
-                  case "min", "max" -> call.arguments().size() == 1;
-                  case "count",
-                      "sum",
-                      "avg",
-                      "total",
-                      "group_concat",
-                      "string_agg",
-                      "array_agg",
-                      "bool_or",
-                      "bool_and",
-                      "over" ->
-                      true;
-                  default -> false;
-                });
+    return contains(term -> term instanceof Call call && isAggregate(call));
+  }
+
+  private static boolean isAggregate(Call call) {
+    return switch (call.name()) {
+      case "min", "max" -> call.arguments().size() == 1;
+      case "count", "sum", "avg", "total", "bool_or", "bool_and", "over" -> true;
+      case "group_concat", "string_agg", "array_agg" -> true;
+      default -> false;
+    };
   }
 
   /** The stored column whose values these are, unchanged. */

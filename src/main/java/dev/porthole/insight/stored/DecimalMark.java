@@ -24,21 +24,11 @@ public enum DecimalMark {
 
   DecimalMark(char mark, char grouping) {
     // A group has three digits, or in India two before the last. No grouped number starts with 0.
-    String whole =
-        "\\d*|[1-9]\\d{0,2}(?<gap>["
-            + grouping
-            + "'’\\h])(?:(?:\\d{3}\\k<gap>)*|(?:\\d\\d\\k<gap>)+)\\d{3}";
-    pattern =
-        Pattern.compile(
-            "\\h*(?<open>\\()?\\h*(?<sign>-)?\\h*"
-                + UNIT
-                + "?\\h*(?<late>-)?(?=[.,]?\\d)(?<whole>"
-                + whole
-                + ")(?:["
-                + mark
-                + "](?<fraction>\\d+))?\\h*(?:"
-                + UNIT
-                + "|%)?\\h*(?<close>\\))?\\h*");
+    String groups = "(?:(?:\\d{3}\\k<gap>)*|(?:\\d\\d\\k<gap>)+)\\d{3}";
+    String whole = "\\d*|[1-9]\\d{0,2}(?<gap>[" + grouping + "'’\\h])" + groups;
+    String before = "\\h*(?<open>\\()?\\h*(?<sign>-)?\\h*" + UNIT + "?\\h*(?<late>-)?";
+    String digits = "(?=[.,]?\\d)(?<whole>" + whole + ")(?:[" + mark + "](?<fraction>\\d+))?";
+    pattern = Pattern.compile(before + digits + "\\h*(?:" + UNIT + "|%)?\\h*(?<close>\\))?\\h*");
   }
 
   /** The marks with which all the numerals among these can be read: none if they are mixed. */

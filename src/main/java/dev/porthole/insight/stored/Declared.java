@@ -66,16 +66,13 @@ public final class Declared {
 
   /** The primary key, then the other unique sets of plain columns. */
   public static List<List<String>> keys(Table table) {
-    return Stream.concat(
-            Stream.of(table.primaryKey()),
-            table.indexes().stream()
-                // Index.columns stops at an expression, and so would claim too much.
-                .filter(
-                    index ->
-                        index.unique()
-                            && !index.partial()
-                            && index.columns().size() == index.definition().split(",", -1).length)
-                .map(Index::columns))
+    Stream<List<String>> unique =
+        table.indexes().stream()
+            .filter(index -> index.unique() && !index.partial())
+            // Index.columns stops at an expression, and so would claim too much.
+            .filter(index -> index.columns().size() == index.definition().split(",", -1).length)
+            .map(Index::columns);
+    return Stream.concat(Stream.of(table.primaryKey()), unique)
         .filter(key -> !key.isEmpty())
         .toList();
   }

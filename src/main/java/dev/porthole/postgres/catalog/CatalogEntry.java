@@ -54,19 +54,12 @@ record CatalogEntry(
 
     /** What its definition says besides the type, NOT NULL and the default. */
     List<String> clauses() {
+      String when = identity.equals("a") ? "ALWAYS" : "BY DEFAULT";
+      String stored = generated.equals("s") ? " STORED" : "";
       return Stream.of(
               collation.isEmpty() ? "" : "COLLATE " + collation,
-              identity.isEmpty()
-                  ? ""
-                  : "GENERATED "
-                      + (identity.equals("a") ? "ALWAYS" : "BY DEFAULT")
-                      + " AS IDENTITY",
-              generated.isEmpty()
-                  ? ""
-                  : "GENERATED ALWAYS AS ("
-                      + expression
-                      + ")"
-                      + (generated.equals("s") ? " STORED" : ""))
+              identity.isEmpty() ? "" : "GENERATED " + when + " AS IDENTITY",
+              generated.isEmpty() ? "" : "GENERATED ALWAYS AS (" + expression + ")" + stored)
           .filter(clause -> !clause.isEmpty())
           .toList();
     }

@@ -25,24 +25,11 @@ final class PostgresTableReader {
       String definition = constraint.definition();
       switch (constraint.kind()) {
         case "p" -> primaryKey = constraint.columns();
-        case "u" ->
-            indexes.add(
-                new Index(
-                    "",
-                    true,
-                    false,
-                    constraint.columns(),
-                    definition.substring("UNIQUE ".length()),
-                    ""));
-        case "f" ->
-            foreignKeys.add(
-                new ForeignKey(
-                    constraint.columns(),
-                    constraint.parent(),
-                    constraint.targets(),
-                    (action("DELETE", constraint.onDelete())
-                            + action("UPDATE", constraint.onUpdate()))
-                        .strip()));
+        case "u" -> {
+          String key = definition.substring("UNIQUE ".length());
+          indexes.add(new Index("", true, false, constraint.columns(), key, ""));
+        }
+        case "f" -> foreignKeys.add(foreignKey(constraint));
         default -> traits.add(definition);
       }
     }
@@ -52,11 +39,8 @@ final class PostgresTableReader {
         .forEach(indexes::add);
 
     if (!entry.storage().isEmpty()) {
-      traits.add(
-          entry.storage()
-              + (entry.kind().equals("p")
-                  ? " in " + entry.partitions().size() + " partition(s)"
-                  : ""));
+      String partitions = " in " + entry.partitions().size() + " partition(s)";
+      traits.add(entry.storage() + (entry.kind().equals("p") ? partitions : ""));
     }
     if (entry.rowSecurity()) {
       traits.add("ROW LEVEL SECURITY (the role may see only some rows)");
@@ -84,6 +68,11 @@ final class PostgresTableReader {
       return "the role may not SELECT from it";
     }
     return entry.populated() ? "" : "not filled yet by REFRESH MATERIALIZED VIEW";
+  }
+
+  private static ForeignKey foreignKey(CatalogEntry.Constraint key) {
+    String actions = action("DELETE", key.onDelete()) + action("UPDATE", key.onUpdate());
+    return new ForeignKey(key.columns(), key.parent(), key.targets(), actions.strip());
   }
 
   private static String action(String event, String code) {

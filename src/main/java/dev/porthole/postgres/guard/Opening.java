@@ -49,11 +49,7 @@ public record Opening(
   public void requireOrdinaryRole() {
     if (!power.isEmpty()) {
       throw Failure.blocked(
-          "the role "
-              + role
-              + " "
-              + power
-              + ", so it can reach beyond the data. "
+          "the role %s %s, so it can reach beyond the data. ".formatted(role, power)
               + """
               The owner can accept that with --allow-privileged-role or, better, connect as a reading role:
               CREATE ROLE porthole_reader LOGIN PASSWORD 'choose one';

@@ -119,7 +119,7 @@ public final class Transaction implements AutoCloseable {
     return send(Bound.of(sql, texts), 0, ServerError::account).rows();
   }
 
-  /** The first value of one. */
+  /** The first column of a query's first row. */
   public Value value(String sql, String... texts) {
     return select(sql, texts).getFirst().getFirst();
   }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -67,16 +68,12 @@ record CandidateIndexFinder(PlanNode root, PlanAliases scans) {
 
   /** The first sort that goes by nothing but this table's columns, with their directions. */
   private List<String> sortKey(String alias) {
+    Predicate<String> isColumn =
+        part -> !part.contains("(") && columns(Stream.of(part), alias).size() == 1;
     return root
         .tree()
         .map(node -> node.expressions("Sort Key").toList())
-        .filter(
-            key ->
-                !key.isEmpty()
-                    && key.stream()
-                        .allMatch(
-                            part ->
-                                !part.contains("(") && columns(Stream.of(part), alias).size() == 1))
+        .filter(key -> !key.isEmpty() && key.stream().allMatch(isColumn))
         .findFirst()
         .orElse(List.of())
         .stream()

@@ -14,11 +14,11 @@ import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -165,30 +165,21 @@ public final class Planner {
                 + (filtered ? ", and every row is tested against the filter." : " in full."));
       }
     }
-    root.tree()
-        .filter(node -> node.type().equals("Sort") && node.rows() >= LARGE_SORT)
-        .forEach(
-            sort ->
-                slow.add(
-                    String.format(
-                        Locale.ROOT,
-                        "About %,d rows are sorted by %s.",
-                        sort.rows(),
-                        sort.expressions("Sort Key").collect(joining(", ")))));
-    root.tree()
-        .filter(
-            node ->
-                node.type().equals("Materialize")
-                    && node.rows() >= MANY_ROWS
-                    && node.isLoopedOver())
-        .forEach(
-            kept ->
-                slow.add(
-                    String.format(
-                        Locale.ROOT,
-                        "About %,d rows are gone through again for each outer row. Join on an"
-                            + " equality, and prefer NOT EXISTS to NOT IN.",
-                        kept.rows())));
+    List<PlanNode> nodes = root.tree().toList();
+    for (PlanNode node : nodes) {
+      if (node.type().equals("Sort") && node.rows() >= LARGE_SORT) {
+        String keys = node.expressions("Sort Key").collect(joining(", "));
+        slow.add("About " + Wording.count(node.rows()) + " rows are sorted by " + keys + ".");
+      }
+    }
+    for (PlanNode node : nodes) {
+      if (node.type().equals("Materialize") && node.rows() >= MANY_ROWS && node.isLoopedOver()) {
+        slow.add(
+            "About %s rows are gone through again for each outer row."
+                    .formatted(Wording.count(node.rows()))
+                + " Join on an equality, and prefer NOT EXISTS to NOT IN.");
+      }
+    }
     return List.copyOf(slow);
   }
 }

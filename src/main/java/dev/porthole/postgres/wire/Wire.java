@@ -106,15 +106,10 @@ public final class Wire implements AutoCloseable {
   public Batch send(List<Bound> statements, int rows) {
     Batch batch = new Batch();
     Query query = query(statements);
+    ParameterList list = query.createParameterList();
+    int flags = FLAGS | QueryExecutor.QUERY_FORWARD_CURSOR;
     exchange(
-        () ->
-            executor.execute(
-                query,
-                bind(query.createParameterList(), statements),
-                batch.receiver(),
-                0,
-                rows,
-                FLAGS | QueryExecutor.QUERY_FORWARD_CURSOR));
+        () -> executor.execute(query, bind(list, statements), batch.receiver(), 0, rows, flags));
     return batch;
   }
 
@@ -122,15 +117,9 @@ public final class Wire implements AutoCloseable {
   public List<String> describe(Bound statement) {
     Query query = query(List.of(statement));
     ParameterList list = query.createParameterList();
-    exchange(
-        () ->
-            executor.execute(
-                query,
-                bind(list, List.of(statement)),
-                new Batch().receiver(),
-                0,
-                0,
-                FLAGS | QueryExecutor.QUERY_DESCRIBE_ONLY));
+    int flags = FLAGS | QueryExecutor.QUERY_DESCRIBE_ONLY;
+    var receiver = new Batch().receiver();
+    exchange(() -> executor.execute(query, bind(list, List.of(statement)), receiver, 0, 0, flags));
     return IntStream.of(list.getTypeOIDs()).mapToObj(Integer::toUnsignedString).toList();
   }
 

@@ -55,20 +55,12 @@ public final class Chart {
     String range =
         scale == AxisScale.LABELS && kind != ChartKind.LINE
             ? " by " + xName
-            : ", "
-                + xName
-                + " from "
-                + points.getFirst().label()
-                + " to "
-                + points.getLast().label();
+            : ", %s from %s to %s"
+                .formatted(xName, points.getFirst().label(), points.getLast().label());
+    String name = kind.name().charAt(0) + Names.fold(kind.name().substring(1));
+    String lead = name + " chart of " + Wording.count(points.size(), "row") + range + ".";
     return Cells.oneLine(
-        kind.name().charAt(0)
-            + Names.fold(kind.name().substring(1))
-            + " chart of "
-            + Wording.count(points.size(), "row")
-            + range
-            + "."
-            + IntStream.range(0, series.size()).mapToObj(this::extremes).collect(joining()));
+        lead + IntStream.range(0, series.size()).mapToObj(this::extremes).collect(joining()));
   }
 
   private String extremes(int index) {
@@ -92,12 +84,8 @@ public final class Chart {
   private String extreme(ChartPoint point, int index, List<ChartPoint> drawn) {
     long ties =
         drawn.stream().filter(other -> other.height(index) == point.height(index)).count() - 1;
-    return point.exact(index)
-        + " ("
-        + point.label()
-        + Wording.more(ties)
-        + (kind == ChartKind.PIE ? ", " + share(point.height(0)) : "")
-        + ")";
+    String share = kind == ChartKind.PIE ? ", " + share(point.height(0)) : "";
+    return point.exact(index) + " (" + point.label() + Wording.more(ties) + share + ")";
   }
 
   /** A slice's part of the pie. */

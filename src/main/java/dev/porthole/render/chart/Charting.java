@@ -41,12 +41,12 @@ public final class Charting {
             .toList();
     int most = kind == ChartKind.PIE ? 1 : MAX_SERIES;
     if (columns.size() < 2 || columns.size() > most + 1) {
+      String advice =
+          kind == ChartKind.PIE
+              ? ". A pie needs two: a label, then a number."
+              : ". Select the x axis first, then 1 to " + most + " columns of numbers.";
       throw Failure.invalidArgument(
-          "sql gives "
-              + Wording.count(columns.size(), "column")
-              + (kind == ChartKind.PIE
-                  ? ". A pie needs two: a label, then a number."
-                  : ". Select the x axis first, then 1 to " + most + " columns of numbers."));
+          "sql gives " + Wording.count(columns.size(), "column") + advice);
     }
   }
 
@@ -80,16 +80,13 @@ public final class Charting {
       for (int column = 1; column < row.size(); column++) {
         Value value = row.get(column);
         if (!(value instanceof Value.Null) && !AxisScale.NUMBERS.takes(value)) {
+          String found = "in sql, column " + columns.get(column) + " holds " + quoted(value);
+          String pivot =
+              " For a series per group, give each a column: sum(CASE g WHEN 'a' THEN v END) AS a.";
           throw Failure.invalidArgument(
-              "in sql, column "
-                  + columns.get(column)
-                  + " holds "
-                  + quoted(value)
+              found
                   + ", which is not a number. Select the x axis first, then only numbers."
-                  + (column == 1 && columns.size() == 3
-                      ? " For a series per group, give each a column: sum(v) FILTER (WHERE g = 'a')"
-                          + " AS a."
-                      : ""));
+                  + (column == 1 && columns.size() == 3 ? pivot : ""));
         }
       }
     }
@@ -157,12 +154,11 @@ public final class Charting {
             ? Math.min(mostCategories(), rows.size())
             : rows.size();
     if (more || drawn < rows.size()) {
-      caption =
-          "Only the first "
-              + Wording.count(drawn)
-              + (more
-                  ? " rows are drawn; more exist"
-                  : " of " + Wording.count(rows.size()) + " rows are drawn");
+      String drawnOf =
+          more
+              ? " rows are drawn; more exist"
+              : " of " + Wording.count(rows.size()) + " rows are drawn";
+      caption = "Only the first " + Wording.count(drawn) + drawnOf;
       notes.add(caption + ". Aggregate, or choose rows with ORDER BY and LIMIT.");
     }
     return rows.subList(0, drawn);

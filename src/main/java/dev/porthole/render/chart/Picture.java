@@ -42,11 +42,8 @@ public record Picture(String png, List<String> notes) {
   /** Draws a chart under this title, or under one made of its columns' names. */
   public static Picture of(Chart chart, String title) {
     requireFonts();
-    String heading =
-        Wording.excerpt(
-                title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title,
-                MAX_TITLE_LENGTH)
-            .replaceAll("\\s+", " ");
+    String full = title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title;
+    String heading = Wording.excerpt(full, MAX_TITLE_LENGTH).replaceAll("\\s+", " ");
     boolean legible =
         Stream.of(
                 Stream.of(heading, chart.xName),
@@ -54,16 +51,13 @@ public record Picture(String png, List<String> notes) {
                 chart.points.stream().map(ChartPoint::label))
             .flatMap(Function.identity())
             .allMatch(text -> ChartStyle.TEXT.canDisplayUpTo(text) < 0);
-    return new Picture(
-        encode(
-            layOut(chart, heading)
-                .createBufferedImage(
-                    ChartStyle.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null)),
-        legible
-            ? List.of()
-            : List.of(
-                "Some characters show as boxes, since this machine has no font for them. The Noto"
-                    + " fonts cover most scripts."));
+    var image =
+        layOut(chart, heading)
+            .createBufferedImage(ChartStyle.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null);
+    String boxes =
+        "Some characters show as boxes, since this machine has no font for them. The Noto fonts"
+            + " cover most scripts.";
+    return new Picture(encode(image), legible ? List.of() : List.of(boxes));
   }
 
   private static void requireFonts() {

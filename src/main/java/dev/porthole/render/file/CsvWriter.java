@@ -22,7 +22,7 @@ final class CsvWriter implements RowWriter {
 
   private final Csv csv;
   private final boolean raw;
-  private final UncutValueText whole = new UncutValueText();
+  private final ExportValueFormatter whole = new ExportValueFormatter();
   private final Matcher formula = FORMULA.matcher("");
   private long guarded;
 

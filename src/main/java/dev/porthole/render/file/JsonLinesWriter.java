@@ -12,7 +12,7 @@ import tools.jackson.databind.SerializationFeature;
 final class JsonLinesWriter implements RowWriter {
   private final JsonGenerator generator;
   private final List<String> keys;
-  private final UncutValueText whole = new UncutValueText();
+  private final ExportValueFormatter whole = new ExportValueFormatter();
   private long quoted;
 
   JsonLinesWriter(OutputStream out, List<String> columns) {

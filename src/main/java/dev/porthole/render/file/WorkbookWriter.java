@@ -32,7 +32,7 @@ final class WorkbookWriter implements RowWriter {
   private final Workbook book;
   private final Worksheet sheet;
   private final List<String> columns;
-  private final UncutValueText whole = new UncutValueText();
+  private final ExportValueFormatter whole = new ExportValueFormatter();
 
   private final int[] widths;
   private int row;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** A schema as a Mermaid {@code erDiagram}. */
 public final class Diagram {
@@ -58,29 +59,19 @@ public final class Diagram {
     }
     String name = word(column.name());
     String type = column.type().replaceFirst(" ?\\(.*", "");
-    return word(type.isEmpty() ? "ANY" : type)
-        + " "
-        + name
-        + keys
-        + (name.equals(column.name()) ? "" : " \"" + label(column.name()) + '"');
+    String comment = name.equals(column.name()) ? "" : " \"" + label(column.name()) + '"';
+    return word(type.isEmpty() ? "ANY" : type) + " " + name + keys + comment;
   }
 
   private static String cardinality(Table table, ForeignKey key) {
     Set<String> columns = Set.copyOf(key.columns());
-    boolean required =
-        columns.stream()
-            .allMatch(
-                name ->
-                    table.primaryKey().contains(name)
-                        || table.column(name).filter(Column::notNull).isPresent());
+    Predicate<String> notNull = name -> table.column(name).filter(Column::notNull).isPresent();
+    boolean required = columns.stream().allMatch(notNull.or(table.primaryKey()::contains));
     boolean single =
         columns.equals(Set.copyOf(table.primaryKey()))
             || table.indexes().stream()
-                .anyMatch(
-                    index ->
-                        index.unique()
-                            && !index.partial()
-                            && columns.equals(Set.copyOf(index.columns())));
+                .filter(index -> index.unique() && !index.partial())
+                .anyMatch(index -> columns.equals(Set.copyOf(index.columns())));
     return (required ? "||" : "|o") + "--" + (single ? "o|" : "o{");
   }
 

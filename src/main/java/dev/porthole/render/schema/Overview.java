@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 
 /** Many tables within a budget. A schema that is too large sheds detail, step by step. */
 public final class Overview {
@@ -44,21 +45,13 @@ public final class Overview {
         continue;
       }
       String omitted = detail == wanted ? "" : "Left out to fit: " + detail.omitted() + ".";
+      String folds = omitted + " Tables of one shape are folded.";
+      String cuts = omitted + " Wide tables are cut short, and those of one shape folded.";
       Optional<String> text =
           fitting(entries(tables, detail), detail, omitted)
-              .or(
-                  () ->
-                      fitting(
-                          folded(tables, detail),
-                          detail,
-                          omitted + " Tables of one shape are folded."))
+              .or(() -> fitting(folded(tables, detail), detail, folds))
               // A few very wide tables must not cost all the others their columns.
-              .or(
-                  () ->
-                      fitting(
-                          folded(narrow, detail),
-                          detail,
-                          omitted + " Wide tables are cut short, and those of one shape folded."));
+              .or(() -> fitting(folded(narrow, detail), detail, cuts));
       if (text.isPresent()) {
         return text.get();
       }
@@ -134,17 +127,10 @@ public final class Overview {
         List<String> names =
             family.stream()
                 .map(table -> table.title(Detail.NAMES))
-                .sorted(
-                    Comparator.comparingInt(String::length)
-                        .thenComparing(Comparator.naturalOrder()))
+                .sorted(Comparator.comparingInt(String::length).thenComparing(name -> name))
                 .toList();
-        titles.add(
-            names.getFirst()
-                + " … "
-                + names.getLast()
-                + " ("
-                + Wording.count(names.size(), "table")
-                + ")");
+        String count = Wording.count(names.size(), "table");
+        titles.add(names.getFirst() + " … " + names.getLast() + " (" + count + ")");
       }
     }
     return titles.toString();
@@ -156,26 +142,15 @@ public final class Overview {
 
   private String firstNames() {
     List<String> names = tables.stream().map(table -> table.title(Detail.NAMES)).toList();
+    IntFunction<String> rest =
+        count -> Wording.count(names.size() - count) + " more do not fit." + theRest(count);
+    IntFunction<List<String>> first =
+        count -> List.of(join(names.subList(0, count), Detail.NAMES) + "\n\n" + rest.apply(count));
+    String none = Wording.count(names.size(), "table") + " do not fit." + theRest(0);
     return budget
-        .largest(
-            0,
-            names.size() - 1,
-            count ->
-                List.of(
-                    join(names.subList(0, count), Detail.NAMES)
-                        + "\n\n"
-                        + Wording.count(names.size() - count)
-                        + " more do not fit."
-                        + theRest(count)))
+        .largest(0, names.size() - 1, first)
         .map(List::getFirst)
-        .orElseGet(
-            () ->
-                budget.cut(
-                    Wording.count(names.size(), "table")
-                        + " do not fit."
-                        + theRest(0)
-                        + "\n"
-                        + heading));
+        .orElseGet(() -> budget.cut(none + "\n" + heading));
   }
 
   private String theRest(int example) {

@@ -58,18 +58,14 @@ public final class Mistake {
     List<Token> tokens = Dialect.SQLITE.tokens(sql);
     String reason = missingColumn(error).map(name -> NO_COLUMN + name).orElse(error.reason());
     int at = position(error, reason, tokens);
+    Optional<String> column = after(NO_COLUMN, reason);
+    Optional<String> table = after(NO_TABLE, reason);
     String advice =
         forTypography(tokens)
-            .or(
-                () ->
-                    after(NO_COLUMN, reason)
-                        .flatMap(name -> SqliteDialectHints.forFirstArgument(name, tokens)))
-            .or(() -> after(NO_COLUMN, reason).map(this::forColumn))
-            .or(
-                () ->
-                    after(NO_TABLE, reason)
-                        .flatMap(name -> SqliteDialectHints.forPosition(name, tokens)))
-            .or(() -> after(NO_TABLE, reason).map(this::forTable))
+            .or(() -> column.flatMap(name -> SqliteDialectHints.forFirstArgument(name, tokens)))
+            .or(() -> column.map(this::forColumn))
+            .or(() -> table.flatMap(name -> SqliteDialectHints.forPosition(name, tokens)))
+            .or(() -> table.map(this::forTable))
             .or(() -> after(NO_FUNCTION, reason).map(SqliteDialectHints::forFunction))
             .or(() -> after(AMBIGUOUS, reason).map(this::forAmbiguous))
             .orElseGet(() -> SqliteDialectHints.forMessage(reason, tokens, at));

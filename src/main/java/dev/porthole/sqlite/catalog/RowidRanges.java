@@ -82,15 +82,9 @@ public final class RowidRanges {
     List<Value> probe =
         connection
             .select(
-                "SELECT count(*), max(id) FROM (SELECT "
-                    + rowid
-                    + " AS id FROM "
-                    + table
-                    + " WHERE "
-                    + rowid
-                    + " BETWEEN ? AND ? ORDER BY 1 LIMIT "
-                    + PROBED_ROWS
-                    + ")",
+                "SELECT count(*), max(id) FROM (SELECT %s AS id FROM %s".formatted(rowid, table)
+                    + " WHERE %s BETWEEN ? AND ? ORDER BY 1 LIMIT %s)"
+                        .formatted(rowid, PROBED_ROWS),
                 new Value.Int(range.first()),
                 new Value.Int(range.last()))
             .getFirst();

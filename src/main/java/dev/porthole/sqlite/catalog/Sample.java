@@ -57,18 +57,8 @@ public final class Sample {
     StringJoiner runs = new StringJoiner(" UNION ALL ");
     for (String start : starts) {
       runs.add(
-          "SELECT * FROM (SELECT "
-              + key
-              + from
-              + " WHERE ("
-              + key
-              + ") >= ("
-              + start
-              + ") ORDER BY "
-              + key
-              + " LIMIT "
-              + run
-              + ")");
+          "SELECT * FROM (SELECT %s WHERE (%s) >= (%s) ORDER BY %s LIMIT %s)"
+              .formatted(key + from, key, start, key, run));
     }
     String backwards =
         table.primaryKey().stream().map(name -> Names.quote(name) + " DESC").collect(joining(", "));
@@ -98,15 +88,8 @@ public final class Sample {
       }
       next =
           connection.select(
-              select
-                  + " WHERE ("
-                  + key
-                  + ") >= ("
-                  + starts.getLast()
-                  + ")"
-                  + order
-                  + " OFFSET "
-                  + stride);
+              "%s WHERE (%s) >= (%s)%s OFFSET %s"
+                  .formatted(select, key, starts.getLast(), order, stride));
     }
     return starts;
   }

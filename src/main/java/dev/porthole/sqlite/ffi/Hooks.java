@@ -66,9 +66,8 @@ public final class Hooks {
               }
               // For a DELETE, IGNORE only turns off truncation, which the update hook would not
               // hear of.
-              return access.action() == Access.Action.DELETE && deletesRowByRow.test(access.first())
-                  ? IGNORE
-                  : 0;
+              boolean deletes = access.action() == Access.Action.DELETE;
+              return deletes && deletesRowByRow.test(access.first()) ? IGNORE : 0;
             });
     library.call(NativeFunction.SET_AUTHORIZER, connection, Callbacks.ENTRY, key);
   }
@@ -142,18 +141,10 @@ public final class Hooks {
               return 0;
             });
     try (Arena arena = Arena.ofConfined()) {
-      int code =
-          (int)
-              library.call(
-                  NativeFunction.CREATE_FUNCTION,
-                  connection,
-                  NativeCalls.copy(arena, name),
-                  arity,
-                  ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS,
-                  key,
-                  entry,
-                  0,
-                  0);
+      long text = NativeCalls.copy(arena, name);
+      int flags = ANY_ENCODING | DETERMINISTIC_AND_INNOCUOUS;
+      long[] arguments = {connection, text, arity, flags, key, entry, 0, 0};
+      int code = (int) library.call(NativeFunction.CREATE_FUNCTION, arguments);
       if (code != 0) {
         throw new SqliteException(code, name + "() cannot be defined", -1);
       }

@@ -20,14 +20,12 @@ public final class Faults {
         switch (code) {
           case SqliteException.NOMEM ->
               Failure.tooLarge(
-                  "the query needs more than SQLite's "
-                      + (HEAP_BYTES >> 20)
-                      + " MB of memory. Select fewer or smaller values.");
+                  "the query needs more than SQLite's %s MB of memory. Select fewer or smaller values."
+                      .formatted(HEAP_BYTES >> 20));
           case SqliteException.TOOBIG ->
               Failure.tooLarge(
-                  "a value is over "
-                      + GuardedConnection.LONGEST_VALUE / 1_000_000
-                      + " MB. Select its length() instead, or build a smaller one.");
+                  "a value is over %s MB. Select its length() instead, or build a smaller one."
+                      .formatted(GuardedConnection.LONGEST_VALUE / 1_000_000));
           case SqliteException.BUSY, SqliteException.LOCKED, SqliteException.PROTOCOL ->
               locked(file);
           case SqliteException.CORRUPT ->

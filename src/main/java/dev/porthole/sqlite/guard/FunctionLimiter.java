@@ -109,7 +109,7 @@ final class FunctionLimiter implements AutoCloseable {
     if (calledInStatement.isEmpty()) {
       return false;
     }
-    ShortArguments arguments = new ShortArguments(sql, parameterLength);
+    ConstantArgumentCheck arguments = new ConstantArgumentCheck(sql, parameterLength);
     List<QuadraticFunction> unsound =
         List.copyOf(calledInStatement).stream()
             .filter(
@@ -133,7 +133,7 @@ final class FunctionLimiter implements AutoCloseable {
               + ".sqlite_master WHERE type IN ('view', 'trigger')";
       for (String sql : texts(select, 0)) {
         if (Names.fold(sql).contains(function.sqlName())
-            && !new ShortArguments(sql, 0).inEveryCallOf(function)) {
+            && !new ConstantArgumentCheck(sql, 0).inEveryCallOf(function)) {
           return false;
         }
       }

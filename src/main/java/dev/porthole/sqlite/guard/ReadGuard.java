@@ -126,13 +126,10 @@ public final class ReadGuard implements AutoCloseable {
         (name, visit) -> {
           if (visit.privateWalIndex() == privateWalIndex) {
             // A file would inherit the VFS of :memory:, and be found empty.
-            String uri =
-                visit.uri().matches(".*\\?(.*&)?vfs=.*")
-                    ? visit.uri()
-                    : visit.uri()
-                        + (visit.uri().contains("?") ? "&" : "?")
-                        + "vfs="
-                        + connection.bare().vfs().name();
+            String uri = visit.uri();
+            if (!uri.matches(".*\\?(.*&)?vfs=.*")) {
+              uri += (uri.contains("?") ? "&" : "?") + "vfs=" + connection.bare().vfs().name();
+            }
             try {
               connection.runTrusted("ATTACH ? AS ?", new Value.Text(uri), new Value.Text(name));
             } catch (SqliteException e) {
@@ -254,16 +251,10 @@ public final class ReadGuard implements AutoCloseable {
   }
 
   private List<String> withStandIns(List<String> notes) {
-    return Stream.concat(
-            notes.stream(),
-            connection.standIns().stream()
-                .map(
-                    name ->
-                        "Collation "
-                            + name
-                            + " is not available here, so a stand-in was used. Order and indexed"
-                            + " look-ups on its columns may be off; +column in WHERE or ORDER BY"
-                            + " avoids the index."))
+    String note =
+        "Collation %s is not available here, so a stand-in was used. Order and indexed look-ups on"
+            + " its columns may be off; +column in WHERE or ORDER BY avoids the index.";
+    return Stream.concat(notes.stream(), connection.standIns().stream().map(note::formatted))
         .toList();
   }
 

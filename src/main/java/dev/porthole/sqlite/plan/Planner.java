@@ -144,7 +144,7 @@ public final class Planner {
             new Plan.Advice(
                 candidate.statement(sandbox.nameOf(candidate)),
                 use.detail()
-                    + (sparesSort && advice.isEmpty() ? ", and a sort is spared" : "")
+                    + (sparesSort && advice.isEmpty() ? ", and no sort is needed" : "")
                     + "."
                     + caveat(candidate, use, sizes)));
       }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What is known about amounts: the tables' row counts, ANALYZE's statistics, and samples. */
@@ -103,18 +104,16 @@ final class TableStatistics {
     if (columns.isEmpty() || rows(table) < CostEstimate.MANY_ROWS) {
       return Optional.empty();
     }
+    Predicate<Column> shown = column -> !column.masked();
+    Predicate<Table> showsAll =
+        seen ->
+            seen.columns().stream().filter(shown).map(Column::name).toList().containsAll(columns);
     return sampled.computeIfAbsent(
         Stream.concat(Stream.of(table.name()), columns.stream().sorted()).toList(),
         _ ->
             session
                 .table(table.name())
-                .filter(
-                    seen ->
-                        seen.columns().stream()
-                            .filter(column -> !column.masked())
-                            .map(Column::name)
-                            .toList()
-                            .containsAll(columns))
+                .filter(showsAll)
                 .flatMap(seen -> sample(seen, columns.stream().distinct().toList()))
                 .filter(values -> values > 0 && values <= FEW_VALUES));
   }
@@ -124,33 +123,26 @@ final class TableStatistics {
       return Optional.empty();
     }
     long start = System.nanoTime();
-    Optional<Long> values =
-        session.within(
-            sampleTime,
-            () -> {
-              String distinct =
-                  "SELECT DISTINCT %s FROM %s s"
-                      .formatted(
-                          columns.stream().map(Names::quote).collect(joining(", ")),
-                          session.sample(table, columns, SAMPLE_ROWS));
-              try {
-                return session
-                    .query(new Query("SELECT count(*) FROM (" + distinct + ")"))
-                    .all()
-                    .getFirst()
-                    .getFirst()
-                    .asLong();
-              } catch (Failure e) {
-                // A generated column may fail on some row. The plan stands without the sample.
-                if (e.kind() == Failure.Kind.TIMED_OUT
-                    || e.kind() == Failure.Kind.CANCELLED
-                    || e.kind() == Failure.Kind.UNAVAILABLE) {
-                  throw e;
-                }
-                return 0L;
-              }
-            });
+    Optional<Long> values = session.within(sampleTime, () -> countDistinct(table, columns));
     sampleTime = sampleTime.minusNanos(System.nanoTime() - start);
     return values;
+  }
+
+  private long countDistinct(Table table, List<String> columns) {
+    String listed = columns.stream().map(Names::quote).collect(joining(", "));
+    String rows = session.sample(table, columns, SAMPLE_ROWS);
+    Query count =
+        new Query("SELECT count(*) FROM (SELECT DISTINCT %s FROM %s s)".formatted(listed, rows));
+    try {
+      return session.query(count).all().getFirst().getFirst().asLong();
+    } catch (Failure e) {
+      // A generated column may fail on some row. The plan stands without the sample.
+      if (e.kind() == Failure.Kind.TIMED_OUT
+          || e.kind() == Failure.Kind.CANCELLED
+          || e.kind() == Failure.Kind.UNAVAILABLE) {
+        throw e;
+      }
+      return 0;
+    }
   }
 }

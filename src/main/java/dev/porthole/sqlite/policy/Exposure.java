@@ -27,7 +27,7 @@ public final class Exposure {
   public Exposure(ReadGuard guard, Catalog catalog, Policy policy) {
     this.catalog = catalog;
     this.policy = policy;
-    BytecodeAccess.requireLegible(guard);
+    OpenedTables.requireLegible(guard);
     List<Table> stored = catalog.tables(guard.connection());
     for (Table table : stored) {
       Relation relation = Relation.under(policy, table);
@@ -35,8 +35,8 @@ public final class Exposure {
         relations.put(relation.key(), relation);
       }
     }
-    DerivedTableFinder derivation =
-        new DerivedTableFinder(guard, catalog, policy, stored, relations);
+    DependentObjectFinder derivation =
+        new DependentObjectFinder(guard, catalog, policy, stored, relations);
     List<Relation> derived;
     do {
       derived = relations.values().stream().filter(derivation::mustBeHidden).toList();

@@ -81,14 +81,10 @@ record MaskingView(
 
   private static boolean isAnalyzedAsSmall(
       Relation relation, Catalog catalog, GuardedConnection connection) {
+    String sql =
+        "SELECT max(CAST(stat AS INTEGER)) FROM main.sqlite_stat1 WHERE tbl = ? COLLATE NOCASE";
     return catalog.relation("sqlite_stat1").isPresent()
-        && connection
-                .select(
-                    "SELECT max(CAST(stat AS INTEGER)) FROM main.sqlite_stat1 WHERE tbl = ? COLLATE"
-                        + " NOCASE",
-                    new Value.Text(relation.key()))
-                .getFirst()
-                .getFirst()
+        && connection.select(sql, new Value.Text(relation.key())).getFirst().getFirst()
             instanceof Value.Int rows
         && rows.value() < ASSUMED_ROWS;
   }
@@ -127,7 +123,7 @@ record MaskingView(
   }
 
   /** Whether a program compiled over the quick form could order rows by a protected column. */
-  boolean tells(BytecodeAccess program) {
+  boolean tells(OpenedTables program) {
     return !Collections.disjoint(protectedIndexPages, program.pages())
         || (program.buildsIndex() && automaticIndexCoversTooMuch());
   }
@@ -175,12 +171,9 @@ record MaskingView(
             + (terms.isEmpty() ? "" : " ORDER BY " + terms)
             + FENCE;
     // The planner takes every recursive query to be of one size.
+    String union = "SELECT * FROM (" + rows + ") UNION ALL SELECT * FROM r WHERE 0";
     return header(use)
-        + (sizeDependsOnProtected
-            ? "WITH RECURSIVE r AS (SELECT * FROM ("
-                + rows
-                + ") UNION ALL SELECT * FROM r WHERE 0) SELECT * FROM r"
-            : rows);
+        + (sizeDependsOnProtected ? "WITH RECURSIVE r AS (" + union + ") SELECT * FROM r" : rows);
   }
 
   /** With no key, only rows that look alike may stay in their stored order. */

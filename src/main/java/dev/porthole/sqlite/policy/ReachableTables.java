@@ -108,15 +108,11 @@ record ReachableTables(List<Relation> relations, Mentions mentions, Map<String, 
     if (!view.isProtected()) {
       return columns + " AS " + select;
     }
-    return columns
-        + " AS WITH porthole_view"
-        + columns
-        + " AS ("
-        + select
-        + ") SELECT "
-        + view.columns().stream()
+    String masked =
+        view.columns().stream()
             .map(name -> MaskExpressions.apply(view.protection(name), Names.quote(name)))
-            .collect(joining(", "))
-        + " FROM porthole_view";
+            .collect(joining(", "));
+    return "%s AS WITH porthole_view%s AS (%s) SELECT %s FROM porthole_view"
+        .formatted(columns, columns, select, masked);
   }
 }

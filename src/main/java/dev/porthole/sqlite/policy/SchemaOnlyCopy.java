@@ -86,7 +86,7 @@ final class SchemaOnlyCopy {
         outline(
             real, scope, each -> Stream.of(bare(true, each.table(), each.columns().stream())))) {
       UnaryOperator<String> rewrite =
-          select -> ExplicitColumns.rewrite(schemaCopy.connection(), keys, select);
+          select -> StarExpansion.rewrite(schemaCopy.connection(), keys, select);
       Map<String, String> views =
           scope.replaced().stream()
               .filter(Relation::isView)
@@ -95,7 +95,7 @@ final class SchemaOnlyCopy {
           new ReachableTables(scope.relations(), scope.mentions(), views),
           use.accesses(),
           use.query().withSql(rewrite.apply(sql)),
-          ExplicitColumns.headings(schemaCopy.connection(), sql));
+          StarExpansion.headings(schemaCopy.connection(), sql));
     }
   }
 

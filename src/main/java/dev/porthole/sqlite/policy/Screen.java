@@ -150,11 +150,11 @@ public final class Screen {
    * Creates the masking views, with an optimization fence wherever a plan would order rows by a
    * protected column.
    */
-  private BytecodeAccess standIn(ColumnUsage use) {
+  private OpenedTables standIn(ColumnUsage use) {
     ReachableTables scope = use.scope();
     // Otherwise a bound value could change the plan after it was checked.
     guard.connection().bare().configure(STABLE_PLANS, scope.isProtected());
-    // Behind a fence, pseudonyms are made once and can be indexed; before it, once for each pair.
+    // A materialized view hashes each value once. Otherwise a join hashes it for each pair of rows.
     List<Relation> sought = SchemaOnlyCopy.soughtByPseudonym(guard.connection(), use);
     Map<String, String> views = new LinkedHashMap<>();
     List<MaskingView> tables = new ArrayList<>();
@@ -176,14 +176,14 @@ public final class Screen {
             quick.contains(maskingView) ? maskingView.quick(use) : maskingView.fenced(use));
       }
       guard.replaceTemporaryViews(views);
-      BytecodeAccess program = BytecodeAccess.of(guard, use.query(), exposure::tables);
+      OpenedTables program = OpenedTables.of(guard, use.query(), exposure::tables);
       if (!quick.removeIf(maskingView -> maskingView.tells(program))) {
         return program;
       }
     }
   }
 
-  private boolean opensOnlyVisible(BytecodeAccess program, ReachableTables scope) {
+  private boolean opensOnlyVisible(OpenedTables program, ReachableTables scope) {
     Catalog catalog = exposure.catalog();
     Set<Long> pages = new HashSet<>();
     for (Relation relation : scope.relations()) {
@@ -209,9 +209,9 @@ public final class Screen {
             .filter(word -> Pragmas.describesStructure(word.substring("pragma_".length())))
             .map(name -> name + "(1)");
     try (ReadGuard small = twinFor(query)) {
-      if (!BytecodeAccess.of(small, query, exposure::tables)
+      if (!OpenedTables.of(small, query, exposure::tables)
           .opensOnly(
-              Set.of(BytecodeAccess.SCHEMA_PAGE, -BytecodeAccess.SCHEMA_PAGE),
+              Set.of(OpenedTables.SCHEMA_PAGE, -OpenedTables.SCHEMA_PAGE),
               Stream.concat(pragmas, tableFunctions(mentions)),
               small)) {
         throw Failure.blocked(

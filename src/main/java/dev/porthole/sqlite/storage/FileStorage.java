@@ -16,7 +16,7 @@ public final class FileStorage implements Storage {
   private final Supplier<Library> library;
   private final Path path;
   private final boolean processWrites;
-  private final CheckpointPause checkpointPause = new CheckpointPause();
+  private final WalReadThrottle checkpointPause = new WalReadThrottle();
 
   /**
    * Touches nothing until the first visit.

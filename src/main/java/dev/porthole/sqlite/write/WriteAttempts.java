@@ -162,12 +162,10 @@ final class WriteAttempts {
     write.approve(done.total());
     if (done.uncounted().isPresent() && write.expectRows().isEmpty() && !write.dryRun()) {
       throw Failure.blocked(
-          "this may change many rows of the virtual table "
-              + done.uncounted().get()
-              + ", which cannot be counted. Nothing was saved. If that is meant, repeat the call"
-              + " with expect_rows="
-              + done.total()
-              + ".");
+          "this may change many rows of the virtual table %s, which cannot be counted."
+                  .formatted(done.uncounted().get())
+              + " Nothing was saved. If that is meant, repeat the call with expect_rows=%s."
+                  .formatted(done.total()));
     }
   }
 }

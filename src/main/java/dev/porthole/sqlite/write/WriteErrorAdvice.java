@@ -98,19 +98,16 @@ record WriteErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   /** A table that the statement does not name can be missed by a foreign key. */
   private Optional<String> referringTo(String parent) {
     Set<String> named = named();
-    return named.contains(Names.fold(parent))
-        ? Optional.empty()
-        : tables.get().stream()
-            .filter(table -> named.contains(Names.fold(table.name())))
-            .filter(
-                table ->
-                    table.foreignKeys().stream().anyMatch(key -> Names.same(key.table(), parent)))
-            .findFirst()
-            .map(
-                table ->
-                    "A foreign key of "
-                        + table.name()
-                        + " refers to it. The owner must create that table or mend the key.");
+    if (named.contains(Names.fold(parent))) {
+      return Optional.empty();
+    }
+    String advice = " refers to it. The owner must create that table or mend the key.";
+    return tables.get().stream()
+        .filter(table -> named.contains(Names.fold(table.name())))
+        .filter(
+            table -> table.foreignKeys().stream().anyMatch(key -> Names.same(key.table(), parent)))
+        .findFirst()
+        .map(table -> "A foreign key of " + table.name() + advice);
   }
 
   private Set<String> named() {

@@ -80,14 +80,11 @@ final class WriteLockLimit {
 
   /** For a write that was stopped past its number of rows, and could not be counted to its end. */
   Failure refusal(Write write, String advice) {
+    String limit =
+        maxRows + (write.expectRows().isPresent() ? " (expect_rows)" : " (--confirm-above)");
     return Failure.blocked(
-        "this changes at least "
-            + rows
-            + " rows, more than "
-            + maxRows
-            + (write.expectRows().isPresent() ? " (expect_rows)" : " (--confirm-above)")
-            + ", so it was stopped. Nothing was saved. Change fewer rows at a time, or "
-            + advice
-            + " and pass expect_rows.");
+        "this changes at least %s rows, more than %s, so it was stopped.".formatted(rows, limit)
+            + " Nothing was saved. Change fewer rows at a time, or %s and pass expect_rows."
+                .formatted(advice));
   }
 }

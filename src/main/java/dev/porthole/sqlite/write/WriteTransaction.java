@@ -26,7 +26,7 @@ final class WriteTransaction implements AutoCloseable {
   WriteTransaction(GuardedConnection connection, String label) {
     this.connection = connection;
     this.label = label;
-    // An index that was kept in a stand-in's order would be corrupt to its owner.
+    // Updating an index with a substitute collation would corrupt it for the application.
     connection.bare().hooks().onCollationNeeded(_ -> {});
     connection.enforce(new ReadRules());
   }

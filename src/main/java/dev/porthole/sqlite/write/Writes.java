@@ -30,25 +30,20 @@ public final class Writes {
   public Written run(Storage storage, Write write, Deadline deadline) {
     WriteExecution.WriteResult done =
         new WriteAttempts(library.get(), storage, write, deadline).run();
-    return written(
-        done,
-        !write.dryRun(),
-        !write.dryRun() && done.outcome() instanceof Recorder.Kept(Change change)
-            ? history.add(storage, change)
-            : null);
+    boolean saved = !write.dryRun();
+    if (saved && done.outcome() instanceof Recorder.Kept(Change change)) {
+      return written(done, saved, history.add(storage, change));
+    }
+    return written(done, saved, null);
   }
 
   private static Written written(
       WriteExecution.WriteResult done, boolean saved, @Nullable String changeId) {
     List<String> notes = new ArrayList<>(done.notes());
-    done.uncounted()
-        .ifPresent(
-            table ->
-                notes.add(
-                    "total_rows lacks the rows of "
-                        + table
-                        + ", which cannot be counted"
-                        + (saved ? "." : "; saving this needs expect_rows.")));
+    if (done.uncounted().orElse(null) instanceof String table) {
+      String end = saved ? "." : "; saving this needs expect_rows.";
+      notes.add("total_rows lacks the rows of " + table + ", which cannot be counted" + end);
+    }
     if (done.outcome() instanceof Recorder.Lost(String reason)) {
       notes.add("This cannot be undone: " + reason + ".");
     }
@@ -69,15 +64,9 @@ public final class Writes {
             List<Tally> tallies =
                 new Reversal(transaction.connection(), catalog, change, deadline).apply();
             long total = Tally.total(tallies);
+            List<String> notes = tallies.size() > 1 ? List.of(Tally.summary(tallies)) : List.of();
             Written written =
-                new Written(
-                    true,
-                    total,
-                    total,
-                    null,
-                    Tally.examples(tallies),
-                    null,
-                    tallies.size() > 1 ? List.of(Tally.summary(tallies)) : List.of());
+                new Written(true, total, total, null, Tally.examples(tallies), null, notes);
             transaction.commit();
             history.remove(changeId);
             return written;

@@ -61,15 +61,9 @@ public final class Arguments {
       }
     }
     List<String> names = definition.parameters().stream().map(Parameter::name).toList();
-    throw Failure.invalidArgument(
-        definition.name()
-            + " has no argument "
-            + Wording.start(name, 100)
-            + "."
-            + NearNames.suggestion(name, names)
-            + (names.isEmpty()
-                ? " It takes none."
-                : " It takes " + String.join(", ", names) + "."));
+    String unknown = definition.name() + " has no argument " + Wording.start(name, 100) + ".";
+    String takes = " It takes " + (names.isEmpty() ? "none" : String.join(", ", names)) + ".";
+    throw Failure.invalidArgument(unknown + NearNames.suggestion(name, names) + takes);
   }
 
   public boolean has(String name) {
@@ -98,18 +92,14 @@ public final class Arguments {
     if (text(name).isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        choices.stream()
-            .filter(choice -> choice.name().equalsIgnoreCase(text(name)))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    wrong(
-                        name,
-                        "one of "
-                            + choices.stream()
-                                .map(choice -> Names.fold(choice.name()))
-                                .collect(joining(", ")))));
+    for (E choice : choices) {
+      if (choice.name().equalsIgnoreCase(text(name))) {
+        return Optional.of(choice);
+      }
+    }
+    throw wrong(
+        name,
+        choices.stream().map(Enum::name).map(Names::fold).collect(joining(", ", "one of ", "")));
   }
 
   /** A whole number no lower than the given one. One beyond a long is lowered to the largest. */

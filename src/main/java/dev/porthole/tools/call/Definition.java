@@ -51,17 +51,10 @@ public record Definition(
     for (Parameter parameter : parameters) {
       properties.put(parameter.name(), parameter.schema());
       if (parameter.listsAliases()) {
-        parameter
-            .aliases()
-            .forEach(
-                alias ->
-                    properties.put(
-                        alias,
-                        Map.of(
-                            "type",
-                            parameter.type(),
-                            "description",
-                            "The same as " + parameter.name() + ".")));
+        String same = "The same as " + parameter.name() + ".";
+        for (String alias : parameter.aliases()) {
+          properties.put(alias, Map.of("type", parameter.type(), "description", same));
+        }
       } else if (parameter.isRequired()) {
         required.add(parameter.name());
       }

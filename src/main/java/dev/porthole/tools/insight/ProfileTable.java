@@ -22,6 +22,7 @@ import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What a table's data is really like, with its hazards and undeclared joins. */
@@ -83,25 +84,17 @@ public final class ProfileTable implements Tool {
 
   /** A name may come quoted, and several may come as one text with commas. */
   private static Stream<Column> named(Table table, String name, Dialect dialect) {
-    Optional<Column> column =
-        table
-            .column(name)
-            .or(
-                () ->
-                    table.column(
-                        dialect.tokens(name).stream().map(Token::name).collect(joining())));
-    if (column.isEmpty() && name.contains(",")) {
+    Supplier<String> unquoted =
+        () -> dialect.tokens(name).stream().map(Token::name).collect(joining());
+    Optional<Column> column = table.column(name).or(() -> table.column(unquoted.get()));
+    if (column.isPresent()) {
+      return column.stream();
+    }
+    if (name.contains(",")) {
       return Stream.of(name.split(",", -1)).flatMap(part -> named(table, part.strip(), dialect));
     }
-    String near = column.isPresent() ? "" : NearNames.suggestion(name, table.columnNames());
-    return Stream.of(
-        column.orElseThrow(
-            () ->
-                Failure.notFound(
-                    table.name()
-                        + " has no column \""
-                        + Wording.start(name, 100)
-                        + "\"."
-                        + (near.isEmpty() ? " See describe_table." : near))));
+    String near = NearNames.suggestion(name, table.columnNames());
+    String unknown = table.name() + " has no column \"" + Wording.start(name, 100) + "\".";
+    throw Failure.notFound(unknown + (near.isEmpty() ? " See describe_table." : near));
   }
 }

@@ -13,6 +13,7 @@ import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -73,19 +74,12 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     boolean counted =
         place.spellings().size() > 1
             && place.spellings().stream().anyMatch(each -> each.rows() > 1);
-    return place.table()
-        + "."
-        + place.column()
-        + (place.complete() ? ", " : ", at least ")
-        + Wording.count(place.rows(), "row")
-        + ": "
-        + place.spellings().stream()
-            .map(
-                each ->
-                    literal(each.value())
-                        + (counted ? " (" + Wording.count(each.rows()) + ")" : ""))
-            .collect(joining(", "))
-        + (place.others() ? ", and others" : "");
+    StringJoiner values = new StringJoiner(", ", ": ", place.others() ? ", and others" : "");
+    for (var each : place.spellings()) {
+      values.add(literal(each.value()) + (counted ? " (" + Wording.count(each.rows()) + ")" : ""));
+    }
+    String rows = (place.complete() ? ", " : ", at least ") + Wording.count(place.rows(), "row");
+    return place.table() + "." + place.column() + rows + values;
   }
 
   private static String literal(Value value) {
@@ -99,11 +93,8 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
   private String coverage(int most) {
     List<String> lines = new ArrayList<>();
     int done = read.size() - findings.unfinished().size() - findings.unreadable().size();
-    lines.add(
-        "Searched the values of "
-            + (done < read.size() ? Wording.count(done) + " of " : "")
-            + Wording.count(read.size(), "table")
-            + ".");
+    String part = done < read.size() ? Wording.count(done) + " of " : "";
+    lines.add("Searched the values of " + part + Wording.count(read.size(), "table") + ".");
     if (!findings.unfinished().isEmpty()) {
       lines.add(
           "Note: Time ran out (--timeout) before the end of "
@@ -113,11 +104,10 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     }
     if (!findings.unreadable().isEmpty()) {
       List<String> reasons = new ArrayList<>();
-      findings
-          .unreadable()
-          .forEach(
-              (table, reason) ->
-                  reasons.add(table + " (" + reason.replaceFirst("(?s)\\.( .*)?$", "") + ")"));
+      for (var each : findings.unreadable().entrySet()) {
+        reasons.add(
+            each.getKey() + " (" + each.getValue().replaceFirst("(?s)\\.( .*)?$", "") + ")");
+      }
       lines.add("Note: Could not read " + some(reasons, most) + ".");
     }
     if (read.stream().flatMap(table -> table.columns().stream()).anyMatch(Column::masked)) {

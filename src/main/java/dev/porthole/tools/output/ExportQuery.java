@@ -61,17 +61,12 @@ public record ExportQuery(Pager pager) implements Tool {
           call.read(session -> write(call, session, target.format(), atomicFile, progress));
       long bytes = atomicFile.publish(call.deadline());
       call.trace().rows(written.rows());
-      return Answer.of(
-          "Wrote "
-              + Wording.count(written.rows(), "row")
+      String shape =
+          Wording.count(written.rows(), "row")
               + " of "
-              + Wording.count(written.columns(), "column")
-              + " to "
-              + target.file()
-              + " ("
-              + Wording.count(bytes, "byte")
-              + ")."
-              + Format.notes(written.notes()));
+              + Wording.count(written.columns(), "column");
+      String file = target.file() + " (" + Wording.count(bytes, "byte") + ")";
+      return Answer.of("Wrote " + shape + " to " + file + "." + Format.notes(written.notes()));
     } catch (IOException e) {
       throw unwritable(target, e);
     } catch (UncheckedIOException | JacksonIOException e) {

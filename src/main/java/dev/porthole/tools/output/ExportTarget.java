@@ -18,34 +18,20 @@ record ExportTarget(Path file, FileFormat format) {
 
   /** Judges the name as the system will resolve it, links and {@code ..} included. */
   static ExportTarget of(Path folder, String name) {
-    FileFormat format =
-        FileFormat.of(name)
-            .orElseThrow(
-                () ->
-                    Failure.invalidArgument(
-                        "file must end in .csv, .jsonl or .xlsx, which chooses the format."));
+    String endings = "file must end in .csv, .jsonl or .xlsx, which chooses the format.";
+    FileFormat format = FileFormat.of(name).orElseThrow(() -> Failure.invalidArgument(endings));
     Path wanted = resolve(folder, name);
-    Path root =
-        UserPaths.real(folder)
-            .filter(Files::isDirectory)
-            .orElseThrow(
-                () ->
-                    Failure.unavailable(
-                        "the export folder " + folder + " is missing. Create it again."));
-    Path parent =
-        UserPaths.real(requireNonNull(wanted.getParent()))
-            .filter(real -> real.startsWith(root) && !name.startsWith("~/"))
-            .orElseThrow(
-                () ->
-                    Failure.blocked(
-                        "file leads out of the export folder "
-                            + folder
-                            + ". Give a plain name, such as result.csv."));
+    Path root = UserPaths.real(folder).orElse(null);
+    if (root == null || !Files.isDirectory(root)) {
+      throw Failure.unavailable("the export folder " + folder + " is missing. Create it again.");
+    }
+    Path parent = UserPaths.real(requireNonNull(wanted.getParent())).orElse(null);
+    String advice = ". Give a plain name, such as result.csv.";
+    if (parent == null || !parent.startsWith(root) || name.startsWith("~/")) {
+      throw Failure.blocked("file leads out of the export folder " + folder + advice);
+    }
     if (!Files.isDirectory(parent)) {
-      throw Failure.invalidArgument(
-          "file names a folder that does not exist: "
-              + parent
-              + ". Give a plain name, such as result.csv.");
+      throw Failure.invalidArgument("file names a folder that does not exist: " + parent + advice);
     }
     Path file = parent.resolve(wanted.getFileName());
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {

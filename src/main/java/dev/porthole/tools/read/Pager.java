@@ -21,16 +21,12 @@ public final class Pager {
     Limits limits = call.limits();
     int rows = limits.rows(call.arguments().integer(Parameter.LIMIT, 1), defaultRows);
     long offset = call.arguments().integer(Parameter.OFFSET, 0).orElse(0);
+    int maxChars = limits.cellCharacters();
+    int budget = limits.budget().characters();
     Page page =
         call.read(
             session -> {
-              Page read =
-                  Page.read(
-                      () -> session.query(query),
-                      offset,
-                      rows,
-                      limits.cellCharacters(),
-                      limits.budget().characters());
+              Page read = Page.read(() -> session.query(query), offset, rows, maxChars, budget);
               return read.noting(hazards(call, session, query, read.rows()));
             });
     call.trace().rows(page.rows().size());

@@ -14,6 +14,7 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,24 +24,17 @@ import java.util.stream.Stream;
 public record SavedQueryTool(SavedQuery saved, Pager pager) implements Tool {
   @Override
   public Definition definition() {
-    Stream<Parameter> own =
-        saved.inputs().stream()
-            .map(
-                input -> {
-                  Parameter parameter =
-                      Parameter.placeholder(
-                          input.name(), Names.fold(input.type().name()), input.description());
-                  return input.usual() == null ? parameter.required() : parameter;
-                });
-    Stream<Parameter> paging =
-        Stream.of(Parameter.LIMIT, Parameter.OFFSET)
-            .filter(parameter -> !isInput(parameter.name()));
+    List<Parameter> parameters = new ArrayList<>();
+    for (var input : saved.inputs()) {
+      Parameter parameter =
+          Parameter.placeholder(input.name(), Names.fold(input.type().name()), input.description());
+      parameters.add(input.usual() == null ? parameter.required() : parameter);
+    }
+    Stream.of(Parameter.LIMIT, Parameter.OFFSET)
+        .filter(parameter -> !isInput(parameter.name()))
+        .forEach(parameters::add);
     return new Definition(
-        saved.name(),
-        saved.description(),
-        Definition.Effect.READS,
-        true,
-        Stream.concat(own, paging).toList());
+        saved.name(), saved.description(), Definition.Effect.READS, true, List.copyOf(parameters));
   }
 
   @Override

@@ -25,17 +25,12 @@ final class SchemaHeading {
     Source source = call.source();
     long views = tables.stream().filter(table -> table.kind() == Table.Kind.VIEW).count();
     StringJoiner lines = new StringJoiner("\n");
-    lines.add(
-        session.engine()
-            + ", database "
-            + source.name()
-            + ": "
-            + Wording.count(tables.size() - views, "table")
-            + (views == 0 ? "" : ", " + Wording.count(views, "view"))
-            + "."
-            + (call.switches().writes() && call.sources().isReadOnly(source)
-                ? " It is read-only."
-                : ""));
+    String counts =
+        Wording.count(tables.size() - views, "table")
+            + (views == 0 ? "" : ", " + Wording.count(views, "view"));
+    boolean readOnly = call.switches().writes() && call.sources().isReadOnly(source);
+    String heading = session.engine() + ", database " + source.name() + ": " + counts + ".";
+    lines.add(heading + (readOnly ? " It is read-only." : ""));
     if (withNotes && !source.words().description().isEmpty()) {
       lines.add(source.words().description());
     }
@@ -49,12 +44,7 @@ final class SchemaHeading {
     String others =
         sources.configured().stream()
             .filter(source -> !source.equals(call.source()))
-            .map(
-                source ->
-                    source.name()
-                        + (source.words().description().isEmpty()
-                            ? ""
-                            : " (" + source.words().description() + ")"))
+            .map(source -> described(source.name(), source.words().description()))
             .collect(joining(", "));
     AllowedFolders.Found found = sources.allowed().look();
     String files =
@@ -71,5 +61,9 @@ final class SchemaHeading {
                 + folders
                 + " can be named by its path."
             : "");
+  }
+
+  private static String described(String name, String description) {
+    return description.isEmpty() ? name : name + " (" + description + ")";
   }
 }

@@ -26,6 +26,7 @@ import dev.porthole.tools.call.Tool;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The schema as a whole or one table of it, under three names that differ in how much they say. */
@@ -77,31 +78,24 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   }
 
   private Answer describe(Call call, String wanted, String elsewhere) {
-    return Answer.of(
-        call.<String>read(
-            session -> {
-              List<Table> all = call.source().tables(session);
-              if (wanted.isEmpty()) {
-                return overview(
-                    call,
-                    session,
-                    all,
-                    SchemaHeading.of(call, session, all, introduces) + elsewhere);
-              }
-              Wildcard pattern = new Wildcard(wanted);
-              List<Table> matching =
-                  pattern.isLiteral() || session.table(wanted).isPresent()
-                      ? List.of()
-                      : all.stream().filter(table -> pattern.matches(table.name())).toList();
-              return matching.isEmpty()
-                  ? sheet(call, session, call.source().table(session, wanted), all)
-                  : overview(
-                      call,
-                      session,
-                      matching,
-                      "%s of %s tables and views match."
-                          .formatted(Wording.count(matching.size()), Wording.count(all.size())));
-            }));
+    return Answer.of(call.<String>read(session -> describe(call, session, wanted, elsewhere)));
+  }
+
+  private String describe(Call call, Session session, String wanted, String elsewhere) {
+    List<Table> all = call.source().tables(session);
+    if (wanted.isEmpty()) {
+      String heading = SchemaHeading.of(call, session, all, introduces);
+      return overview(call, session, all, heading + elsewhere);
+    }
+    Wildcard pattern = new Wildcard(wanted);
+    List<Table> matching =
+        pattern.isLiteral() || session.table(wanted).isPresent()
+            ? List.of()
+            : all.stream().filter(table -> pattern.matches(table.name())).toList();
+    String share = Wording.count(matching.size()) + " of " + Wording.count(all.size());
+    return matching.isEmpty()
+        ? sheet(call, session, call.source().table(session, wanted), all)
+        : overview(call, session, matching, share + " tables and views match.");
   }
 
   private String overview(Call call, Session session, List<Table> found, String heading) {
@@ -154,18 +148,15 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   private static String sampleText(Page page, Budget budget) {
     String notes =
         page.notes().stream().map(note -> "Note: " + Cells.oneLine(note) + "\n").collect(joining());
-    return page.rows().isEmpty()
-        ? notes
-        : budget
-            .largest(
-                1,
-                page.rows().size(),
-                count ->
-                    List.of(
-                        "Sample rows:\n"
-                            + Format.table(page.columns(), page.rows().subList(0, count))
-                            + notes))
-            .map(List::getFirst)
-            .orElse("No sample: a row is too wide. Select some columns.");
+    if (page.rows().isEmpty()) {
+      return notes;
+    }
+    IntFunction<String> table =
+        count -> Format.table(page.columns(), page.rows().subList(0, count));
+    return budget
+        .largest(
+            1, page.rows().size(), rows -> List.of("Sample rows:\n" + table.apply(rows) + notes))
+        .map(List::getFirst)
+        .orElse("No sample: a row is too wide. Select some columns.");
   }
 }

@@ -6,6 +6,7 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.call.Call;
@@ -58,7 +59,7 @@ record InsertRecordTool(WriteRunner writer) implements Tool {
         });
     String row =
         columns.isEmpty()
-            ? " DEFAULT VALUES"
+            ? " " + dialect.sql(Fragment.DEFAULT_ROW)
             : " (" + dialect.quoteAll(columns) + ")" + placeholders;
     return writer.write(
         call, new Query("INSERT INTO " + table.sqlName() + row, values, Map.of()), false);

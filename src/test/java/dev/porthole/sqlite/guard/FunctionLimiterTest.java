@@ -121,7 +121,7 @@ class FunctionLimiterTest {
           """)
   void onlyShortConstantsLeaveAFunctionUnbounded(String function, String sql, boolean isShort) {
     assertThat(
-            new ShortArguments(sql, 10)
+            new ConstantArgumentCheck(sql, 10)
                 .inEveryCallOf(QuadraticFunction.named(function).orElseThrow()))
         .isEqualTo(isShort);
   }

@@ -55,7 +55,7 @@ class PlannerTest {
 
             The planner used these in a trial; nothing was created:
             CREATE INDEX orders_person_placed ON orders(person, placed);
-              -- SEARCH o USING COVERING INDEX orders_person_placed (person=?), and a sort is spared.\
+              -- SEARCH o USING COVERING INDEX orders_person_placed (person=?), and no sort is needed.\
             """);
     assertThat(harness.fingerprint()).isEqualTo(before);
   }

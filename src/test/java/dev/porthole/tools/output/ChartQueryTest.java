@@ -103,7 +103,7 @@ class ChartQueryTest {
           pie   | SELECT 'a', 1, 2                 | needs two
           bar   | SELECT 'a', '$1,299' AS amt      | amt holds '$1,299'
           bar   | SELECT 'a', x'00'                | not a number
-          line  | SELECT 1, 'paid', 2              | FILTER
+          line  | SELECT 1, 'paid', 2              | CASE g WHEN
           line  | SELECT 1, 2 WHERE 0              | no rows
           line  | SELECT 1, NULL                   | only NULL
           pie   | VALUES ('a', 2), ('b', -1)       | kind=bar

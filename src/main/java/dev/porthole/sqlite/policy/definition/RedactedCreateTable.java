@@ -28,15 +28,10 @@ final class RedactedCreateTable {
         .filter(index -> index.ddl().isEmpty())
         .forEach(index -> items.add("UNIQUE " + index.definition()));
     for (ForeignKey key : table.foreignKeys()) {
-      items.add(
-          ("FOREIGN KEY "
-                  + Dialect.SQLITE.list(key.columns())
-                  + " REFERENCES "
-                  + Dialect.SQLITE.spell(key.table())
-                  + (key.targets().isEmpty() ? "" : Dialect.SQLITE.list(key.targets()))
-                  + " "
-                  + key.actions())
-              .strip());
+      String from = "FOREIGN KEY " + Dialect.SQLITE.list(key.columns());
+      String to = " REFERENCES " + Dialect.SQLITE.spell(key.table());
+      String targets = key.targets().isEmpty() ? "" : Dialect.SQLITE.list(key.targets());
+      items.add((from + to + targets + " " + key.actions()).strip());
     }
     startingWith(table.traits(), "check").forEach(items::add);
 

@@ -137,14 +137,12 @@ public final class Redaction {
       return text;
     }
     String phrase = phrase(text);
-    Mentions words =
-        Mentions.in(text)
-            .and(List.of(BETWEEN_WORDS.split(text, -1)))
-            .and(
-                longNames.entrySet().stream()
-                    .filter(names -> phrase.contains(names.getKey()))
-                    .flatMap(names -> names.getValue().stream())
-                    .toList());
+    List<String> phrased =
+        longNames.entrySet().stream()
+            .filter(names -> phrase.contains(names.getKey()))
+            .flatMap(names -> names.getValue().stream())
+            .toList();
+    Mentions words = Mentions.in(text).and(List.of(BETWEEN_WORDS.split(text, -1))).and(phrased);
     Stream<Relation> about =
         Stream.concat(
             Stream.of(subject),

@@ -26,18 +26,15 @@ public final class Row {
     List<Cell> cells = new ArrayList<>(values.size());
     for (NativeValue value : values) {
       int type = value.type();
-      cells.add(
-          new Cell(
-              type,
-              switch (type) {
-                case NativeValue.INTEGER ->
-                    ByteBuffer.allocate(Long.BYTES).putLong(0, value.integer());
-                case NativeValue.FLOAT ->
-                    ByteBuffer.allocate(Double.BYTES).putDouble(0, value.real());
-                case NativeValue.TEXT -> value.utf8();
-                case NativeValue.BLOB -> value.blob();
-                default -> ByteBuffer.allocate(0);
-              }));
+      ByteBuffer content =
+          switch (type) {
+            case NativeValue.INTEGER -> ByteBuffer.allocate(Long.BYTES).putLong(0, value.integer());
+            case NativeValue.FLOAT -> ByteBuffer.allocate(Double.BYTES).putDouble(0, value.real());
+            case NativeValue.TEXT -> value.utf8();
+            case NativeValue.BLOB -> value.blob();
+            default -> ByteBuffer.allocate(0);
+          };
+      cells.add(new Cell(type, content));
     }
     return pack(cells);
   }

@@ -42,11 +42,9 @@ public final class StoredRows implements AutoCloseable {
             positions,
             _ ->
                 prepare(
-                    "SELECT "
-                        + layout.list("", positions)
-                        + " FROM "
-                        + layout.sqlName()
-                        + layout.whereKey()));
+                    "SELECT %s FROM %s%s"
+                        .formatted(
+                            layout.list("", positions), layout.sqlName(), layout.whereKey())));
     try {
       key.bind(select, 1);
       return select.step() ? Optional.of(Row.of(select)) : Optional.empty();
@@ -76,11 +74,8 @@ public final class StoredRows implements AutoCloseable {
             changed,
             _ ->
                 prepare(
-                    "UPDATE OR ABORT "
-                        + layout.sqlName()
-                        + " SET ("
-                        + layout.list("", changed)
-                        + ") = "
+                    "UPDATE OR ABORT %s SET (%s) = "
+                            .formatted(layout.sqlName(), layout.list("", changed))
                         + placeholders(changed.size())
                         + layout.whereKey()));
     from.pick(layout.key()).bind(update, to.pick(changed).bind(update, 1));

@@ -180,22 +180,12 @@ final class ForeignKeyCheck {
   /** The parent's columns stand on the left, so that their collations decide, as for the key. */
   private static String childrenOf(ForeignKeyLink link, Layout child, int values) {
     String targets = tuple("p.", link.key().targets());
-    return "SELECT "
-        + (child.key().isEmpty() ? "1" : child.list("c.", child.key()))
-        + " FROM main."
-        + Names.quote(link.key().table())
-        + " p JOIN "
-        + child.sqlName()
-        + " c ON "
-        + targets
-        + " = "
-        + tuple("c.", link.key().columns())
-        + " WHERE "
-        + targets
-        + " IN (VALUES "
-        + String.join(
-            ", ", Collections.nCopies(values, StoredRows.placeholders(link.key().targets().size())))
-        + ")";
+    String key = child.key().isEmpty() ? "1" : child.list("c.", child.key());
+    String join = "main." + Names.quote(link.key().table()) + " p JOIN " + child.sqlName() + " c";
+    String row = StoredRows.placeholders(link.key().targets().size());
+    String rows = String.join(", ", Collections.nCopies(values, row));
+    return "SELECT %s FROM %s ON %s = %s WHERE %s IN (VALUES %s)"
+        .formatted(key, join, targets, tuple("c.", link.key().columns()), targets, rows);
   }
 
   /** A key with a NULL in it refers to nothing. */

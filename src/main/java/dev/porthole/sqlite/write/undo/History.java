@@ -45,16 +45,13 @@ public final class History {
               .map(Map.Entry::getKey)
               .limit(3)
               .toList();
+      String kept = "the latest " + MAX_CHANGES + " (" + (MAX_BYTES >> 20) + " MB).";
       throw Failure.notFound(
-          "there is no change \""
-              + Wording.start(id, 40)
-              + "\" to undo. A change can be undone once, and is kept only while the server runs"
-              + " and it is among the latest "
-              + MAX_CHANGES
-              + " ("
-              + (MAX_BYTES >> 20)
-              + " MB)."
-              + (latest.isEmpty() ? "" : " Latest first: " + String.join(", ", latest) + "."));
+          "there is no change \"%s\" to undo.".formatted(Wording.start(id, 40))
+              + " A change can be undone once, and is kept only while the server runs and it is"
+              + " among "
+              + kept
+              + Wording.listing(" Latest first: ", latest, ""));
     }
     if (!same(saved.storage(), storage)) {
       throw Failure.notFound(

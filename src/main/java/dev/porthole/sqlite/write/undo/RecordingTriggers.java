@@ -34,11 +34,8 @@ record RecordingTriggers(GuardedConnection connection, Layout layout, String fun
   /** Creates them, with a look-up for each condition under which REPLACE deletes a row. */
   void create(List<String> conflicts) {
     String another =
-        " AND ("
-            + layout.list("", layout.key())
-            + ") IS NOT ("
-            + layout.list("OLD.", layout.key())
-            + ")";
+        " AND (%s) IS NOT (%s)"
+            .formatted(layout.list("", layout.key()), layout.list("OLD.", layout.key()));
     create("BEFORE INSERT", lookUps(conflicts, ""));
     create(
         "BEFORE UPDATE",
@@ -71,13 +68,7 @@ record RecordingTriggers(GuardedConnection connection, Layout layout, String fun
         .map(
             conflict ->
                 report(Event.MAY_BE_REPLACED, "")
-                    + " FROM "
-                    + layout.sqlName()
-                    + alias
-                    + " WHERE "
-                    + conflict
-                    + further
-                    + ";")
+                    + " FROM %s WHERE %s;".formatted(layout.sqlName() + alias, conflict + further))
         .collect(joining());
   }
 }

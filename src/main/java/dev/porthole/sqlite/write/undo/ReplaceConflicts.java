@@ -119,15 +119,8 @@ final class ReplaceConflicts {
         String expression =
             sql.substring(term.getFirst().start(), term.get(term.size() - (ordered ? 2 : 1)).end());
         condition.add(
-            "("
-                + expression
-                + ")"
-                + equals
-                + "(SELECT "
-                + expression
-                + " FROM "
-                + newRow(layout, term)
-                + ")");
+            "(%s)%s(SELECT %s FROM %s)"
+                .formatted(expression, equals, expression, newRow(layout, term)));
       }
     }
     tokens.stream()

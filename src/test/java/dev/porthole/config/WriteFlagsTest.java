@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-class WriteAccessTest {
+class WriteFlagsTest {
   @RegisterExtension final Harness harness = new Harness();
 
   /** What a server with these options really saves. */

@@ -20,13 +20,13 @@ import java.util.stream.Stream;
  * @param modules the virtual tables, by their address on this connection
  * @param buildsIndex whether it makes an automatic index
  */
-record BytecodeAccess(Set<Long> pages, Set<String> modules, boolean buildsIndex) {
+record OpenedTables(Set<Long> pages, Set<String> modules, boolean buildsIndex) {
   /** The root page of a database's schema table. */
   static final long SCHEMA_PAGE = 1;
 
   private static final int NAME_LENGTH = 100;
 
-  static BytecodeAccess of(ReadGuard guard, Query query, Supplier<List<Table>> tables) {
+  static OpenedTables of(ReadGuard guard, Query query, Supplier<List<Table>> tables) {
     Set<Long> pages = new HashSet<>();
     Set<String> modules = new HashSet<>();
     boolean buildsIndex = false;
@@ -42,7 +42,7 @@ record BytecodeAccess(Set<Long> pages, Set<String> modules, boolean buildsIndex)
         }
       }
     }
-    return new BytecodeAccess(pages, modules, buildsIndex);
+    return new OpenedTables(pages, modules, buildsIndex);
   }
 
   /** Bytecode is no stable interface. Should it change, nothing may pass for harmless. */

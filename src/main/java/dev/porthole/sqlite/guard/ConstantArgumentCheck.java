@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Tells from SQL text whether a function is only ever given a short constant to look for. */
-final class ShortArguments {
+final class ConstantArgumentCheck {
 
   private static final Set<String> SHORT_RESULTS = Set.of("lower", "upper", "char");
 
@@ -21,7 +21,7 @@ final class ShortArguments {
    *
    * @param parameterLength that of the longest value which may be bound
    */
-  ShortArguments(String sql, int parameterLength) {
+  ConstantArgumentCheck(String sql, int parameterLength) {
     this.tokens = Dialect.SQLITE.tokens(sql);
     this.parameterLength = parameterLength;
   }

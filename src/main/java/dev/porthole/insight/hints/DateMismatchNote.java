@@ -1,7 +1,5 @@
 package dev.porthole.insight.hints;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Value;
 import dev.porthole.insight.evidence.Seen;
 import dev.porthole.insight.evidence.Witnesses;
@@ -11,17 +9,22 @@ import dev.porthole.insight.stored.Notation;
 import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Trait;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The note on dates that were found in another notation than a query assumes, with the fix. */
-record DateFormatNote(HintContext context, Term subject, Seen seen) {
+record DateMismatchNote(HintContext context, Term subject, Seen seen) {
   /** The dates at a site that meet a condition. */
   static Seen among(HintContext context, Site site, UnaryOperator<String> condition) {
     return context
         .witnesses()
         .find(site, condition, Witnesses.By.LENGTH)
         .where(value -> Notation.of(value).isPresent());
+  }
+
+  static Seen notIn(Notation notation, HintContext context, Site site) {
+    return among(context, site, term -> unlike(context, term, notation));
   }
 
   /** SQL that is true of the values in other notations, and false of most in this one. */
@@ -42,18 +45,8 @@ record DateFormatNote(HintContext context, Term subject, Seen seen) {
     String label = found.label(seen.where(found::describes).values());
     String kind =
         found.isEpoch() || found == Notation.JULIAN ? label : "dates written with " + label;
-    return Optional.of(
-        context.note(
-            "date",
-            subject,
-            context.holds(subject)
-                + kind
-                + ", "
-                + seen.suchAs()
-                + ", "
-                + effect
-                + ". "
-                + fix(found, label, wanted)));
+    String finding = String.join(", ", context.holds(subject) + kind, seen.suchAs(), effect);
+    return context.note("date", subject, finding + ". " + fix(found, label, wanted));
   }
 
   private String fix(Notation found, String label, Notation wanted) {
@@ -79,29 +72,21 @@ record DateFormatNote(HintContext context, Term subject, Seen seen) {
     boolean fixedWidth =
         !label.contains(" ")
             && seen.values().stream().allMatch(value -> value.asText().matches(digits));
+    boolean timed = seen.values().stream().anyMatch(value -> value.asText().contains(" "));
     return fixedWidth && found != Notation.UNPADDED && found != Notation.COMPACT
-        ? "Use "
-            + rearranged(
-                term, label, seen.values().stream().anyMatch(value -> value.asText().contains(" ")))
+        ? "Use " + rearranged(term, label, timed)
         : "Convert those to YYYY-MM-DD first";
   }
 
-  private static String rearranged(String term, String label, boolean timed) {
-    String parts =
+  private String rearranged(String term, String label, boolean timed) {
+    BinaryOperator<String> join = (left, right) -> context.sql(Fragment.CONCATENATE, left, right);
+    String date =
         Stream.of("YYYY", "MM", "DD")
-            .map(
-                part ->
-                    "substr(" + term + "," + (label.indexOf(part) + 1) + "," + part.length() + ")")
-            .collect(joining("||'-'||"));
-    return "CASE WHEN "
-        + term
-        + " LIKE '"
-        + label.replaceAll("[DMY]", "_")
-        + "%' THEN "
-        + parts
-        + (timed ? "||substr(" + term + ",11)" : "")
-        + " ELSE "
-        + term
-        + " END";
+            .map(part -> "substr(%s,%s,%s)".formatted(term, label.indexOf(part) + 1, part.length()))
+            .reduce((left, right) -> join.apply(join.apply(left, "'-'"), right))
+            .orElseThrow();
+    String whole = timed ? join.apply(date, "substr(" + term + ",11)") : date;
+    return "CASE WHEN %s LIKE '%s%%' THEN %s ELSE %s END"
+        .formatted(term, label.replaceAll("[DMY]", "_"), whole, term);
   }
 }

@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Values as text with nothing cut, and a record of those that text cannot hold as they are. */
-final class UncutValueText {
+final class ExportValueFormatter {
   private boolean blobs;
   private long repaired;
 

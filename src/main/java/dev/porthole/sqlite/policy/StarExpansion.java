@@ -26,7 +26,7 @@ import java.util.function.IntPredicate;
  * rowid column of a masking view. Names come from a schema-only copy. The reading of the SQL is
  * only a guess, so the result is used only if SQLite compiles it to the same program.
  */
-final class ExplicitColumns {
+final class StarExpansion {
   private static final Set<String> AFTER_FROM =
       Set.of(
           "where", "group", "having", "window", "order", "limit", "union", "except", "intersect");
@@ -44,7 +44,7 @@ final class ExplicitColumns {
   /** New text by the index of the token that it replaces. */
   private final NavigableMap<Integer, String> edits = new TreeMap<>();
 
-  private ExplicitColumns(GuardedConnection schemaCopy, Set<String> tables, String sql) {
+  private StarExpansion(GuardedConnection schemaCopy, Set<String> tables, String sql) {
     this.schemaCopy = schemaCopy;
     this.tables = tables;
     this.sql = sql;
@@ -58,7 +58,7 @@ final class ExplicitColumns {
    */
   static String rewrite(GuardedConnection schemaCopy, Set<String> tables, String sql) {
     try {
-      String rewritten = new ExplicitColumns(schemaCopy, tables, sql).rewritten();
+      String rewritten = new StarExpansion(schemaCopy, tables, sql).rewritten();
       return program(schemaCopy, rewritten).equals(program(schemaCopy, sql)) ? rewritten : sql;
     } catch (SqliteException e) {
       if (e.code() != SqliteException.ERROR) {

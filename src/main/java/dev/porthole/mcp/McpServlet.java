@@ -34,21 +34,21 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** The SDK's servlet, which knows only the current revision, made to serve the older ones too. */
-final class HttpEndpoint extends HttpServlet {
+final class McpServlet extends HttpServlet {
   static final int MAX_BATCH_SIZE = 32;
 
   private final McpRequestManager server;
   private final HttpServletMcpTransport sdk;
 
-  HttpEndpoint(McpRequestManager server) {
+  McpServlet(McpRequestManager server) {
     this.server = new CancelOnDisconnect(server);
     this.sdk =
         HttpServletMcpTransport.builder(new EventStreamFallback(this.server))
             .jsonMapper(SdkServer.JSON)
             .keepAliveInterval(EventStreamFallback.PULSE)
-            // The gate has judged Host and Origin.
+            // Host and Origin were validated before this servlet.
             .httpHeaderValidator(_ -> {})
-            .contextExtractor(HttpEndpoint::context)
+            .contextExtractor(McpServlet::context)
             .build();
   }
 

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rowChanges {@code --allow-writes} itself, without what schema changes imply
  */
-record WriteAccess(boolean rowChanges, boolean schemaChanges) {
-  static final WriteAccess NONE = new WriteAccess(false, false);
+record WriteFlags(boolean rowChanges, boolean schemaChanges) {
+  static final WriteFlags NONE = new WriteFlags(false, false);
 
   /** Applies a source of higher priority. Null is a switch that it does not mention. */
-  WriteAccess overriddenBy(@Nullable Boolean allowWrites, @Nullable Boolean allowSchemaChanges) {
+  WriteFlags overriddenBy(@Nullable Boolean allowWrites, @Nullable Boolean allowSchemaChanges) {
     // Writes off means none of any kind, even if the same source allows schema changes.
     if (Boolean.FALSE.equals(allowWrites)) {
       return NONE;
     }
-    return new WriteAccess(
+    return new WriteFlags(
         rowChanges || allowWrites != null,
         allowSchemaChanges == null ? schemaChanges : allowSchemaChanges);
   }

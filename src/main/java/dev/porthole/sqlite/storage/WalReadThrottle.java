@@ -6,7 +6,7 @@ import java.time.Duration;
  * Leaves a gap between overlapping reads while a WAL keeps growing. The application can start its
  * WAL afresh only after a checkpoint that no reader holds up, and otherwise it grows without end.
  */
-final class CheckpointPause {
+final class WalReadThrottle {
   /** Twice the size at which SQLite checkpoints by default. */
   static final long LARGE_WAL_BYTES = 8L << 20;
 

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class CheckpointPauseTest {
-  private static final long LARGE = CheckpointPause.LARGE_WAL_BYTES;
+class WalReadThrottleTest {
+  private static final long LARGE = WalReadThrottle.LARGE_WAL_BYTES;
 
   @Test
   void onlyALargeWalThatKeepsGrowingHoldsReadersBack() {
-    CheckpointPause pause = new CheckpointPause();
+    WalReadThrottle pause = new WalReadThrottle();
     assertThat(pause.holdsBackReaders(2 * LARGE)).isFalse();
     assertThat(pause.holdsBackReaders(2 * LARGE)).isFalse();
     assertThat(pause.holdsBackReaders(1)).isFalse();

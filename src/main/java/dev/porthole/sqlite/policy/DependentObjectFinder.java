@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the views and virtual tables that must be hidden with what they are made from. */
-final class DerivedTableFinder {
+final class DependentObjectFinder {
   private static final Set<String> FULL_TEXT = Set.of("fts3", "fts4", "fts5");
   private static final Set<String> SPATIAL = Set.of("rtree", "rtree_i32", "geopoly");
   private static final Set<String> VOCABULARY = Set.of("fts4aux", "fts5vocab");
@@ -31,7 +31,7 @@ final class DerivedTableFinder {
   private final Map<String, Relation> visible;
 
   /** The caller removes from the visible ones what is found, and asks again. */
-  DerivedTableFinder(
+  DependentObjectFinder(
       ReadGuard guard,
       Catalog catalog,
       Policy policy,
