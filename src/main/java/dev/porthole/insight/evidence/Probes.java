@@ -100,15 +100,17 @@ public final class Probes {
   /** Where spreading a sample takes a scan, the first and last rows are better than none. */
   private String ends(Table table) {
     String all = "SELECT * FROM " + table.sqlName();
-    String half = " LIMIT " + SAMPLE_ROWS / 2 + ")";
+    String limit = " LIMIT " + SAMPLE_ROWS / 2;
+    String first = "(" + all + limit + ")";
     String backwards =
         table.primaryKey().stream()
             .map(name -> session.dialect().quote(name) + " DESC")
             .collect(joining(", "));
-    return backwards.isEmpty()
-        ? "(" + all + half
-        : "(SELECT * FROM (%s AS a UNION SELECT * FROM (%s ORDER BY %s AS z)"
-            .formatted(all + half, all, backwards + half);
+    if (backwards.isEmpty()) {
+      return first;
+    }
+    String last = "(" + all + " ORDER BY " + backwards + limit + ")";
+    return "(SELECT * FROM " + first + " AS a UNION SELECT * FROM " + last + " AS z)";
   }
 
   private Optional<List<List<Value>>> answer(Query question, Effort effort, Supplier<Query> probe) {

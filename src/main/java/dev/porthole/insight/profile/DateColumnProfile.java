@@ -107,16 +107,14 @@ final class DateColumnProfile {
 
   private static String mixed(
       Map<String, List<ValueCount>> formats, ProfiledRows profiled, int room) {
-    List<String> labels = new ArrayList<>(formats.keySet());
-    labels.sort(
-        Comparator.comparingLong(
-            label -> -ValueCounts.rows(formats.getOrDefault(label, List.of()))));
-    labels.replaceAll(
-        label -> {
-          List<ValueCount> dates = formats.getOrDefault(label, List.of());
-          String example = room > 1 ? ", " + ColumnFinding.examples(dates, 1, room) : "";
-          return label + " (" + profiled.amount(ValueCounts.rows(dates)) + example + ")";
-        });
+    var commonestFirst = new ArrayList<>(formats.entrySet());
+    commonestFirst.sort(Comparator.comparingLong(format -> -ValueCounts.rows(format.getValue())));
+    List<String> labels = new ArrayList<>();
+    for (var format : commonestFirst) {
+      List<ValueCount> dates = format.getValue();
+      String example = room > 1 ? ", " + ColumnFinding.examples(dates, 1, room) : "";
+      labels.add(format.getKey() + " (" + profiled.amount(ValueCounts.rows(dates)) + example + ")");
+    }
     return "Mixed date formats: " + Wording.some(labels, 2 + room);
   }
 

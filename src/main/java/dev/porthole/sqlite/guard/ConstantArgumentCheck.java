@@ -3,6 +3,7 @@ package dev.porthole.sqlite.guard;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -62,7 +63,7 @@ final class ConstantArgumentCheck {
     int at = start;
     for (; at < tokens.size() && length <= maxLength; at++) {
       Token token = tokens.get(at);
-      if (SHORT_RESULTS.contains(token.keyword()) && isAt(at + 1, "(")) {
+      if (SHORT_RESULTS.contains(token.keyword()) && new TokenCursor(tokens, at + 1).is("(")) {
         depth++;
         at++;
       } else if (depth > 0 && (token.is(")") || token.is(","))) {
@@ -75,17 +76,14 @@ final class ConstantArgumentCheck {
         break;
       }
     }
+    TokenCursor after = new TokenCursor(tokens, at);
     // The operand goes on in 'a' || x, 'a' -> x, 'a' COLLATE b || x and 't'.x.
     return at > start
         && length <= maxLength
         && depth == 0
-        && !isAt(at - 1, "|")
-        && !isAt(at, "-")
-        && !isAt(at, "collate")
-        && !isAt(at, ".");
-  }
-
-  private boolean isAt(int at, String text) {
-    return at < tokens.size() && tokens.get(at).is(text);
+        && !after.plus(-1).is("|")
+        && !after.is("-")
+        && !after.is("collate")
+        && !after.is(".");
   }
 }

@@ -2,12 +2,16 @@ package dev.porthole.sqlite.guard;
 
 import dev.porthole.database.Failure;
 import dev.porthole.sqlite.ffi.SqliteException;
+import java.time.Duration;
 import java.util.Optional;
 
 /** Errors caused by the file or the machine, not by the SQL. */
 public final class Faults {
   /** The most memory that SQLite may take, over all calls together. */
   public static final long HEAP_BYTES = 512L << 20;
+
+  /** A lock is given up this long before the limit, so that it is reported as a lock. */
+  public static final Duration LOCK_MARGIN = Duration.ofMillis(30);
 
   private Faults() {}
 

@@ -15,9 +15,6 @@ final class Watchdog implements AutoCloseable {
 
   private static final int INSTRUCTIONS_BETWEEN_LOOKS = 20_000;
 
-  /** A lock is given up this long before the limit, so that it is reported as a lock. */
-  private static final Duration LOCK_MARGIN = Duration.ofMillis(30);
-
   private final Connection connection;
   private final Deadline deadline;
   private final Deadline.Alarm alarm;
@@ -64,7 +61,7 @@ final class Watchdog implements AutoCloseable {
   }
 
   private boolean waitForLock(int tries) {
-    if (!waits || isOver() || deadline.remaining().compareTo(LOCK_MARGIN) < 0) {
+    if (!waits || isOver() || deadline.remaining().compareTo(Faults.LOCK_MARGIN) < 0) {
       return false;
     }
     LockSupport.parkNanos(Duration.ofMillis(Math.min(tries + 1, 10)).toNanos());

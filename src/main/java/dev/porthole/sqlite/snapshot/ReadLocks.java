@@ -18,8 +18,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The locks of every database in one read. They are taken all together or not at all. */
 public final class ReadLocks implements AutoCloseable {
-  /** A lock is given up this long before the limit, so that it is reported as a lock. */
-  private static final Duration MARGIN = Duration.ofMillis(30);
 
   private final Map<Storage, ReadLock> locks = new LinkedHashMap<>();
 
@@ -38,7 +36,7 @@ public final class ReadLocks implements AutoCloseable {
 
   /** Pauses before the next try at a lock, or fails if the time is up. */
   public static void waitFor(Storage busy, int tries, Deadline deadline) {
-    if (deadline.remaining().compareTo(MARGIN) < 0) {
+    if (deadline.remaining().compareTo(Faults.LOCK_MARGIN) < 0) {
       throw deadline.failure().kind() == Failure.Kind.CANCELLED
           ? deadline.failure()
           : Faults.locked(busy.label());

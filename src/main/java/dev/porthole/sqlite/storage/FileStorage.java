@@ -16,7 +16,7 @@ public final class FileStorage implements Storage {
   private final Supplier<Library> library;
   private final Path path;
   private final boolean processWrites;
-  private final WalReadThrottle checkpointPause = new WalReadThrottle();
+  private final WalReadThrottle readThrottle = new WalReadThrottle();
 
   /**
    * Touches nothing until the first visit.
@@ -44,7 +44,7 @@ public final class FileStorage implements Storage {
   @Override
   public Optional<ReadLock> tryLock() {
     FileStamp stamp = stamp(path);
-    if (checkpointPause.holdsBackReaders(stamp.wal().map(FileStamp.FileState::size).orElse(0L))) {
+    if (readThrottle.holdsBackReaders(stamp.wal().map(FileStamp.FileState::size).orElse(0L))) {
       return Optional.empty();
     }
     SharedFileLock lock = new SharedFileLock(library.get(), stamp.path(), processWrites);
