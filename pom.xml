@@ -8,7 +8,7 @@
   <artifactId>porthole</artifactId>
   <version>0.1.0</version>
   <name>Porthole</name>
-  <description>An MCP server for exploring SQLite and PostgreSQL databases safely.</description>
+  <description>An MCP server for exploring SQLite, PostgreSQL and data files safely.</description>
 
   <licenses>
     <license>
@@ -22,6 +22,9 @@
     <!-- The launcher builds elsewhere, so that it never disturbs a running `mvn verify`. -->
     <build.folder>${project.basedir}/target</build.folder>
     <javac>jdk.compiler/com.sun.tools.javac</javac>
+    <!-- The profiles below narrow these to the building machine's platform. -->
+    <duckdb.platform>none</duckdb.platform>
+    <duckdb.classifier/>
   </properties>
 
   <dependencies>
@@ -100,6 +103,21 @@
       <version>0.20.2</version>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.jfree</groupId>
       <artifactId>jfreechart</artifactId>
       <version>1.5.6</version>
@@ -166,6 +184,32 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+      </plugin>
+      <plugin>
+        <!-- Only DuckDB's library is taken from its driver, into a folder beside the jar. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>duckdb</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>2.0.0.1</version>
+                  <classifier>${duckdb.classifier}</classifier>
+                  <includes>libduckdb_java.so_${duckdb.platform}</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${build.folder}/duckdb</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -236,6 +280,55 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>linux-x64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>linux_amd64</duckdb.platform>
+        <duckdb.classifier>linux_amd64</duckdb.classifier>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>linux_arm64</duckdb.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>macos_arm64</duckdb.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows-x64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>windows_amd64</duckdb.platform>
+      </properties>
+    </profile>
     <profile>
       <!-- Error Prone on all code and NullAway on the source; -Dquick leaves both out.
            BadInstanceof is off because it rejects a type pattern used as a null check, and the
@@ -361,7 +454,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.8.1</version>
             <executions>
               <execution>
                 <phase>package</phase>

@@ -28,13 +28,13 @@ class ArchitectureTest {
           List.of("cli"),
           List.of("mcp", "config"),
           List.of("tools", "demo"),
-          List.of("insight", "render", "sqlite", "postgres"),
+          List.of("insight", "render", "sqlite", "postgres", "duckdb"), List.of("attach"), List.of("files"),
           List.of("database"),
           List.of("sql", "policy"),
           List.of("text"));
 
   private static final String[] SHARED =
-      Stream.of("insight", "tools", "render", "config", "mcp", "database")
+      Stream.of("insight", "tools", "render", "config", "mcp", "database", "attach", "files")
           .map(ArchitectureTest::tree)
           .toArray(String[]::new);
 
@@ -68,13 +68,13 @@ class ArchitectureTest {
   @Test
   void onlyTheCommandsImportAnEngine() {
     keep(tree("sqlite"), tree("sqlite"), tree("cli"));
-    keep(tree("postgres"), tree("postgres"), tree("cli"));
+    keep(tree("postgres"), tree("postgres"), tree("cli")); keep(tree("duckdb"), tree("duckdb"), tree("cli"));
   }
 
   @Test
-  void theSdkNativeMemoryAndTheDriverEachHaveOnePackage() {
+  void theSdkNativeMemoryAndTheDriverStayInTheirPackages() {
     keep("io.modelcontextprotocol..", tree("mcp"));
-    keep("java.lang.foreign..", tree("sqlite.ffi"));
+    keep("java.lang.foreign..", tree("sqlite.ffi"), tree("duckdb.ffi"));
     keep("org.postgresql..", tree("postgres.wire"));
   }
 

@@ -2,6 +2,7 @@ package dev.porthole.cli;
 
 import dev.porthole.database.Engine;
 import dev.porthole.database.EngineList;
+import dev.porthole.duckdb.DuckDb;
 import dev.porthole.postgres.Postgres;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
@@ -15,6 +16,8 @@ public record Engines(List<Engine> all) implements EngineList {
   }
 
   Engines(Sqlite sqlite, Map<String, String> variables, boolean allowPrivilegedRole) {
-    this(List.of(new Postgres(variables, allowPrivilegedRole), sqlite));
+    this(
+        List.of(
+            new Postgres(variables, allowPrivilegedRole), new DuckDb(sqlite::isDatabase), sqlite));
   }
 }

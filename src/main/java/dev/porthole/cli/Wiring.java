@@ -12,6 +12,7 @@ import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.demo.Demo;
+import dev.porthole.files.DataFormat;
 import dev.porthole.policy.Policy;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
@@ -21,6 +22,7 @@ import dev.porthole.tools.Service;
 import dev.porthole.tools.Toolbox;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -60,7 +62,7 @@ public final class Wiring {
         : engines
             .find(target.location())
             .orElseThrow()
-            .open(target.location(), () -> Policy.NONE, _ -> {});
+            .open(target.location(), Map.of(), () -> Policy.NONE, _ -> {});
   }
 
   PolicyValidator policyValidator() {
@@ -105,9 +107,21 @@ public final class Wiring {
             .filter(source -> source.database().equals(memory))
             .findFirst()
             .orElseGet(() -> new Source(Sources.MEMORY, null, memory, OwnersWords.NONE));
-    AllowedFolders folders = new AllowedFolders(settings.allowedFolders(), sqlite::isDatabase);
+    AllowedFolders folders =
+        new AllowedFolders(
+            settings.allowedFolders(),
+            sqlite::isDatabase,
+            file -> settings.policy().isEmpty() && DataFormat.of(file).isPresent());
+    Source duckDb =
+        new Source(
+            Sources.DUCKDB, null, open(Sources.DUCKDB, Map.of(), _ -> false), OwnersWords.NONE);
     return new Sources(
-        configured, scratch, folders, surroundings.paths(), this::file, this::isReadOnly);
+        configured,
+        Map.of(Sources.MEMORY, scratch, Sources.DUCKDB, duckDb),
+        folders,
+        surroundings.paths(),
+        path -> file(path, Map.of()),
+        this::isReadOnly);
   }
 
   private Source source(DatabaseSettings settingsOfOne, Database memory) {
@@ -117,23 +131,27 @@ public final class Wiring {
             ? memory
             : target
                 .file()
-                .map(this::file)
-                .orElseGet(() -> open(target.location(), target::equals));
+                .map(path -> file(path, settingsOfOne.options()))
+                .orElseGet(() -> open(target.location(), Map.of(), target::equals));
     return new Source(target.name(), target.file().orElse(null), database, settingsOfOne.words());
   }
 
-  private Database file(Path path) {
-    return open(path.toString(), target -> isStoredIn(target, path));
+  private Database file(Path path, Map<String, String> options) {
+    return open(path.toString(), options, target -> isStoredIn(target, path));
   }
 
   /**
    * The test is asked at each call, since links come and go: rules follow a file under any name.
    */
-  private Database open(String location, Predicate<Target> isSame) {
+  private Database open(String location, Map<String, String> options, Predicate<Target> isSame) {
     return engines
         .find(location)
         .orElseThrow()
-        .open(location, () -> policyOf(isSame), tables -> policyValidator.approve(isSame, tables));
+        .open(
+            location,
+            options,
+            () -> policyOf(isSame),
+            tables -> policyValidator.approve(isSame, tables));
   }
 
   private Policy policyOf(Predicate<Target> isSame) {

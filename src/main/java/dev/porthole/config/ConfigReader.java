@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.porthole.database.Failure;
 import dev.porthole.database.source.OwnersWords;
-import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
+import dev.porthole.files.ReadOptions;
 import dev.porthole.policy.Policy;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.read.SavedQuery;
@@ -34,16 +35,19 @@ final class ConfigReader {
       Stream.concat(Stream.of("databases", "queries"), Option.inFile().stream().map(Option::key))
           .toList();
   static final List<String> DATABASE =
-      List.of(
-          "path",
-          "url",
-          "description",
-          "notes",
-          "read_only",
-          "hide",
-          "mask",
-          "only",
-          "descriptions");
+      Stream.concat(
+              Stream.of(
+                  "path",
+                  "url",
+                  "description",
+                  "notes",
+                  "read_only",
+                  "hide",
+                  "mask",
+                  "only",
+                  "descriptions"),
+              ReadOptions.KEYS.stream())
+          .toList();
 
   private final UserPaths paths;
 
@@ -181,7 +185,24 @@ final class ConfigReader {
         target(entry, name),
         new OwnersWords(entry.text("description"), entry.texts("notes"), descriptions),
         entry.flag("read_only"),
-        policy(entry));
+        policy(entry),
+        readOptions(entry));
+  }
+
+  private static Map<String, String> readOptions(TomlSection entry) {
+    Map<String, String> options = new HashMap<>();
+    for (String key : ReadOptions.KEYS) {
+      if (entry.raw(key) != null) {
+        options.put(
+            key, entry.raw(key) instanceof Long number ? number.toString() : entry.text(key));
+        try {
+          var _ = ReadOptions.of(options);
+        } catch (Failure e) {
+          throw entry.mistake(key, e.reason());
+        }
+      }
+    }
+    return options;
   }
 
   private Target target(TomlSection entry, String name) {
@@ -190,7 +211,7 @@ final class ConfigReader {
       if (text.contains("://")) {
         throw entry.mistake("path", "path is for a file. Use the key url.");
       }
-      return new Target(name, text.equals(Sources.MEMORY) ? text : path(entry, "path", text), true);
+      return new Target(name, Target.isBuiltIn(text) ? text : path(entry, "path", text), true);
     }
     // A variable in the password's place is a raw password, whatever characters it holds.
     boolean password = String.valueOf(entry.raw("url")).matches("[^$]*://[^$]*:\\$\\{\\w+}@[^$]*");

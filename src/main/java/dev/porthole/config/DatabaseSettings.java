@@ -2,9 +2,23 @@ package dev.porthole.config;
 
 import dev.porthole.database.source.OwnersWords;
 import dev.porthole.policy.Policy;
+import java.util.Map;
 
-/** One database and what the owner said about it. */
-public record DatabaseSettings(Target target, OwnersWords words, boolean readOnly, Policy policy) {
+/**
+ * One database and what the owner said about it.
+ *
+ * @param options how to read a data file, by the configuration file's keys
+ */
+public record DatabaseSettings(
+    Target target,
+    OwnersWords words,
+    boolean readOnly,
+    Policy policy,
+    Map<String, String> options) {
+  public DatabaseSettings(Target target, OwnersWords words, boolean readOnly, Policy policy) {
+    this(target, words, readOnly, policy, Map.of());
+  }
+
   static DatabaseSettings of(Target target) {
     return new DatabaseSettings(target, OwnersWords.NONE, false, Policy.NONE);
   }

@@ -100,7 +100,8 @@ final class SettingsResolver {
           entry.target().name().toLowerCase(Locale.ROOT),
           entry,
           (flag, _) ->
-              new DatabaseSettings(flag.target(), entry.words(), entry.readOnly(), entry.policy()));
+              new DatabaseSettings(
+                  flag.target(), entry.words(), entry.readOnly(), entry.policy(), entry.options()));
     }
     return List.copyOf(byName.values());
   }

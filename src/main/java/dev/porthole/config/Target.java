@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /**
  * Where a database is.
  *
- * @param location a URL, {@code :memory:}, or an absolute path
+ * @param location a URL, {@code :memory:}, {@code :duckdb:}, or an absolute path
  * @param named whether the owner chose the name
  */
 public record Target(String name, String location, boolean named) {
@@ -36,8 +36,7 @@ public record Target(String name, String location, boolean named) {
     if (text.isBlank()) {
       throw new ConfigException("a database's path is empty." + FORMS);
     }
-    String location =
-        isKnownUrl(text) || text.equals(Sources.MEMORY) ? text : path(prefix, text, paths);
+    String location = isKnownUrl(text) || isBuiltIn(text) ? text : path(prefix, text, paths);
     return new Target(
         named
             ? typed.substring(0, sign)
@@ -62,6 +61,10 @@ public record Target(String name, String location, boolean named) {
               + FORMS);
     }
     return paths.resolve(text).toString();
+  }
+
+  static boolean isBuiltIn(String text) {
+    return text.equals(Sources.MEMORY) || text.equals(Sources.DUCKDB);
   }
 
   static boolean isKnownUrl(String text) {
@@ -101,7 +104,7 @@ public record Target(String name, String location, boolean named) {
 
   /** The file, if it is one. */
   public Optional<Path> file() {
-    return location.contains("://") || isMemory()
+    return location.contains("://") || isBuiltIn(location)
         ? Optional.empty()
         : Optional.of(Path.of(location));
   }

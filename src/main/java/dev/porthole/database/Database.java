@@ -18,6 +18,12 @@ public interface Database extends AutoCloseable {
 
   /** The same, with other databases attached, each as a schema of the given name. */
   default <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
+    return read(deadline, attached, "", work);
+  }
+
+  /** The same for one query, whose text says which tables of another engine must be copied. */
+  default <T> T read(
+      Deadline deadline, Map<String, Database> attached, String sql, Function<Session, T> work) {
     if (!attached.isEmpty()) {
       throw Engine.Capability.ATTACH.refusal(dialect());
     }

@@ -9,6 +9,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** When a call must stop: at its time limit, or as soon as its client cancels it. */
@@ -57,6 +60,7 @@ public final class Deadline {
   private final List<Deadline> children = new CopyOnWriteArrayList<>();
   private volatile boolean cancelled;
   private boolean committing;
+  private volatile BiConsumer<Long, String> progress = (_, _) -> {};
 
   public Deadline(Duration limit) {
     this(limit, System.nanoTime() + limit.toNanos(), null);
@@ -98,6 +102,24 @@ public final class Deadline {
     if (isOver()) {
       throw failure();
     }
+  }
+
+  /** Takes a lock, or throws if the call must stop first. */
+  public void lock(Lock lock) {
+    while (!lock.tryLock()) {
+      check();
+      LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+    }
+  }
+
+  /** Has an engine's reports of a long wait passed on, each with the seconds so far. */
+  public void onProgress(BiConsumer<Long, String> listener) {
+    progress = listener;
+  }
+
+  /** Tells the caller what it is waiting for. At most once a second, as the count must grow. */
+  public void reportProgress(String message) {
+    progress.accept(limit.minus(remaining()).toSeconds(), message);
   }
 
   /** Why the call stopped. */

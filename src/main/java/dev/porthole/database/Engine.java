@@ -4,6 +4,7 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.sql.Dialect;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -17,12 +18,15 @@ public interface Engine {
         Failure.Kind.BLOCKED,
         "a change to %s cannot be undone. Reverse it with another statement, and preview changes"
             + " with dry_run."),
-    ATTACH(Failure.Kind.INVALID_ARGUMENT, "attach works between SQLite databases only."),
+    ATTACH(
+        Failure.Kind.INVALID_ARGUMENT,
+        "a query on %s cannot attach other databases. Pass database=\":duckdb:\", and name them all"
+            + " in attach."),
     POLICY(
         Failure.Kind.INVALID_ARGUMENT,
-        "hide, mask and only rules do not work on %s. There, GRANT the role SELECT on just the"
-            + " tables and columns it may see. Beside a SQLite database, put the rules in its own"
-            + " section of the configuration file.");
+        "hide, mask and only rules do not work on %s. Beside a SQLite database, put the rules in"
+            + " its own section of the configuration file. On a server, GRANT the role SELECT on"
+            + " just the tables and columns it may see.");
 
     private final Failure.Kind kind;
     private final String reason;
@@ -53,8 +57,14 @@ public interface Engine {
   /**
    * Connects to nothing yet. Throws a {@link Failure} if the location is malformed.
    *
-   * @param policy asked at each call; always empty without {@link Capability#POLICY}
+   * @param options the keys of its section in the configuration file that only this engine reads
+   * @param policy asked at each call; without {@link Capability#POLICY}, only a file that a call
+   *     names by its path can have one
    * @param approve given the tables after each schema change, before a policy applies; may throw
    */
-  Database open(String location, Supplier<Policy> policy, Consumer<List<Table>> approve);
+  Database open(
+      String location,
+      Map<String, String> options,
+      Supplier<Policy> policy,
+      Consumer<List<Table>> approve);
 }

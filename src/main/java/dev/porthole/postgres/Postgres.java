@@ -31,7 +31,11 @@ public final class Postgres implements Engine {
   }
 
   @Override
-  public Database open(String url, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+  public Database open(
+      String url,
+      Map<String, String> options,
+      Supplier<Policy> policy,
+      Consumer<List<Table>> approve) {
     return open(url, environment, allowPrivilegedRole);
   }
 

@@ -8,7 +8,8 @@ import java.util.List;
 /** An engine's way of writing SQL. Shared code asks it, and never tests which one it is. */
 public enum Dialect {
   SQLITE("SQLite", new SqliteDialect()),
-  POSTGRES("PostgreSQL", new PostgresDialect());
+  POSTGRES("PostgreSQL", new PostgresDialect()),
+  DUCKDB("DuckDB", new DuckDbDialect());
 
   private final String product;
 

@@ -35,7 +35,7 @@ public final class Names {
     return '\'' + text.replace("'", "''") + '\'';
   }
 
-  /** Lower case for ASCII letters alone, which is how both engines fold names. */
+  /** Lower case for ASCII letters alone, which is how every engine folds names. */
   public static String fold(String name) {
     char[] letters = name.toCharArray();
     for (int i = 0; i < letters.length; i++) {

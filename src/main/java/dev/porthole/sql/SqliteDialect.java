@@ -35,7 +35,11 @@ final class SqliteDialect implements DialectRules {
           TRIGGER_BODIES,
           EMBEDDED ->
           true;
-      case SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES, TABLE_AND_SHOW_STATEMENTS -> false;
+      case SCHEMA_IN_TABLE_NAMES,
+          COLUMN_PRIVILEGES,
+          TABLE_AND_SHOW_STATEMENTS,
+          FROM_FIRST_AND_DESCRIBE ->
+          false;
     };
   }
 

@@ -26,11 +26,22 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
   private static final Set<String> AFTER_WITH =
       Set.of("select", "values", "insert", "update", "delete", "replace", "merge");
 
+  private static final Set<String> FROM_FIRST_VERBS =
+      Set.of(
+          "from",
+          "describe",
+          "desc",
+          "summarize",
+          "pivot",
+          "unpivot",
+          "pivot_wider",
+          "pivot_longer");
   private static final Set<String> CONTROL =
       Set.of(
           """
           abort analyse analyze attach backup begin call checkpoint close cluster comment commit \
-          copy deallocate declare detach discard do end execute fetch grant import listen load \
+          copy deallocate declare detach discard do end execute export fetch grant import \
+          install listen load \
           lock move notify prepare reassign refresh reindex release reset restore revoke rollback \
           savepoint security set start truncate unlisten vacuum\
           """
@@ -83,6 +94,11 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     return tokens.getFirst().is("explain");
   }
 
+  /** The statement without any EXPLAIN and its options. */
+  public Statement explained() {
+    return new Statement(dialect, source, tokens.subList(afterExplain(tokens), tokens.size()));
+  }
+
   /** The verb that decides what happens, in lower case: the one after any EXPLAIN and WITH. */
   public String verb() {
     int at = afterExplain(tokens);
@@ -94,13 +110,22 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
         new TokenCursor(tokens, at + 1)
             .find(
                 word ->
-                    AFTER_WITH.contains(word.keyword())
+                    followsWith(word.keyword())
                         && beforeNames.stream().noneMatch(word.plus(-1)::is));
     return verb.keyword().isEmpty() ? "select" : verb.keyword();
   }
 
+  private boolean followsWith(String word) {
+    return AFTER_WITH.contains(word)
+        || (dialect.has(Trait.FROM_FIRST_AND_DESCRIBE)
+            && (FROM_FIRST_VERBS.contains(word) || word.equals("copy")));
+  }
+
   public Kind kind() {
     String verb = verb();
+    if (FROM_FIRST_VERBS.contains(verb) && dialect.has(Trait.FROM_FIRST_AND_DESCRIBE)) {
+      return Kind.READ;
+    }
     return switch (verb) {
       case "select", "values" -> Kind.READ;
       case "table", "show", "(" ->
@@ -139,7 +164,8 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     // The parentheses hold options, unless they hold the query itself.
     if (at + 1 < tokens.size()
         && tokens.get(at).is("(")
-        && Stream.of("select", "with", "values", "table", "(").noneMatch(tokens.get(at + 1)::is)) {
+        && Stream.of("select", "with", "values", "table", "from", "(")
+            .noneMatch(tokens.get(at + 1)::is)) {
       at = new TokenCursor(tokens, at).next().index();
     }
     while (Set.of("query", "plan", "analyze", "analyse", "verbose")

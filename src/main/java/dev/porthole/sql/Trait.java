@@ -22,6 +22,8 @@ public enum Trait {
   GLOB_INDEXED_BY_AND_IS,
   /** TABLE, SHOW and a query in parentheses are statements that read. */
   TABLE_AND_SHOW_STATEMENTS,
+  /** A statement that reads may start with FROM, DESCRIBE, SUMMARIZE, PIVOT or UNPIVOT. */
+  FROM_FIRST_AND_DESCRIBE,
   PRAGMAS,
   /** CREATE TRIGGER holds statements, with their semicolons. */
   TRIGGER_BODIES,

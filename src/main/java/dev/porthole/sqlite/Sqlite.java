@@ -1,5 +1,6 @@
 package dev.porthole.sqlite;
 
+import dev.porthole.attach.CopyCache;
 import dev.porthole.database.Database;
 import dev.porthole.database.Engine;
 import dev.porthole.database.Failure;
@@ -14,6 +15,7 @@ import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
+import dev.porthole.sqlite.guard.Faults;
 import dev.porthole.sqlite.storage.FileHeader;
 import dev.porthole.sqlite.storage.FileStorage;
 import dev.porthole.sqlite.storage.MemoryStorage;
@@ -21,16 +23,21 @@ import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.write.Writes;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The SQLite engine of one process, which opens its databases. Nothing is opened before a call. */
 public final class Sqlite implements Engine {
+  private static final int MIN_PAGE_BYTES = 512;
+
   private final Supplier<Library> library;
   private final boolean processWrites;
   private final Writes writes;
   private final Pseudonyms pseudonyms = new Pseudonyms();
+  private final CopyCache<SqliteCopy> copies =
+      new CopyCache<>(Dialect.SQLITE, Faults.HEAP_BYTES / 4);
 
   /**
    * Sets the engine up.
@@ -69,7 +76,11 @@ public final class Sqlite implements Engine {
   }
 
   @Override
-  public Database open(String location, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+  public Database open(
+      String location,
+      Map<String, String> options,
+      Supplier<Policy> policy,
+      Consumer<List<Table>> approve) {
     return location.equals(Sources.MEMORY)
         ? memory(policy.get())
         : ruledFile(Path.of(location), policy, approve);
@@ -92,7 +103,8 @@ public final class Sqlite implements Engine {
 
   private Database database(
       Storage storage, Supplier<Policy> policy, Consumer<List<Table>> approve, Runnable provide) {
-    return new SqliteDatabase(library, storage, policy, approve, pseudonyms, writes, provide);
+    return new SqliteDatabase(
+        library, storage, policy, approve, pseudonyms, writes, copies, provide);
   }
 
   /** A new database that lasts until it is closed. */
@@ -103,7 +115,8 @@ public final class Sqlite implements Engine {
   /** Whether a file starts as a SQLite database does. */
   public boolean isDatabase(Path file) {
     try {
-      return new FileHeader(library.get(), file).isDatabase();
+      return file.toFile().length() % MIN_PAGE_BYTES == 0
+          && new FileHeader(library.get(), file).isDatabase();
     } catch (SqliteException e) {
       return false;
     }

@@ -1,8 +1,10 @@
 package dev.porthole.sqlite;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.attach.CopyCache;
 import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
-import dev.porthole.database.Engine;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.Write;
@@ -37,6 +39,7 @@ final class SqliteDatabase implements Database {
   private final Writes writes;
   private final Runnable provide;
   private final Pseudonyms pseudonyms;
+  private final CopyCache<SqliteCopy> copies;
   private volatile Learnt learnt = new Learnt();
   private volatile @Nullable Exposure exposure;
 
@@ -47,7 +50,9 @@ final class SqliteDatabase implements Database {
       Consumer<List<Table>> approve,
       Pseudonyms pseudonyms,
       Writes writes,
+      CopyCache<SqliteCopy> copies,
       Runnable provide) {
+    this.copies = copies;
     this.pseudonyms = pseudonyms;
     this.library = library;
     this.storage = storage;
@@ -64,31 +69,49 @@ final class SqliteDatabase implements Database {
 
   @Override
   public <T> T read(Deadline deadline, Function<Session, T> work) {
-    return read(deadline, Map.of(), work);
+    return snapshot(deadline, Map.of(), work);
   }
 
   @Override
-  public <T> T read(Deadline deadline, Map<String, Database> attached, Function<Session, T> work) {
+  public <T> T read(
+      Deadline deadline, Map<String, Database> attached, String sql, Function<Session, T> work) {
+    if (attached.isEmpty()) {
+      return read(deadline, work);
+    }
+    requireAttachable();
+    // Copying comes first, so that this file is not locked meanwhile.
+    try (var lease = copies.lease(sql, deadline)) {
+      Map<String, Storage> others = new LinkedHashMap<>();
+      attached.forEach(
+          (name, other) -> {
+            if (other instanceof SqliteDatabase sqlite) {
+              sqlite.requireAttachable();
+              lease.addDirect(name, sqlite);
+              others.put(name, sqlite.storage);
+            } else {
+              lease.copy(name, other, () -> new SqliteCopy(library));
+              others.put(name, requireNonNull(lease.targets().get(name)).storage());
+            }
+          });
+      return snapshot(deadline, others, session -> work.apply(lease.over(session)));
+    }
+  }
+
+  private <T> T snapshot(
+      Deadline deadline, Map<String, Storage> others, Function<Session, T> work) {
     provide.run();
-    Map<String, Storage> others = new LinkedHashMap<>();
-    attached.forEach((name, other) -> others.put(name, attachable(other)));
     return new SnapshotRead(library.get(), storage, others, deadline, () -> learnt = new Learnt())
         .run(
             (guard, version) ->
                 guard.connection().repeatable(() -> readOnce(guard, version, work)));
   }
 
-  private Storage attachable(Database other) {
-    if (!(other instanceof SqliteDatabase sqlite)) {
-      throw Engine.Capability.ATTACH.refusal(other.dialect());
-    }
-    if (!policy.get().isEmpty() || !sqlite.policy.get().isEmpty()) {
+  private void requireAttachable() {
+    if (!policy.get().isEmpty()) {
       throw Failure.blocked(
-          "attach is not allowed where a database is under an access policy. Query each on its"
-              + " own.");
+          "SQLite cannot attach where a database is under an access policy. Pass"
+              + " database=\":duckdb:\", and name them all in attach.");
     }
-    sqlite.provide.run();
-    return sqlite.storage;
   }
 
   private <T> T readOnce(ReadGuard guard, Object version, Function<Session, T> work) {
@@ -134,5 +157,6 @@ final class SqliteDatabase implements Database {
   @Override
   public void close() {
     storage.close();
+    copies.clear();
   }
 }

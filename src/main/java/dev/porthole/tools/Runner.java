@@ -127,6 +127,7 @@ public final class Runner implements AutoCloseable {
       this.given = given;
       this.progress = progress;
       this.budget = budget;
+      deadline.onProgress(progress::report);
     }
 
     Running start() {

@@ -22,14 +22,18 @@ interface EngineFixture {
     CREATE TABLE customers(id INTEGER PRIMARY KEY, name TEXT NOT NULL, country TEXT DEFAULT 'FR', UNIQUE (name));
     CREATE TABLE orders(
       id INTEGER PRIMARY KEY,
-      customer_id INTEGER REFERENCES customers(id) ON DELETE CASCADE,
+      customer_id INTEGER REFERENCES customers(id) %s,
       status TEXT,
       total DOUBLE PRECISION);
     CREATE INDEX orders_by_status ON orders(status);
     CREATE VIEW paid AS SELECT id, total FROM orders WHERE status = 'paid';
     INSERT INTO customers VALUES (1, 'Ana', 'PT'), (2, 'Bo', NULL), (3, 'Çelik', 'TR');
     INSERT INTO orders VALUES (1, 1, 'paid', 9.5), (2, 1, 'Paid', 20), (3, 2, 'open', 0.1);
-    """;
+    """.formatted(onDelete()); }
+
+  /** The action of the shop's foreign key. */
+  default String onDelete() {
+    return "ON DELETE CASCADE";
   }
 
   /** Keywords, quotes and digits as names. */

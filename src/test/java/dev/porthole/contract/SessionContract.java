@@ -37,7 +37,7 @@ interface SessionContract extends EngineFixture {
     assertThat(tables.get(1).foreignKeys())
         .containsExactly(
             new ForeignKey(
-                List.of("customer_id"), "customers", List.of("id"), "ON DELETE CASCADE"));
+                List.of("customer_id"), "customers", List.of("id"), onDelete()));
     assertThat(tables.get(1).indexes()).extracting(Index::definition).containsExactly("(status)");
   }
 

@@ -1,5 +1,7 @@
 package dev.porthole.contract;
 
+import dev.porthole.database.Engine;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
@@ -107,22 +109,21 @@ interface ToolContract extends EngineFixture {
   }
 
   @Test
-  default void attachWorksOrIsRefusedClearly() {
-    Server server =
-        serve(
-            shop(),
-            "--db",
-            harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
-    String answer =
-        server
-            .call("execute_query", "sql", "SELECT a FROM other.x", "attach", List.of("other"))
-            .text();
-    assertThat(answer)
-        .contains(
-            switch (dialect()) {
-              case SQLITE -> "| 7 |";
-              case POSTGRES -> "Invalid argument: attach works between SQLite databases only.";
-            });
+  default void aSqliteDatabaseIsAttachedOrRefusedClearly() {
+    Server server = serve(shop(), "--db", harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
+    assertThat(server.call("execute_query", "sql", "SELECT a FROM other.x", "attach", List.of("other")).text())
+        .contains(has(Engine.Capability.ATTACH) ? "| 7 |" : ":duckdb:");
+  }
+
+  @Test
+  default void itCanBeAttachedToEitherEmbeddedEngine() {
+    Server server = serve(shop(), "--timeout", 60);
+    for (String engine : List.of(":memory:", ":duckdb:")) {
+      assertThat(server.rows(
+              "SELECT name, count(*), sum(total) FROM main_db.customers c JOIN main_db.orders o ON customer_id = c.id GROUP BY 1 ORDER BY 1",
+              "database", engine, "attach", List.of("main_db")))
+          .isEqualTo("[[\"Ana\",2,29.5],[\"Bo\",1,0.1]]");
+    }
   }
 
   @Test
@@ -139,10 +140,6 @@ interface ToolContract extends EngineFixture {
                 "customers.name");
     assertThat(output.out()).doesNotContain("Ana");
     assertThat(output.exit() + output.out() + output.err())
-        .matches(
-            switch (dialect()) {
-              case SQLITE -> "(?s)0.*PT.*";
-              case POSTGRES -> "(?s)2.*GRANT.*";
-            });
+        .matches(has(Engine.Capability.POLICY) ? "(?s)0.*PT.*" : "(?s)2.*do not work on.*");
   }
 }

@@ -21,7 +21,7 @@ public final class AllowedFolders {
   private static final int MAX_ENTRIES = 2000;
   private static final int MAX_FOUND = 20;
   private static final Duration LOOKING_TIME = Duration.ofMillis(500);
-  private static final int MIN_PAGE_BYTES = 512;
+
   private static final Set<String> SKIPPED = Set.of("node_modules", "__pycache__", "venv");
 
   /** The databases that a look turned up, and whether it stopped at one of its bounds. */
@@ -30,8 +30,17 @@ public final class AllowedFolders {
   private final List<Path> folders;
   private final Predicate<Path> isDatabase;
 
+  private final Predicate<Path> isDataFile;
+
   public AllowedFolders(List<Path> folders, Predicate<Path> isDatabase) {
+    this(folders, isDatabase, _ -> false);
+  }
+
+  /** Data files are counted apart, so that a project's JSON files cannot crowd out its database. */
+  public AllowedFolders(
+      List<Path> folders, Predicate<Path> isDatabase, Predicate<Path> isDataFile) {
     this.folders = folders;
+    this.isDataFile = isDataFile;
     this.isDatabase = isDatabase;
   }
 
@@ -55,17 +64,22 @@ public final class AllowedFolders {
     Set<Path> found = new TreeSet<>();
     List<Path> level = folders;
     int entries = 0;
+    int databases = 0;
+    int dataFiles = 0;
     for (int depth = 0; depth <= MAX_DEPTH; depth++) {
       List<Path> below = new ArrayList<>();
       for (Path folder : level) {
         for (Path entry : entries(folder)) {
-          if (++entries > MAX_ENTRIES || found.size() == MAX_FOUND || deadline.isOver()) {
+          if (++entries > MAX_ENTRIES || databases == MAX_FOUND || deadline.isOver()) {
             return new Found(List.copyOf(found), true);
           }
           String name = entry.getFileName().toString();
           if (Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
-            long size = entry.toFile().length();
-            if (size > 0 && size % MIN_PAGE_BYTES == 0 && isDatabase.test(entry)) {
+            if (entry.toFile().length() > 0 && isDatabase.test(entry)) {
+              databases += found.add(entry) ? 1 : 0;
+            } else if (!name.startsWith(".")
+                && isDataFile.test(entry)
+                && ++dataFiles <= MAX_FOUND) {
               found.add(entry);
             }
           } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
@@ -77,7 +91,7 @@ public final class AllowedFolders {
       }
       level = below;
     }
-    return new Found(List.copyOf(found), !level.isEmpty());
+    return new Found(List.copyOf(found), !level.isEmpty() || dataFiles > MAX_FOUND);
   }
 
   private static List<Path> entries(Path folder) {

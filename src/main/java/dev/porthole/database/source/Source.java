@@ -25,9 +25,12 @@ public record Source(String name, @Nullable Path file, Database database, Owners
 
   /** The name that a file's database goes by unless the owner gives it another. */
   public static String stem(String path) {
-    return path.equals(Sources.MEMORY)
-        ? "memory"
-        : plainName(new File(path).getName().replaceFirst("(?<=.)\\.[^.]*$", ""));
+    return path.equals(Sources.MEMORY) || path.equals(Sources.DUCKDB)
+        ? path.replace(":", "")
+        : plainName(
+            new File(path)
+                .getName()
+                .replaceFirst("(?i)(?<=.)(?:\\.(?:[ct]sv|\\w*json\\w*)(?=\\.gz$))?\\.[^.]*$", ""));
   }
 
   /** Text with an underscore for whatever a database's name cannot hold. */

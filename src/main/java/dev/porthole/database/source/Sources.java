@@ -8,8 +8,10 @@ import dev.porthole.sql.NearNames;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,11 +20,15 @@ import java.util.stream.Stream;
 /** Every database that a call may choose. The first configured one is the default. */
 public final class Sources implements AutoCloseable {
   public static final String MEMORY = ":memory:";
+  public static final String DUCKDB = ":duckdb:";
   private static final int REMEMBERED_FILES = 64;
   private static final int MAX_PATH_LENGTH = 4096;
 
   private final List<Source> configured;
-  private final Source memory;
+
+  /** The databases in memory that every process has, each by its reserved name. */
+  private final Map<String, Source> builtIn;
+
   private final AllowedFolders allowed;
   private final UserPaths paths;
   private final Function<Path, Database> opener;
@@ -36,9 +42,19 @@ public final class Sources implements AutoCloseable {
       UserPaths paths,
       Function<Path, Database> opener,
       Predicate<Source> readOnly) {
+    this(configured, Map.of(MEMORY, memory), allowed, paths, opener, readOnly);
+  }
+
+  public Sources(
+      List<Source> configured,
+      Map<String, Source> builtIn,
+      AllowedFolders allowed,
+      UserPaths paths,
+      Function<Path, Database> opener,
+      Predicate<Source> readOnly) {
     this.readOnly = readOnly;
     this.configured = configured;
-    this.memory = memory;
+    this.builtIn = builtIn;
     this.allowed = allowed;
     this.paths = paths;
     this.opener = opener;
@@ -62,8 +78,8 @@ public final class Sources implements AutoCloseable {
     if (wanted.isBlank()) {
       return configured.getFirst();
     }
-    if (wanted.equals(MEMORY)) {
-      return memory;
+    if (builtIn.get(wanted) instanceof Source source) {
+      return source;
     }
     return configured.stream()
         .filter(source -> source.name().equalsIgnoreCase(wanted))
@@ -142,7 +158,7 @@ public final class Sources implements AutoCloseable {
         opened.computeIfAbsent(
             real, _ -> new Source(real.toString(), real, opener.apply(real), OwnersWords.NONE));
     if (opened.size() > REMEMBERED_FILES) {
-      opened.pollFirstEntry();
+      opened.pollFirstEntry().getValue().database().close();
     }
     return source;
   }
@@ -160,8 +176,9 @@ public final class Sources implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    configured.forEach(source -> source.database().close());
-    memory.database().close();
+  public synchronized void close() {
+    Stream.of(configured, builtIn.values(), opened.values())
+        .flatMap(Collection::stream)
+        .forEach(source -> source.database().close());
   }
 }

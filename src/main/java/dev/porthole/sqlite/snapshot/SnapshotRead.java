@@ -3,6 +3,7 @@ package dev.porthole.sqlite.snapshot;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
+import dev.porthole.database.source.UserPaths;
 import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.SqliteException;
@@ -101,7 +102,7 @@ public final class SnapshotRead {
   /** Whether the files are small enough for {@link #copy}. */
   public boolean canCopy() {
     return storages.stream()
-            .flatMap(storage -> storage.file().stream())
+            .flatMap(storage -> storage.file().flatMap(UserPaths::real).stream())
             .mapToLong(file -> file.toFile().length() + new File(file + "-wal").length())
             .sum()
         <= MAX_COPY_BYTES;

@@ -1,5 +1,7 @@
 package dev.porthole.sqlite.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
 import java.nio.ByteBuffer;
@@ -48,6 +50,9 @@ public final class FileHeader {
     if (startsWith("\u001f\u008b") || startsWith("PK\3\4")) {
       return "is a compressed archive, not a database. Unpack it first.";
     }
+    if (new String(bytes, 8, 4, UTF_8).equals("DUCK")) {
+      return "is a DuckDB database. Give it a name that ends in .duckdb.";
+    }
     if (startsWith("version https://git-lfs")) {
       return "is a Git LFS pointer, not a database. Run git lfs pull.";
     }
@@ -56,7 +61,7 @@ public final class FileHeader {
           + " copy.";
     }
     return "is not a database: it has no SQLite header, so it is another kind of file, damaged or"
-        + " encrypted. Check the path; load SQL or CSV text into a database first.";
+        + " encrypted. Check the path. A data file is known by its ending, such as .csv.";
   }
 
   private boolean startsWith(String magic) {

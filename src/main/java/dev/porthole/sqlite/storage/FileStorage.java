@@ -1,6 +1,7 @@
 package dev.porthole.sqlite.storage;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.support.FileState;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.Posix;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class FileStorage implements Storage {
   @Override
   public Optional<ReadLock> tryLock() {
     FileStamp stamp = stamp(path);
-    if (readThrottle.holdsBackReaders(stamp.wal().map(FileStamp.FileState::size).orElse(0L))) {
+    if (readThrottle.holdsBackReaders(stamp.wal().map(FileState::size).orElse(0L))) {
       return Optional.empty();
     }
     SharedFileLock lock = new SharedFileLock(library.get(), stamp.path(), processWrites);

@@ -104,7 +104,9 @@ public final class Call {
                 .formatted(name, other.schemaName()));
       }
     }
-    return source().database().read(deadline, attached, work);
+    return source()
+        .database()
+        .read(deadline, attached, attached.isEmpty() ? "" : arguments.query().sql(), work);
   }
 
   /** The chosen database, unless the owner has marked it read-only. */

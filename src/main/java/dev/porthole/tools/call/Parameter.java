@@ -34,8 +34,7 @@ public record Parameter(
               Stream.of("string", "number", "boolean", "null")
                   .map(type -> Map.of("type", type))
                   .toList()));
-  public static final Parameter ATTACH =
-      texts("attach", "Other SQLite databases to use as name.table.");
+  public static final Parameter ATTACH = texts("attach", "Other databases to use as name.table.");
   public static final Parameter LIMIT = integer("limit", "Most rows.");
   public static final Parameter OFFSET = integer("offset", "Rows to skip.");
 

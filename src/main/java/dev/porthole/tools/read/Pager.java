@@ -35,8 +35,6 @@ public final class Pager {
 
   /** The notes on hazards that a query ran into, given its first rows, unless they are off. */
   public List<String> hazards(Call call, Session session, Query query, List<List<Value>> rows) {
-    // With databases attached, a bare table name may not be the one in this database's catalog.
-    boolean hinted = call.switches().hints() && call.arguments().texts(Parameter.ATTACH).isEmpty();
-    return hinted ? hints.notes(session, query, rows, call.deadline()) : List.of();
+    return call.switches().hints() ? hints.notes(session, query, rows, call.deadline()) : List.of();
   }
 }

@@ -55,7 +55,7 @@ final class SchemaHeading {
     String folders =
         sources.allowed().folders().stream().map(Path::toString).collect(joining(", "));
     return (others.isEmpty() ? "" : "\nOther databases (pass one as `database`): " + others)
-        + (files.isEmpty() ? "" : "\nSQLite files found (pass a path as `database`): " + files)
+        + (files.isEmpty() ? "" : "\nFiles found (pass a path as `database`): " + files)
         + (found.incomplete()
             ? "\nThe look for files stopped early; any database in "
                 + folders

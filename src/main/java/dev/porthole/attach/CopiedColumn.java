@@ -1,0 +1,118 @@
+package dev.porthole.attach;
+
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.files.DataColumn;
+import dev.porthole.files.DateEvidence;
+import dev.porthole.files.NumberEvidence;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.TypeFamily;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A column that is being copied to another engine, and the type that its values allow. */
+public final class CopiedColumn {
+  /** What its values are. */
+  public enum Content {
+    NOTHING,
+    INTEGERS,
+    /** Floating-point numbers, and integers that are exact as such. */
+    REALS,
+    DECIMALS,
+    BOOLEANS,
+    TEXT,
+    BYTES,
+    MIXED
+  }
+
+  private static final long MAX_EXACT_INTEGER = 1L << 53;
+  private static final Pattern ISO_DATE =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d(?:["
+              + " T]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?(?:Z|[-+]\\d\\d(?::\\d\\d)?)?)?");
+
+  private final Column source;
+  private final Dialect dialect;
+  private final Set<Content> seen = EnumSet.noneOf(Content.class);
+  private final NumberEvidence decimals = new NumberEvidence('.');
+  private final DateEvidence dates = new DateEvidence(DateEvidence.FieldOrder.DAY_FIRST);
+  private boolean isoDates;
+  private boolean largeIntegers;
+  private boolean repaired;
+
+  CopiedColumn(Column source, Dialect dialect) {
+    this.source = source;
+    this.dialect = dialect;
+    isoDates = source.family() == TypeFamily.TEMPORAL;
+  }
+
+  void observe(Value value) {
+    switch (value) {
+      case Value.Null _ -> {}
+      case Value.Int(long number) -> {
+        seen.add(Content.INTEGERS);
+        largeIntegers |= number > MAX_EXACT_INTEGER || number < -MAX_EXACT_INTEGER;
+      }
+      case Value.Real _ -> seen.add(Content.REALS);
+      case Value.Decimal(String digits) -> {
+        seen.add(Content.DECIMALS);
+        decimals.observe(digits);
+      }
+      case Value.Bool _ -> seen.add(Content.BOOLEANS);
+      case Value.Blob _ -> seen.add(Content.BYTES);
+      case Value.Text text -> {
+        seen.add(Content.TEXT);
+        repaired |= text.repaired();
+        isoDates = isoDates && ISO_DATE.matcher(text.value()).matches();
+        if (isoDates) {
+          dates.observe(text.value());
+        }
+      }
+    }
+  }
+
+  public Column source() {
+    return source;
+  }
+
+  /** The dialect of the source's type. */
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Content content() {
+    if (seen.size() < 2) {
+      return seen.stream().findFirst().orElse(Content.NOTHING);
+    }
+    return seen.equals(Set.of(Content.INTEGERS, Content.REALS)) && !largeIntegers
+        ? Content.REALS
+        : Content.MIXED;
+  }
+
+  public boolean holdsBytes() {
+    return seen.contains(Content.BYTES);
+  }
+
+  /** A DECIMAL type that holds all of its decimals, or else text. */
+  public String decimalType() {
+    return decimals.fitsAll() ? decimals.decimalType() : DataColumn.TEXT;
+  }
+
+  public boolean decimalsFitDouble() {
+    return decimals.fitsAll() && decimals.fitsDouble();
+  }
+
+  /** A date or timestamp type, if the column is declared as one and all of its text fits. */
+  public String textType() {
+    return isoDates && dates.fitsAll() ? dates.type() : DataColumn.TEXT;
+  }
+
+  public boolean ignoresCase() {
+    return source.traits().stream().anyMatch("COLLATE NOCASE"::equalsIgnoreCase);
+  }
+
+  boolean isRepaired() {
+    return repaired;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.porthole.attach;
+
+import dev.porthole.database.Database;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Table;
+import dev.porthole.files.DataColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Some columns of some tables of a database, copied through its own guards from one snapshot. */
+final class SchemaCopy<C extends CopyTarget> {
+
+  private static final int BATCH_BYTES = 1 << 19;
+
+  final String schema;
+  final Database source;
+  final Object version;
+  final C target;
+  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<List<String>, String> notes = new HashMap<>();
+  long bytes;
+
+  /** The calls that read it, and one more while it is cached. */
+  int holders;
+
+  SchemaCopy(String schema, Database source, Object version, C target) {
+    this.schema = schema;
+    this.source = source;
+    this.version = version;
+    this.target = target;
+  }
+
+  void copy(Session session, Table table, List<String> names, long maxBytes) {
+    List<CopiedColumn> columns =
+        names.stream()
+            .map(name -> new CopiedColumn(table.column(name).orElseThrow(), session.dialect()))
+            .toList();
+    String select =
+        "SELECT %s FROM %s".formatted(session.dialect().quoteAll(names), table.sqlName());
+    target.start(names.size());
+    try (Rows rows = session.query(new Query(select))) {
+      List<List<Value>> batch = new ArrayList<>();
+      for (long sent = bytes; rows.next(); ) {
+        List<Value> row = rows.row(Integer.MAX_VALUE);
+        for (int i = 0; i < row.size(); i++) {
+          columns.get(i).observe(row.get(i));
+          bytes += size(row.get(i));
+        }
+        batch.add(row);
+        if (bytes - sent > BATCH_BYTES) {
+          checkSize(table, maxBytes);
+          target.append(batch);
+          batch = new ArrayList<>();
+          sent = bytes;
+        }
+      }
+      target.append(batch);
+    }
+    describe(table, columns, target.finish(table.name(), columns));
+  }
+
+  private static long size(Value value) {
+    return Long.BYTES
+        + (value instanceof Value.Text text
+            ? text.length()
+            : value instanceof Value.Blob blob ? blob.size() : 0);
+  }
+
+  private void checkSize(Table table, long maxBytes) {
+    if (bytes > maxBytes) {
+      throw Failure.tooLarge(
+          "the copy of %s passed %s MB at the table %s. Name fewer columns, or pass %1$s as database and attach the smaller one."
+              .formatted(schema, maxBytes >> 20, table.sqlName()));
+    }
+  }
+
+  private void describe(Table table, List<CopiedColumn> copied, List<DataColumn> created) {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < copied.size(); i++) {
+      Column from = copied.get(i).source();
+      DataColumn to = created.get(i);
+      columns.add(
+          new Column(from.name(), to.type(), from.notNull(), "", from.traits(), "", from.masked()));
+      String note =
+          copied.get(i).isRepaired()
+              ? "holds text that is not valid UTF-8, and its copy has \ufffd for the bad bytes"
+              : to.note();
+      if (!note.isEmpty()) {
+        notes.put(
+            List.of(table.name(), from.name()),
+            "%s.%s.%s %s.".formatted(schema, table.name(), from.name(), note));
+      }
+    }
+    tables.put(table.name(), AttachedSchema.withColumns(table, columns));
+  }
+
+  boolean holds(Map<String, List<String>> used) {
+    return used.entrySet().stream()
+        .allMatch(
+            use ->
+                tables.get(use.getKey()) instanceof Table table
+                    && table.columnNames().containsAll(use.getValue()));
+  }
+
+  List<Table> tables() {
+    return List.copyOf(tables.values());
+  }
+
+  /** On those of these columns whose values changed form. */
+  List<String> notes(Map<String, List<String>> used) {
+    return used.entrySet().stream()
+        .flatMap(
+            use ->
+                use.getValue().stream()
+                    .flatMap(column -> Stream.ofNullable(notes.get(List.of(use.getKey(), column)))))
+        .toList();
+  }
+}

@@ -1,0 +1,181 @@
+package dev.porthole.duckdb.child;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.Failure;
+import dev.porthole.duckdb.child.ChildMessage.Operation;
+import dev.porthole.duckdb.ffi.DuckDbAppender;
+import dev.porthole.duckdb.ffi.DuckDbConnection;
+import dev.porthole.duckdb.ffi.DuckDbException;
+import dev.porthole.duckdb.ffi.DuckDbHandle;
+import dev.porthole.duckdb.ffi.DuckDbResult;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One channel's connection, and the thread that does its requests in order. */
+final class ChildSession {
+  /** DuckDB recurses on nested SQL. Unused stack is free. */
+  private static final long STACK_BYTES = 128L << 20;
+
+  private static final int FIRST_ROWS = 64;
+  private static final int REPLY_CHARS = 1 << 20;
+  private static final int MAX_ROW_CHARS = 100_000_000;
+
+  private final Map<String, DuckDbHandle> instances;
+  private final Consumer<ChildMessage> replies;
+  private final Runnable onClose;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().daemon().stackSize(STACK_BYTES).factory());
+  private volatile @Nullable DuckDbConnection connection;
+  private @Nullable DuckDbResult result;
+  private int answered;
+
+  ChildSession(
+      Map<String, DuckDbHandle> instances, Consumer<ChildMessage> replies, Runnable onClose) {
+    this.instances = instances;
+    this.replies = replies;
+    this.onClose = onClose;
+  }
+
+  void accept(ChildMessage request) {
+    if (request.operation() == Operation.INTERRUPT) {
+      Thread.ofPlatform().daemon().start(() -> interrupt(request.sequence()));
+    } else {
+      thread.execute(() -> answer(request));
+    }
+  }
+
+  /** Again and again, since a statement that has not begun yet would miss it. */
+  private synchronized void interrupt(int sequence) {
+    try {
+      while (answered < sequence) {
+        if (connection instanceof DuckDbConnection open) {
+          open.interrupt();
+        }
+        wait(5);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void answer(ChildMessage request) {
+    List<@Nullable String[]> rows;
+    Operation outcome = Operation.ERROR;
+    try {
+      if (request.operation() != Operation.FETCH) {
+        closeResult();
+      }
+      rows = run(request);
+      outcome = result == null ? Operation.DONE : Operation.MORE;
+    } catch (DuckDbException e) {
+      rows = ChildMessage.oneRow("", e.getMessage());
+    } catch (Failure e) {
+      rows = ChildMessage.oneRow(e.kind().name(), e.reason());
+    } catch (OutOfMemoryError e) {
+      rows =
+          ChildMessage.oneRow(
+              Failure.Kind.TOO_LARGE.name(),
+              "it needs more memory than Porthole allows. Use fewer or smaller values.");
+    } catch (RuntimeException | Error e) {
+      LoggerFactory.getLogger(ChildSession.class).error("{} failed", request.operation(), e);
+      rows =
+          ChildMessage.oneRow(
+              Failure.Kind.UNAVAILABLE.name(),
+              "DuckDB could not run ("
+                  + e.getClass().getSimpleName()
+                  + "). Porthole's log has the details.");
+    }
+    synchronized (this) {
+      answered = request.sequence();
+    }
+    replies.accept(new ChildMessage(request.channel(), request.sequence(), outcome, rows));
+  }
+
+  private List<@Nullable String[]> run(ChildMessage request) {
+    List<@Nullable String[]> rows = request.rows();
+    switch (request.operation()) {
+      case CONNECT ->
+          connection =
+              instances.computeIfAbsent(request.text(0), _ -> new DuckDbHandle()).connect();
+      case EXECUTE -> requireNonNull(connection).execute(request.text(0));
+      case QUERY -> {
+        result = requireNonNull(connection).query(request.text(0), Arrays.asList(rows.getLast()));
+        return fetch(FIRST_ROWS, ChildMessage.oneRow(result.columns()));
+      }
+      case FETCH -> {
+        return fetch(Integer.MAX_VALUE, List.of());
+      }
+      case APPEND -> {
+        try (DuckDbAppender appender =
+            requireNonNull(connection).appender(request.text(0), rows.getLast().length)) {
+          appender.append(rows.subList(1, rows.size()));
+          appender.flush();
+        }
+      }
+      case LOAD -> {
+        LongConsumer progress =
+            count ->
+                replies.accept(
+                    new ChildMessage(
+                        request.channel(),
+                        request.sequence(),
+                        Operation.PROGRESS,
+                        ChildMessage.oneRow(Long.toString(count))));
+        return new FileLoader(requireNonNull(connection), request, progress).load();
+      }
+      case CLOSE -> close(request.text(0));
+      case INTERRUPT, DONE, MORE, PROGRESS, ERROR -> throw new IllegalArgumentException();
+    }
+    return List.of();
+  }
+
+  /** Rows that are ready are sent at once: the next may be slow to come, and not be wanted. */
+  private List<@Nullable String[]> fetch(int maxRows, List<@Nullable String[]> heading) {
+    DuckDbResult open = requireNonNull(result);
+    List<@Nullable String[]> rows = new ArrayList<>(heading);
+    long chars = 0;
+    do {
+      @Nullable String[] row = open.next();
+      if (row == null) {
+        closeResult();
+        break;
+      }
+      rows.add(row);
+      for (String cell : row) {
+        chars += cell == null ? 1 : cell.length() + 1;
+      }
+      if (chars > MAX_ROW_CHARS) {
+        throw Failure.tooLarge("a row is over 100 MB. Select fewer columns, or a part of each.");
+      }
+    } while (open.hasRowReady() && rows.size() <= maxRows && chars < REPLY_CHARS);
+    return rows;
+  }
+
+  private void closeResult() {
+    if (result != null) {
+      result.close();
+      result = null;
+    }
+  }
+
+  private void close(String instance) {
+    if (connection instanceof DuckDbConnection open) {
+      open.close();
+    }
+    if (instances.remove(instance) instanceof DuckDbHandle handle) {
+      handle.close();
+    }
+    thread.shutdown();
+    onClose.run();
+  }
+}

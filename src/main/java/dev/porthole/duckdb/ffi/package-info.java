@@ -1,0 +1,5 @@
+/** DuckDB's C API. Only the child process loads it. */
+@NullMarked
+package dev.porthole.duckdb.ffi;
+
+import org.jspecify.annotations.NullMarked;

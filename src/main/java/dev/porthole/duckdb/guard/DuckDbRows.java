@@ -1,0 +1,90 @@
+package dev.porthole.duckdb.guard;
+
+import dev.porthole.database.Rows;
+import dev.porthole.database.Value;
+import dev.porthole.duckdb.child.ChildMessage;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.TypeFamily;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Rows that arrive from the child as DuckDB's text, a batch at a time. */
+final class DuckDbRows implements Rows {
+  private final List<String> columns;
+  private final List<Function<String, Value>> readers;
+  private final Supplier<ChildMessage> fetch;
+  private ChildMessage batch;
+
+  /** The first batch starts with the columns' names. */
+  private int position;
+
+  DuckDbRows(
+      List<String> columns, List<String> types, ChildMessage first, Supplier<ChildMessage> fetch) {
+    this.columns = columns;
+    this.readers = types.stream().map(DuckDbRows::reader).toList();
+    this.fetch = fetch;
+    batch = first;
+  }
+
+  private static Function<String, Value> reader(String type) {
+    return switch (type) {
+      case "BOOLEAN" -> text -> new Value.Bool(text.equals("true"));
+      case "DOUBLE", "FLOAT" -> DuckDbRows::real;
+      case "BLOB" -> hex -> new Value.Blob(HexFormat.of().parseHex(hex), hex.length() / 2);
+      case String _ when Dialect.DUCKDB.family(type) != TypeFamily.NUMBER -> Value.Text::new;
+      default -> type.startsWith("DECIMAL") ? Value.Decimal::new : DuckDbRows::integer;
+    };
+  }
+
+  /** A sum of integers has 128 bits, and nearly always fits in 64. */
+  private static Value integer(String digits) {
+    return digits.length() < 19 || new BigInteger(digits).bitLength() < Long.SIZE
+        ? new Value.Int(Long.parseLong(digits))
+        : new Value.Decimal(digits);
+  }
+
+  private static Value real(String text) {
+    return new Value.Real(
+        text.endsWith("nan") ? Double.NaN : Double.parseDouble(text.replace("inf", "Infinity")));
+  }
+
+  @Override
+  public List<String> columns() {
+    return columns;
+  }
+
+  @Override
+  public boolean next() {
+    for (position++;
+        position >= batch.rows().size() && batch.operation() == ChildMessage.Operation.MORE;
+        position = 0) {
+      batch = fetch.get();
+    }
+    return position < batch.rows().size();
+  }
+
+  @Override
+  public Value value(int column, int maxChars) {
+    String cell = batch.rows().get(position)[column];
+    return switch (cell == null ? Value.Null.NULL : readers.get(column).apply(cell)) {
+      case Value.Text text when text.length() > maxChars -> text.cut(maxChars);
+      case Value.Blob blob when blob.size() > Math.max(maxChars, Value.Blob.SHOWN_BYTES) ->
+          new Value.Blob(
+              Arrays.copyOf(blob.bytes(), Math.max(maxChars, Value.Blob.SHOWN_BYTES)), blob.size());
+      case Value whole -> whole;
+    };
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.of();
+  }
+
+  /** The channel's next request ends the statement. */
+  @Override
+  public void close() {}
+}

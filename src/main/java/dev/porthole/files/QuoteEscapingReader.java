@@ -1,0 +1,77 @@
+package dev.porthole.files;
+
+import java.io.IOException;
+import java.io.PushbackReader;
+import java.io.Reader;
+
+/** Doubles the quotes inside a quoted field where its writer used a backslash, or did nothing. */
+final class QuoteEscapingReader extends Reader {
+  private final PushbackReader in;
+  private final char separator;
+  private final boolean backslashes;
+  private boolean atFieldStart = true;
+  private boolean quoted;
+
+  /** Whether a quotation that began inside this field is still open. */
+  private boolean inQuotation;
+
+  private boolean owesQuote;
+
+  QuoteEscapingReader(Reader in, char separator, boolean backslashes) {
+    this.in = new PushbackReader(in, 2);
+    this.separator = separator;
+    this.backslashes = backslashes;
+  }
+
+  @Override
+  public int read(char[] into, int offset, int length) throws IOException {
+    int count = 0;
+    for (int c; count < length && (c = next()) >= 0; count++) {
+      into[offset + count] = (char) c;
+    }
+    return count == 0 && length > 0 ? -1 : count;
+  }
+
+  private int next() throws IOException {
+    if (owesQuote) {
+      owesQuote = false;
+      return '"';
+    }
+    int c = in.read();
+    if (!quoted) {
+      quoted = atFieldStart && c == '"';
+      inQuotation = false;
+      atFieldStart = endsField(c);
+    } else if (backslashes && c == '\\' && (peek() == '"' || peek() == '\\')) {
+      c = in.read();
+      owesQuote = c == '"';
+    } else if (c == '"' && endsField(peek())) {
+      quoted = false;
+    } else if (c == '"') {
+      owesQuote = true;
+      if (peek() != '"') {
+        inQuotation = !inQuotation;
+      } else if (in.read() == '"' && inQuotation && endsField(peek())) {
+        in.unread('"');
+      }
+    }
+    return c;
+  }
+
+  private boolean endsField(int c) {
+    return c < 0 || c == separator || c == '\n' || c == '\r';
+  }
+
+  private int peek() throws IOException {
+    int c = in.read();
+    if (c >= 0) {
+      in.unread(c);
+    }
+    return c;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}
