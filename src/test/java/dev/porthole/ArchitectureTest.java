@@ -34,7 +34,7 @@ class ArchitectureTest {
           List.of("text"));
 
   private static final String[] SHARED =
-      Stream.of("insight", "tools", "render", "config", "mcp", "database", "attach", "files")
+      Stream.of("insight", "tools", "render", "config", "mcp", "database", "attach")
           .map(ArchitectureTest::tree)
           .toArray(String[]::new);
 

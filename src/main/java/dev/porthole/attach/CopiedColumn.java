@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** A column that is being copied to another engine, and the type that its values allow. */
 public final class CopiedColumn {
   /** What its values are. */
-  public enum Content {
+  public enum ValueKind {
     NOTHING,
     INTEGERS,
     /** Floating-point numbers, and integers that are exact as such. */
@@ -34,7 +34,7 @@ public final class CopiedColumn {
 
   private final Column source;
   private final Dialect dialect;
-  private final Set<Content> seen = EnumSet.noneOf(Content.class);
+  private final Set<ValueKind> seen = EnumSet.noneOf(ValueKind.class);
   private final NumberEvidence decimals = new NumberEvidence('.');
   private final DateEvidence dates = new DateEvidence(DateEvidence.FieldOrder.DAY_FIRST);
   private boolean isoDates;
@@ -51,18 +51,18 @@ public final class CopiedColumn {
     switch (value) {
       case Value.Null _ -> {}
       case Value.Int(long number) -> {
-        seen.add(Content.INTEGERS);
+        seen.add(ValueKind.INTEGERS);
         largeIntegers |= number > MAX_EXACT_INTEGER || number < -MAX_EXACT_INTEGER;
       }
-      case Value.Real _ -> seen.add(Content.REALS);
+      case Value.Real _ -> seen.add(ValueKind.REALS);
       case Value.Decimal(String digits) -> {
-        seen.add(Content.DECIMALS);
+        seen.add(ValueKind.DECIMALS);
         decimals.observe(digits);
       }
-      case Value.Bool _ -> seen.add(Content.BOOLEANS);
-      case Value.Blob _ -> seen.add(Content.BYTES);
+      case Value.Bool _ -> seen.add(ValueKind.BOOLEANS);
+      case Value.Blob _ -> seen.add(ValueKind.BYTES);
       case Value.Text text -> {
-        seen.add(Content.TEXT);
+        seen.add(ValueKind.TEXT);
         repaired |= text.repaired();
         isoDates = isoDates && ISO_DATE.matcher(text.value()).matches();
         if (isoDates) {
@@ -81,17 +81,17 @@ public final class CopiedColumn {
     return dialect;
   }
 
-  public Content content() {
+  public ValueKind valueKind() {
     if (seen.size() < 2) {
-      return seen.stream().findFirst().orElse(Content.NOTHING);
+      return seen.stream().findFirst().orElse(ValueKind.NOTHING);
     }
-    return seen.equals(Set.of(Content.INTEGERS, Content.REALS)) && !largeIntegers
-        ? Content.REALS
-        : Content.MIXED;
+    return seen.equals(Set.of(ValueKind.INTEGERS, ValueKind.REALS)) && !largeIntegers
+        ? ValueKind.REALS
+        : ValueKind.MIXED;
   }
 
   public boolean holdsBytes() {
-    return seen.contains(Content.BYTES);
+    return seen.contains(ValueKind.BYTES);
   }
 
   /** A DECIMAL type that holds all of its decimals, or else text. */

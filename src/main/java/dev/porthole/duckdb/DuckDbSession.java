@@ -48,7 +48,8 @@ final class DuckDbSession implements Session {
                 Stream.of(Names.quote(catalog.name()) + ".main"),
                 copies.values().stream().map(DuckDbCopy::schema))
             .collect(joining(","));
-    channel.execute("SET search_path = " + Names.literal(path));
+    // DuckDB gives no row before this buffer is full, and usually only a page is wanted.
+    channel.execute("SET max_streaming_buffer_size = '128KB'; SET search_path = " + Names.literal(path));
     guard = new DuckDbGuard(channel, this::tables, catalog.name(), copies.keySet(), layers);
   }
 

@@ -83,7 +83,7 @@ final class SqliteCopy implements CopyTarget {
   private static DataColumn column(CopiedColumn column) {
     // Not NUMERIC, which would store 5.00 as an integer and so divide it as one.
     String type =
-        switch (column.content()) {
+        switch (column.valueKind()) {
           case INTEGERS, BOOLEANS -> "INTEGER";
           case REALS -> "REAL";
           case DECIMALS -> column.decimalsFitDouble() ? "REAL" : "TEXT";
@@ -91,7 +91,7 @@ final class SqliteCopy implements CopyTarget {
           case BYTES -> "BLOB";
           case NOTHING, MIXED -> "";
         };
-    boolean tooLong = column.content() == CopiedColumn.Content.DECIMALS && type.equals("TEXT");
+    boolean tooLong = column.valueKind() == CopiedColumn.ValueKind.DECIMALS && type.equals("TEXT");
     return new DataColumn(
         column.source().name(),
         type,

@@ -18,7 +18,7 @@ INSERT INTO patient SELECT 5000 + i, 'p' || i || '@example.org',
 
 INSERT INTO visit SELECT i, CASE WHEN i > 300 AND i % 31 = 0 THEN NULL WHEN i > 990 THEN 9999 ELSE 5001 + i * 7 % 90 END,
   CASE WHEN i % 3 = 0 THEN 'open' WHEN i > 300 AND i % 7 = 1 THEN 'DONE' WHEN i > 300 AND i % 7 = 2 THEN ' done' ELSE 'done' END,
-  i % 200 + 0.5, strftime(t, CASE WHEN i > 300 AND i % 11 < 3 THEN '%d/%m/%Y' ELSE '%Y-%m-%d %H:%M:%S' END),
+  i % 200 + 0.5, CASE WHEN i > 300 AND i % 11 < 3 THEN strftime(t, '%d/%m/%Y') ELSE t::text END,
   secs * 1000, CASE WHEN i > 300 THEN secs * 1000 ELSE secs END, secs, strftime(t, '%Y-%m-%d %H:%M:%S'), strftime(t, '%Y-%m-%dT%H:%M:%SZ'),
   10 + i % 50, 'R' || (i % 4), CASE i WHEN 900 THEN 'n/a' ELSE i::text END
   FROM (SELECT i, 1704067200 + i * 30000 AS secs, make_timestamp(secs * 1000000) AS t FROM generate_series(1, 1000) s(i));

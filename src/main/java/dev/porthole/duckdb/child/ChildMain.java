@@ -43,7 +43,7 @@ public final class ChildMain {
     while (true) {
       ChildMessage request = ChildMessage.readFrom(in);
       // An interrupt can come after its channel was closed.
-      if (request.operation() != ChildMessage.Operation.INTERRUPT) {
+      if (request.type() != ChildMessage.MessageType.INTERRUPT) {
         sessions.computeIfAbsent(
             request.channel(),
             channel -> new ChildSession(instances, this::send, () -> sessions.remove(channel)));

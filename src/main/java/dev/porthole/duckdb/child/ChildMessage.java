@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the request's number on its channel
  */
 public record ChildMessage(
-    int channel, int sequence, Operation operation, List<@Nullable String[]> rows) {
+    int channel, int sequence, MessageType type, List<@Nullable String[]> rows) {
   /** With what the rows hold. */
-  public enum Operation {
+  public enum MessageType {
     /** An instance's number, which is created if it is new. */
     CONNECT,
     /** A script of Porthole's own. */
@@ -63,7 +63,7 @@ public record ChildMessage(
       for (int number : new int[] {MARK, channel, sequence, rows.size()}) {
         out.writeInt(number);
       }
-      out.writeUTF(operation.name());
+      out.writeUTF(type.name());
       for (@Nullable String[] row : rows) {
         out.writeInt(row.length);
         for (String cell : row) {
@@ -83,7 +83,7 @@ public record ChildMessage(
     int channel = in.readInt();
     int sequence = in.readInt();
     int count = in.readInt();
-    Operation operation = Operation.valueOf(in.readUTF());
+    MessageType type = MessageType.valueOf(in.readUTF());
     List<@Nullable String[]> rows = new ArrayList<>(count);
     while (rows.size() < count) {
       @Nullable String[] row = new String[in.readInt()];
@@ -97,6 +97,6 @@ public record ChildMessage(
       }
       rows.add(row);
     }
-    return new ChildMessage(channel, sequence, operation, rows);
+    return new ChildMessage(channel, sequence, type, rows);
   }
 }

@@ -3,7 +3,7 @@ package dev.porthole.duckdb.child;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Failure;
-import dev.porthole.duckdb.child.ChildMessage.Operation;
+import dev.porthole.duckdb.child.ChildMessage.MessageType;
 import dev.porthole.duckdb.ffi.DuckDbAppender;
 import dev.porthole.duckdb.ffi.DuckDbConnection;
 import dev.porthole.duckdb.ffi.DuckDbException;
@@ -47,7 +47,7 @@ final class ChildSession {
   }
 
   void accept(ChildMessage request) {
-    if (request.operation() == Operation.INTERRUPT) {
+    if (request.type() == MessageType.INTERRUPT) {
       Thread.ofPlatform().daemon().start(() -> interrupt(request.sequence()));
     } else {
       thread.execute(() -> answer(request));
@@ -70,13 +70,13 @@ final class ChildSession {
 
   private void answer(ChildMessage request) {
     List<@Nullable String[]> rows;
-    Operation outcome = Operation.ERROR;
+    MessageType outcome = MessageType.ERROR;
     try {
-      if (request.operation() != Operation.FETCH) {
+      if (request.type() != MessageType.FETCH) {
         closeResult();
       }
       rows = run(request);
-      outcome = result == null ? Operation.DONE : Operation.MORE;
+      outcome = result == null ? MessageType.DONE : MessageType.MORE;
     } catch (DuckDbException e) {
       rows = ChildMessage.oneRow("", e.getMessage());
     } catch (Failure e) {
@@ -87,7 +87,7 @@ final class ChildSession {
               Failure.Kind.TOO_LARGE.name(),
               "it needs more memory than Porthole allows. Use fewer or smaller values.");
     } catch (RuntimeException | Error e) {
-      LoggerFactory.getLogger(ChildSession.class).error("{} failed", request.operation(), e);
+      LoggerFactory.getLogger(ChildSession.class).error("{} failed", request.type(), e);
       rows =
           ChildMessage.oneRow(
               Failure.Kind.UNAVAILABLE.name(),
@@ -103,7 +103,7 @@ final class ChildSession {
 
   private List<@Nullable String[]> run(ChildMessage request) {
     List<@Nullable String[]> rows = request.rows();
-    switch (request.operation()) {
+    switch (request.type()) {
       case CONNECT ->
           connection =
               instances.computeIfAbsent(request.text(0), _ -> new DuckDbHandle()).connect();
@@ -129,7 +129,7 @@ final class ChildSession {
                     new ChildMessage(
                         request.channel(),
                         request.sequence(),
-                        Operation.PROGRESS,
+                        MessageType.PROGRESS,
                         ChildMessage.oneRow(Long.toString(count))));
         return new FileLoader(requireNonNull(connection), request, progress).load();
       }

@@ -115,7 +115,7 @@ public final class DuckDbGuard {
 
   private Supplier<ChildMessage> fetcher(BoundStatement bound, String prefix) {
     return () ->
-        explained(bound, prefix, () -> channel.request(ChildMessage.Operation.FETCH, List.of()));
+        explained(bound, prefix, () -> channel.request(ChildMessage.MessageType.FETCH, List.of()));
   }
 
   /** The plan's root nodes. */

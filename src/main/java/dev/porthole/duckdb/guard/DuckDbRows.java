@@ -60,7 +60,7 @@ final class DuckDbRows implements Rows {
   @Override
   public boolean next() {
     for (position++;
-        position >= batch.rows().size() && batch.operation() == ChildMessage.Operation.MORE;
+        position >= batch.rows().size() && batch.type() == ChildMessage.MessageType.MORE;
         position = 0) {
       batch = fetch.get();
     }

@@ -69,7 +69,7 @@ public final class DuckDbCopy implements CopyTarget {
       request.add(texts);
     }
     if (!rows.isEmpty()) {
-      send(ChildMessage.Operation.APPEND, request);
+      send(ChildMessage.MessageType.APPEND, request);
     }
   }
 
@@ -112,7 +112,7 @@ public final class DuckDbCopy implements CopyTarget {
       return new DataColumn(source.name(), source.type(), "");
     }
     String type =
-        switch (column.content()) {
+        switch (column.valueKind()) {
           case NOTHING ->
               source.family().isNumber()
                   ? "DOUBLE"
@@ -126,12 +126,12 @@ public final class DuckDbCopy implements CopyTarget {
           case MIXED -> DataColumn.TEXT;
         };
     String note = "";
-    if (column.content() == CopiedColumn.Content.MIXED) {
+    if (column.valueKind() == CopiedColumn.ValueKind.MIXED) {
       note =
           "holds values of several types, so its copy is text"
               + (column.holdsBytes() ? ", with BLOBs in hex" : "")
               + "; TRY_CAST(x AS DOUBLE) gives the numbers";
-    } else if (column.content() == CopiedColumn.Content.DECIMALS && type.equals(DataColumn.TEXT)) {
+    } else if (column.valueKind() == CopiedColumn.ValueKind.DECIMALS && type.equals(DataColumn.TEXT)) {
       note = "holds numbers that no DECIMAL can, so its copy is text";
     }
     return new DataColumn(source.name(), type, note);
@@ -150,12 +150,12 @@ public final class DuckDbCopy implements CopyTarget {
   }
 
   private void execute(String script) {
-    send(ChildMessage.Operation.EXECUTE, ChildMessage.oneRow(script));
+    send(ChildMessage.MessageType.EXECUTE, ChildMessage.oneRow(script));
   }
 
-  private void send(ChildMessage.Operation operation, List<@Nullable String[]> rows) {
+  private void send(ChildMessage.MessageType type, List<@Nullable String[]> rows) {
     try {
-      requireNonNull(channel).request(operation, rows);
+      requireNonNull(channel).request(type, rows);
     } catch (DuckDbError e) {
       throw e.isOutOfMemory()
           ? DuckDbError.outOfMemory()

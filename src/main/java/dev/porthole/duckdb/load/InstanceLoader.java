@@ -81,7 +81,7 @@ public final class InstanceLoader {
                     .collect(joining(", ", "SET allowed_paths = [", "]; ")))
             + "SET enable_external_access = false; "
             + (allowedPaths.isEmpty() ? "SET disabled_filesystems = 'LocalFileSystem'; " : "")
-            + "SET lock_configuration = true");
+            + "SET allowed_configs = ['max_streaming_buffer_size']; SET lock_configuration = true");
   }
 
   /** A file's tables. In a folder, a file that cannot be read is a table that says why. */
@@ -119,7 +119,7 @@ public final class InstanceLoader {
         new String[] {file.path().toString(), inFolder ? DataFormat.stem(file.path()) + "_" : ""});
     request.add(taken.toArray(String[]::new));
     options.forEach((key, value) -> request.add(new String[] {key, value}));
-    return channel.request(ChildMessage.Operation.LOAD, request).rows().stream()
+    return channel.request(ChildMessage.MessageType.LOAD, request).rows().stream()
         .map(row -> Stream.of(row).map(String::valueOf).toList())
         .map(
             row ->

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.duckdb.child.ChildMessage;
-import dev.porthole.duckdb.child.ChildMessage.Operation;
+import dev.porthole.duckdb.child.ChildMessage.MessageType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class DuckDbChannel implements AutoCloseable {
 
   /** Runs Porthole's own statements. */
   public void execute(String script) {
-    request(Operation.EXECUTE, ChildMessage.oneRow(script));
+    request(MessageType.EXECUTE, ChildMessage.oneRow(script));
   }
 
   /** All rows of Porthole's own query, as text. NULL is empty. */
@@ -53,14 +53,14 @@ public final class DuckDbChannel implements AutoCloseable {
 
   /** Starts a statement. Its result's columns must all be text. */
   public ChildMessage query(String sql, @Nullable String[] values) {
-    return request(Operation.QUERY, List.<@Nullable String[]>of(new String[] {sql}, values));
+    return request(MessageType.QUERY, List.<@Nullable String[]>of(new String[] {sql}, values));
   }
 
   /** The rows of a statement that was started, without its columns' names. */
   public List<List<String>> all(ChildMessage first) {
     List<@Nullable String[]> rows = new ArrayList<>(first.rows());
-    for (ChildMessage last = first; last.operation() == Operation.MORE; rows.addAll(last.rows())) {
-      last = request(Operation.FETCH, List.of());
+    for (ChildMessage last = first; last.type() == MessageType.MORE; rows.addAll(last.rows())) {
+      last = request(MessageType.FETCH, List.of());
     }
     return rows.stream()
         .skip(1)
@@ -73,9 +73,9 @@ public final class DuckDbChannel implements AutoCloseable {
   }
 
   /** Throws {@link DuckDbError}, {@link ProcessEnded}, or a {@link Failure} when time is up. */
-  public ChildMessage request(Operation operation, List<@Nullable String[]> rows) {
+  public ChildMessage request(MessageType type, List<@Nullable String[]> rows) {
     checkTime();
-    ChildMessage request = new ChildMessage(number, ++sent, operation, rows);
+    ChildMessage request = new ChildMessage(number, ++sent, type, rows);
     ChildMessage answer;
     try (Deadline.Alarm _ = deadline.onStop(this::wake);
         Deadline.Alarm _ =
@@ -89,7 +89,7 @@ public final class DuckDbChannel implements AutoCloseable {
       deadline.check();
       throw requireNonNull(process.ended());
     }
-    if (answer.operation() != Operation.ERROR) {
+    if (answer.type() != MessageType.ERROR) {
       return answer;
     }
     checkTime();
@@ -145,7 +145,7 @@ public final class DuckDbChannel implements AutoCloseable {
   private void stop(int sequence) {
     // On another thread, since the pipe is full if the child is frozen.
     Thread.startVirtualThread(
-        () -> process.send(new ChildMessage(number, sequence, Operation.INTERRUPT, List.of())));
+        () -> process.send(new ChildMessage(number, sequence, MessageType.INTERRUPT, List.of())));
     CompletableFuture.delayedExecutor(KILL_AFTER.toMillis(), TimeUnit.MILLISECONDS)
         .execute(
             () -> {
@@ -156,7 +156,7 @@ public final class DuckDbChannel implements AutoCloseable {
   }
 
   synchronized void receive(ChildMessage message) {
-    if (message.operation() == Operation.PROGRESS) {
+    if (message.type() == MessageType.PROGRESS) {
       progress.accept(Long.parseLong(message.text(0)));
       return;
     }
@@ -181,7 +181,7 @@ public final class DuckDbChannel implements AutoCloseable {
   void close(String instance) {
     boolean idle = answered == sent;
     closing = ++sent;
-    process.send(new ChildMessage(number, sent, Operation.CLOSE, ChildMessage.oneRow(instance)));
+    process.send(new ChildMessage(number, sent, MessageType.CLOSE, ChildMessage.oneRow(instance)));
     if (!idle || await(new Deadline(CLOSING)) == null) {
       stop(sent);
     }

@@ -117,7 +117,7 @@ public final class DuckDbProcess {
     DuckDbChannel channel = newChannel(deadline);
     try {
       channel.request(
-          ChildMessage.Operation.CONNECT, ChildMessage.oneRow(Integer.toString(instance)));
+          ChildMessage.MessageType.CONNECT, ChildMessage.oneRow(Integer.toString(instance)));
       return channel;
     } catch (RuntimeException e) {
       channel.close();
