@@ -168,7 +168,7 @@ final class DuckDbCatalog {
         prefix + row.get(1),
         sqlName,
         file == null ? Table.Kind.valueOf(row.get(2)) : Table.Kind.TABLE,
-        file == null || file.notes().isEmpty() ? row.get(3) : "Read with: " + file.notes() + ".",
+        file == null || file.notes().isEmpty() ? row.get(3) : file.notes() + ".",
         columns,
         of(constraints, "PRIMARY KEY").findFirst().map(key -> names(key.get(3))).orElse(List.of()),
         of(constraints, "FOREIGN KEY")

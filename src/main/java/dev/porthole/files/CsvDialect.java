@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How delimited text separates and quotes its fields.
  *
- * @param padded whether a space follows every separator
+ * @param padded whether a space follows every separator, or spaces line the columns up
  */
 record CsvDialect(char separator, Quoting quoting, boolean padded) {
   /** In order of preference. */
@@ -25,6 +25,7 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
     DOUBLE('"', ""),
     BACKSLASH('"', "quotes escaped with backslashes"),
     STRAY('"', "stray quotes kept as text"),
+ SPACED('"', "spaces around quotes removed"),
     SINGLE('\'', "fields in single quotes"),
     NONE('\uffff', "quotes read as plain text");
 
@@ -40,11 +41,12 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
   private static final String SEPARATORS = ",;\t|";
 
   /** Common inside values too, so they need stronger evidence. */
-  private static final String WEAK_SEPARATORS = " :";
+  private static final String WEAK_SEPARATORS = " :#";
 
   static final int SAMPLE_CHARS = 1 << 16;
   private static final int MIN_CUT_SAMPLE = SAMPLE_CHARS - 100;
   private static final int MAX_SCORED_ROWS = 200;
+private static final double SINGLE_COLUMN_SCORE = 0.25;
   private static final Pattern NUMBERS_WITH_COMMAS =
       Pattern.compile("[^,;\t|\r\n]++(?:\\R++-?[\\d.]++(?:,\\d++)?+)++\\R*+");
 
@@ -83,10 +85,8 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
 
   private static List<CsvDialect> candidates(String sample, char separator) {
     boolean padded =
-        separator != ' '
-            && sample.contains(separator + " ")
-            && count(sample, separator + " ") >= 0.95 * count(sample, "" + separator)
-            && sample.lines().findFirst().orElse("").contains(separator + " ");
+        sample.lines().findFirst().orElse("").contains(separator + " ")
+            && (separator == ' ' || count(sample, separator + " ") >= 0.95 * count(sample, "" + separator));
     return Stream.of(Quoting.values())
         .filter(
             quoting ->
@@ -95,7 +95,8 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
                   case BACKSLASH -> sample.contains("\\\"");
                   case SINGLE ->
                       sample.contains(separator + "'") || sample.contains("'" + separator);
-                  case STRAY, NONE -> sample.contains("\"");
+                  case SPACED -> sample.contains(" \"") || sample.contains("\" ");
+ case STRAY, NONE -> sample.contains("\"");
                 })
         .map(quoting -> new CsvDialect(separator, quoting, padded))
         .toList();
@@ -111,14 +112,17 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
     try {
       // The sample may end inside a quoted field.
       for (CsvRecord row : reader(new StringReader(sample), sample.length() >= MIN_CUT_SAMPLE)) {
-        if (!String.join("", row.getFields()).isBlank()
-            && rows.add(row.getFields())
-            && rows.size() == MAX_SCORED_ROWS) {
+        List<String> cells = List.of(cells(row));
+ if (!String.join("", cells).isBlank() && rows.add(cells) && rows.size() == MAX_SCORED_ROWS) {
           break;
         }
       }
     } catch (CsvParseException e) {
       return -2;
+    }
+    // A separator that only ends lines makes no columns.
+    if (rows.stream().allMatch(row -> row.stream().skip(1).allMatch(String::isBlank))) {
+      return isDefault ? SINGLE_COLUMN_SCORE : -2;
     }
     Map<Integer, Long> widths =
         rows.stream()
@@ -171,7 +175,7 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
   }
 
   CsvReader<CsvRecord> reader(Reader text, boolean mayEndInQuotes) {
-    boolean repaired = quoting == Quoting.BACKSLASH || quoting == Quoting.STRAY;
+    boolean repaired = quoting == Quoting.BACKSLASH || quoting == Quoting.STRAY || quoting == Quoting.SINGLE;
     return CsvReader.builder()
         .fieldSeparator(separator)
         .quoteCharacter(quoting.quote)
@@ -179,11 +183,18 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .allowUnclosedQuote(mayEndInQuotes)
-        .trimWhitespacesAroundQuotes(padded)
-        .ofCsvRecord(
-            repaired
-                ? new QuoteEscapingReader(text, separator, quoting == Quoting.BACKSLASH)
-                : text);
+        .trimWhitespacesAroundQuotes((padded && separator != ' ') || quoting == Quoting.SPACED)
+        .ofCsvRecord(repaired ? new QuoteEscapingReader(text, this, quoting.quote, quoting != Quoting.STRAY) : text);
+  }
+
+  /** Without the padding. */
+  String[] cells(CsvRecord row) {
+    String[] cells = new String[row.getFieldCount()];
+    for (int i = 0; i < cells.length; i++) {
+      String cell = row.getField(i);
+      cells[i] = padded && i > 0 && cell.startsWith(" ") ? cell.substring(1) : cell;
+    }
+    return padded && separator == ' ' ? Stream.of(cells).filter(cell -> !cell.isEmpty()).toArray(String[]::new) : cells;
   }
 
   List<String> notes(char usual) {

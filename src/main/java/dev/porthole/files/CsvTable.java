@@ -30,7 +30,7 @@ public final class CsvTable extends GridTable {
     file = new TextFile(path, options);
     usual = DataFormat.extension(path).equals("tsv") ? '\t' : ',';
     String sample = sample();
-    if (sample.indexOf('\0') >= 0) {
+    if (sample.chars().filter(c -> c < '\t').count() * 100 > sample.length()) {
       throw Failure.unavailable(
           "it is not text, or is UTF-16 with no byte order mark. Save it as CSV, or set encoding in"
               + " the configuration file.");
@@ -66,12 +66,7 @@ public final class CsvTable extends GridTable {
       int skipped = declaresSeparator && text.readLine() != null ? 1 : 0;
       for (CsvRecord row : dialect.reader(text, false)) {
         line = row.getStartingLineNumber() + skipped;
-        String[] cells = new String[row.getFieldCount()];
-        for (int i = 0; i < cells.length; i++) {
-          String cell = row.getField(i);
-          cells[i] = dialect.padded() && i > 0 && cell.startsWith(" ") ? cell.substring(1) : cell;
-        }
-        rows.accept(new GridRow(line, cells));
+        rows.accept(new GridRow(line, dialect.cells(row)));
       }
       return true;
     } catch (CsvParseException e) {

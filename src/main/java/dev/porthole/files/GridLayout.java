@@ -16,11 +16,14 @@ final class GridLayout {
   static final int SAMPLE_ROWS = ReadOptions.MAX_HEADER_ROW + 20;
   private static final int MAX_TITLE_ROWS = 60;
   private static final int TYPED_ROWS = 60;
+private static final int MAX_HEADER_ROWS = 3;
+
+/** More full rows than this above a better header are a table of their own, and are kept. */
+private static final int MAX_PREAMBLE_ROWS = 12;
   private static final Pattern YEAR = Pattern.compile("(?:1[89]|2[01])\\d\\d");
   private static final Pattern REMARK =
-      Pattern.compile(
-          "(?is)[*#©†].*|(?:sources?|notes?|quelle|generated|printed|exported)\\b.*|\\(\\d+"
-              + " rows?.*|(?:\\S++\\s++){4}.*");
+      Pattern.compile("(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
+  private static final Pattern SENTENCE = Pattern.compile("(?s)(?:\\S++\\s++){4}.*");
 
   private final List<GridRow> rows;
   private final List<GridRow> body;
@@ -41,9 +44,9 @@ final class GridLayout {
     body = full.subList(Math.min(full.size(), Math.max(1, full.size() - TYPED_ROWS)), full.size());
     findKinds();
     if (ownersHeader == null) {
-      int start = first(0, row -> isFull(row) && !isComment(row));
-      header = findHeader(start < Math.min(rows.size(), MAX_TITLE_ROWS) ? start : 0);
-      firstData = header >= 0 ? header + 1 : Math.min(start, first(0, this::isData));
+      int start = start();
+      header = findHeader(start);
+      firstData = header >= 0 ? header + 1 : start;
     } else {
       firstData = first(0, row -> row.number > ownersHeader);
       header = firstData > 0 && rows.get(firstData - 1).number == ownersHeader ? firstData - 1 : -1;
@@ -70,51 +73,52 @@ final class GridLayout {
     return row.filled() >= Math.max(Math.min(2, usualFilled), usualFilled * 0.6);
   }
 
-  /** A header may start with # too, but then it is as wide as the row below, which does not. */
+  /** The first row that is as full as the table's, or the first of some sparse data above that. */
+  private int start() {
+    int start = first(0, row -> isFull(row) && !isComment(row));
+    if (start >= Math.min(rows.size(), MAX_TITLE_ROWS)) {
+      return 0;
+    }
+    while (start > 0 && isData(rows.get(start)) && isData(rows.get(start - 1))) {
+      start--;
+    }
+    return start;
+  }
+
+  /** A header may start with # too, but then it is as wide as the table, whose rows do not. */
   private boolean isComment(GridRow row) {
     int next = rows.indexOf(row) + 1;
     return row.label().startsWith("#")
         && next < rows.size()
-        && (rows.get(next).cells.length != row.cells.length
-            || (rows.get(next).label().startsWith("#") && !rows.getLast().label().startsWith("#")));
+        && !rows.getLast().label().startsWith("#")
+        && (row.width() < usualFilled || row.width() > rows.get(next).cells.length || rows.get(next).label().startsWith("#"));
   }
 
-  /** The fullest row above the data, or -1. */
+  /** The row at the start, or a fuller one just above the data; -1 if the data starts at once. */
   private int findHeader(int start) {
     int data = first(start, this::isData);
-    if (data == start && start > 0) {
+    if (data == start) {
       // A header leaves cells empty where an index, or columns of notes, have no name.
-      GridRow above = rows.get(start - 1);
-      return !rows.get(start).afterGap
-              && !isComment(above)
-              && !isData(above)
-              && (above.filled() > 1 || above.cell(0).isEmpty())
-          ? start - 1
-          : -1;
+      GridRow above = start == 0 || rows.get(start).afterGap ? null : rows.get(start - 1);
+      return above != null && !isComment(above) && (above.filled() > 1 || above.cell(0).isEmpty()) ? start - 1 : -1;
     }
-    int end =
-        data < Math.min(rows.size(), MAX_TITLE_ROWS)
-            ? data
-            : first(start + 1, this::startsWiderTable) + 1;
-    int best = start < data ? start : -1;
-    for (int i = start + 1; i < end && end <= Math.min(rows.size(), MAX_TITLE_ROWS); i++) {
-      if (!isComment(rows.get(i)) && isBetterHeader(rows.get(i), rows.get(best))) {
+    // With no types to go by, only an empty row shows that what came before was a preamble.
+    int end = data < rows.size() ? data : first(start + 1, row -> row.afterGap) + 1;
+    if (end > rows.size() || rows.subList(start, end).stream().filter(this::isFull).count() > MAX_PREAMBLE_ROWS) {
+      return start;
+    }
+    int best = start; for (int i = Math.max(start + 1, end - MAX_HEADER_ROWS); i < end; i++) {
+      GridRow row = rows.get(i);
+      boolean fits =
+          data < rows.size()
+              ? differing(row) > 0 || hasNumberedHeadings(row)
+              : row.afterGap && rows.get(start).filled() < usualFilled;
+      boolean fuller = rows.subList(start, i).stream().allMatch(above -> above.filled() < row.filled());
+      if (fits && !isComment(row) && (fuller || (row.afterGap && i == start + 1 && i + 1 == data))) {
         best = i;
       }
     }
     return best;
-  }
-
-  private boolean isBetterHeader(GridRow row, GridRow best) {
-    return (differing(row) > 0 || kinds.isEmpty() || hasNumberedHeadings(row))
-        && (row.filled() > best.filled() || (row.afterGap && row.filled() == best.filled()));
-  }
-
-  /** With no types to go by, only an empty row shows that what came before was a preamble. */
-  private boolean startsWiderTable(GridRow row) {
-    return row.afterGap
-        && rows.subList(0, rows.indexOf(row)).stream()
-            .allMatch(above -> above.filled() < row.filled());
   }
 
   private boolean isData(GridRow row) {
@@ -210,8 +214,8 @@ final class GridLayout {
       start--;
     }
     // A short row may be data with cells missing, so it takes one more sign.
-    for (int i = start; i < last.size(); i++) {
-      if (last.get(i).afterGap) {
+    boolean gapsAreRare = body.stream().filter(row -> row.afterGap).count() * 4 <= body.size();
+    for (int i = start; i < last.size(); i++) { if (last.get(i).afterGap && gapsAreRare) {
         return last.subList(start, i).stream().anyMatch(this::readsAsRemark) ? start : i;
       }
     }
@@ -225,6 +229,8 @@ final class GridLayout {
   }
 
   private boolean readsAsRemark(GridRow row) {
-    return differing(row) > 0 || REMARK.matcher(row.label()).matches();
+    return differing(row) > 0
+        || REMARK.matcher(row.label()).matches()
+        || (!kinds.isEmpty() && row.filled() == 1 && SENTENCE.matcher(row.label()).matches());
   }
 }

@@ -7,7 +7,8 @@ import java.io.Reader;
 /** Doubles the quotes inside a quoted field where its writer used a backslash, or did nothing. */
 final class QuoteEscapingReader extends Reader {
   private final PushbackReader in;
-  private final char separator;
+  private final CsvDialect dialect;
+private final char quote;
   private final boolean backslashes;
   private boolean atFieldStart = true;
   private boolean quoted;
@@ -17,9 +18,10 @@ final class QuoteEscapingReader extends Reader {
 
   private boolean owesQuote;
 
-  QuoteEscapingReader(Reader in, char separator, boolean backslashes) {
+  QuoteEscapingReader(Reader in, CsvDialect dialect, char quote, boolean backslashes) {
     this.in = new PushbackReader(in, 2);
-    this.separator = separator;
+    this.dialect = dialect;
+this.quote = quote;
     this.backslashes = backslashes;
   }
 
@@ -35,31 +37,31 @@ final class QuoteEscapingReader extends Reader {
   private int next() throws IOException {
     if (owesQuote) {
       owesQuote = false;
-      return '"';
+      return quote;
     }
     int c = in.read();
     if (!quoted) {
-      quoted = atFieldStart && c == '"';
+      quoted = atFieldStart && c == quote;
       inQuotation = false;
-      atFieldStart = endsField(c);
-    } else if (backslashes && c == '\\' && (peek() == '"' || peek() == '\\')) {
+      atFieldStart = endsField(c) || (atFieldStart && c == ' ' && dialect.padded());
+    } else if (backslashes && c == '\\' && (peek() == quote || peek() == '\\')) {
       c = in.read();
-      owesQuote = c == '"';
-    } else if (c == '"' && endsField(peek())) {
+      owesQuote = c == quote;
+    } else if (c == quote && endsField(peek())) {
       quoted = false;
-    } else if (c == '"') {
+    } else if (c == quote) {
       owesQuote = true;
-      if (peek() != '"') {
+      if (peek() != quote) {
         inQuotation = !inQuotation;
-      } else if (in.read() == '"' && inQuotation && endsField(peek())) {
-        in.unread('"');
+      } else if (in.read() == quote && inQuotation && endsField(peek())) {
+        in.unread(quote);
       }
     }
     return c;
   }
 
   private boolean endsField(int c) {
-    return c < 0 || c == separator || c == '\n' || c == '\r';
+    return c < 0 || c == dialect.separator() || c == '\n' || c == '\r';
   }
 
   private int peek() throws IOException {
