@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { launcher } from "../.ci/checks/lib/check.mjs";
 import { folder } from "./data.mjs";
+import { inPorthole, inShell, shellVersion } from "./files.mjs";
 import { median } from "./measures.mjs";
 import { dbhub, porthole, toolbox } from "./servers.mjs";
 import { onChinook, onPeople, onShop, UNDER_POLICY } from "./work.mjs";
@@ -100,6 +101,19 @@ const parts = {
     const all = await interleaved(FEW_ROUNDS, [porthole(), ...masks.map((mask) => porthole("--mask", mask))], onPeople);
     const rows = UNDER_POLICY.map(([name]) => [name, ...all.map((own) => figure(own[name], "ms"))]);
     return table(["Work", "No policy", ...masks.map((mask) => `\`--mask ${mask}\``)], rows);
+  },
+
+  async files() {
+    const rows = [];
+    for (const size of [1e6, 1e7]) {
+      const [own, shell] = await interleaved(FEW_ROUNDS, [inPorthole, inShell], (run) => run(size));
+      const count = size.toLocaleString("en");
+      for (const [name, label] of [["first", "First query"], ["later", "Later group-by"]]) {
+        rows.push([`${label}, ${count} rows`, figure(own[name], "ms"), figure(shell[name], "ms"), (own[name] / shell[name]).toPrecision(2)]);
+      }
+      rows.push([`Peak memory, ${count} rows`, figure(own.peak, "MB"), "", ""]);
+    }
+    return table(["Work", "Porthole", `DuckDB ${shellVersion()} shell`, "Share of the shell's"], rows);
   },
 
   soak: () => execFileSync(process.execPath, [join(import.meta.dirname, "soak.mjs")], { encoding: "utf8" }).trim(),

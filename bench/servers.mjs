@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { launcher } from "../.ci/checks/lib/check.mjs";
@@ -10,6 +10,9 @@ import { folder } from "./data.mjs";
 import { megabytes } from "./measures.mjs";
 
 const installed = (path) => join(import.meta.dirname, "node_modules", path);
+
+const children = (pid) =>
+  readdirSync(`/proc/${pid}/task`).flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? []);
 
 export const porthole = (...options) => ({
   start: (file) => [launcher, ["--db", file, "--timeout", "120", ...options]],
@@ -82,7 +85,7 @@ export async function withServer(server, file, work) {
       query: (sql, expected) => call(server.query, { sql }, expected),
       schema: (expected) => call(...server.schema, expected),
       age: () => performance.now() - began,
-      peak: () => megabytes(child.pid, "VmHWM"),
+      peak: () => [child.pid, ...children(child.pid)].reduce((sum, pid) => sum + megabytes(pid, "VmHWM"), 0),
     });
   } finally {
     child.kill("SIGKILL");

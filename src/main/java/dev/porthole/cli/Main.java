@@ -3,6 +3,7 @@ package dev.porthole.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.config.Surroundings;
+import dev.porthole.duckdb.child.ChildMain;
 import dev.porthole.sqlite.ffi.Library;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -14,6 +15,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (System.getProperty(ChildMain.PROPERTY) != null) {
+      ChildMain.main(arguments);
+    }
     // A second core does this while the options are read.
     Thread.ofPlatform().daemon().start(Library::link);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);

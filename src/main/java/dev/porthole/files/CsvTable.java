@@ -21,16 +21,22 @@ public final class CsvTable extends GridTable {
 
   private final TextFile file;
   private final char usual;
+  private final long lastLine;
   private final boolean declaresSeparator;
   private final boolean startsWithQuotes;
   private CsvDialect dialect;
 
   public CsvTable(Path path, ReadOptions options) throws IOException {
+    this(path, options, Long.MAX_VALUE);
+  }
+
+  CsvTable(Path path, ReadOptions options, long lastLine) throws IOException {
     super(options);
+    this.lastLine = lastLine;
     file = new TextFile(path, options);
     usual = DataFormat.extension(path).equals("tsv") ? '\t' : ',';
     String sample = sample();
-    if (sample.chars().filter(c -> c < '\t').count() * 100 > sample.length()) {
+    if ((sample.length() - sample.replace("\0", "").length()) * 400 > sample.length()) {
       throw Failure.unavailable(
           "it is not text, or is UTF-16 with no byte order mark. Save it as CSV, or set encoding in"
               + " the configuration file.");
@@ -66,6 +72,9 @@ public final class CsvTable extends GridTable {
       int skipped = declaresSeparator && text.readLine() != null ? 1 : 0;
       for (CsvRecord row : dialect.reader(text, false)) {
         line = row.getStartingLineNumber() + skipped;
+        if (line > lastLine) {
+          break;
+        }
         rows.accept(new GridRow(line, dialect.cells(row)));
       }
       return true;
@@ -87,6 +96,17 @@ public final class CsvTable extends GridTable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  char separator() {
+    return dialect.separator();
+  }
+
+  boolean isPlain() {
+    return dialect.quoting() == CsvDialect.Quoting.DOUBLE
+        && !dialect.padded()
+        && file.notes().isEmpty()
+        && hasPlainLayout();
   }
 
   @Override

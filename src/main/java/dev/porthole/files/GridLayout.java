@@ -1,11 +1,15 @@
 package dev.porthole.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.files.GridRow.CellKind;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,13 +20,15 @@ final class GridLayout {
   static final int SAMPLE_ROWS = ReadOptions.MAX_HEADER_ROW + 20;
   private static final int MAX_TITLE_ROWS = 60;
   private static final int TYPED_ROWS = 60;
-private static final int MAX_HEADER_ROWS = 3;
+  private static final int MAX_HEADER_ROWS = 3;
 
-/** More full rows than this above a better header are a table of their own, and are kept. */
-private static final int MAX_PREAMBLE_ROWS = 12;
+  /** More full rows than this above a better header are a table of their own, and are kept. */
+  private static final int MAX_PREAMBLE_ROWS = 12;
+
   private static final Pattern YEAR = Pattern.compile("(?:1[89]|2[01])\\d\\d");
   private static final Pattern REMARK =
-      Pattern.compile("(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
+      Pattern.compile(
+          "(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
   private static final Pattern SENTENCE = Pattern.compile("(?s)(?:\\S++\\s++){4}.*");
 
   private final List<GridRow> rows;
@@ -34,6 +40,7 @@ private static final int MAX_PREAMBLE_ROWS = 12;
 
   private final int header;
   private final int firstData;
+  private final Set<String> repeatedHeadings;
 
   /** From the first rows that are not empty. */
   GridLayout(List<GridRow> rows, @Nullable Integer ownersHeader) {
@@ -51,6 +58,9 @@ private static final int MAX_PREAMBLE_ROWS = 12;
       firstData = first(0, row -> row.number > ownersHeader);
       header = firstData > 0 && rows.get(firstData - 1).number == ownersHeader ? firstData - 1 : -1;
     }
+    Set<String> seen = new HashSet<>();
+    repeatedHeadings =
+        header().stream().flatMap(GridRow::texts).filter(text -> !seen.add(text)).collect(toSet());
   }
 
   private void findKinds() {
@@ -91,7 +101,9 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     return row.label().startsWith("#")
         && next < rows.size()
         && !rows.getLast().label().startsWith("#")
-        && (row.width() < usualFilled || row.width() > rows.get(next).cells.length || rows.get(next).label().startsWith("#"));
+        && (row.width() < usualFilled
+            || row.width() > rows.get(next).cells.length
+            || rows.get(next).label().startsWith("#"));
   }
 
   /** The row at the start, or a fuller one just above the data; -1 if the data starts at once. */
@@ -100,21 +112,28 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     if (data == start) {
       // A header leaves cells empty where an index, or columns of notes, have no name.
       GridRow above = start == 0 || rows.get(start).afterGap ? null : rows.get(start - 1);
-      return above != null && !isComment(above) && (above.filled() > 1 || above.cell(0).isEmpty()) ? start - 1 : -1;
+      return above != null && !isComment(above) && (above.filled() > 1 || above.cell(0).isEmpty())
+          ? start - 1
+          : -1;
     }
     // With no types to go by, only an empty row shows that what came before was a preamble.
     int end = data < rows.size() ? data : first(start + 1, row -> row.afterGap) + 1;
-    if (end > rows.size() || rows.subList(start, end).stream().filter(this::isFull).count() > MAX_PREAMBLE_ROWS) {
+    if (end > rows.size()
+        || rows.subList(start, end).stream().filter(this::isFull).count() > MAX_PREAMBLE_ROWS) {
       return start;
     }
-    int best = start; for (int i = Math.max(start + 1, end - MAX_HEADER_ROWS); i < end; i++) {
+    int best = start;
+    for (int i = Math.max(start + 1, end - MAX_HEADER_ROWS); i < end; i++) {
       GridRow row = rows.get(i);
       boolean fits =
           data < rows.size()
               ? differing(row) > 0 || hasNumberedHeadings(row)
               : row.afterGap && rows.get(start).filled() < usualFilled;
-      boolean fuller = rows.subList(start, i).stream().allMatch(above -> above.filled() < row.filled());
-      if (fits && !isComment(row) && (fuller || (row.afterGap && i == start + 1 && i + 1 == data))) {
+      boolean fuller =
+          rows.subList(start, i).stream().allMatch(above -> above.filled() < row.filled());
+      if (fits
+          && !isComment(row)
+          && (fuller || (row.afterGap && i == start + 1 && i + 1 == data))) {
         best = i;
       }
     }
@@ -183,16 +202,19 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     return header < 0 ? Optional.empty() : Optional.of(rows.get(header));
   }
 
-  /**
-   * A column's heading. Under a header of two rows, the upper names what the lower leaves empty.
-   */
+  /** A column's heading. In a header of two rows, the upper adds to an empty or repeated one. */
   String heading(int column) {
     String own = header < 0 ? "" : rows.get(header).cell(column);
-    return own.isEmpty()
-            && header > 0
-            && !rows.get(header).afterGap
-            && rows.get(header - 1).filled() > 1
-        ? rows.get(header - 1).cell(column)
+    if (header < 1 || rows.get(header).afterGap || rows.get(header - 1).filled() < 2) {
+      return own;
+    }
+    GridRow upper = rows.get(header - 1);
+    int group = column;
+    while (!own.isEmpty() && group > 0 && upper.cell(group).isEmpty()) {
+      group--;
+    }
+    return own.isEmpty() || repeatedHeadings.contains(own)
+        ? (upper.cell(group) + " " + own).strip()
         : own;
   }
 
@@ -215,7 +237,8 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     }
     // A short row may be data with cells missing, so it takes one more sign.
     boolean gapsAreRare = body.stream().filter(row -> row.afterGap).count() * 4 <= body.size();
-    for (int i = start; i < last.size(); i++) { if (last.get(i).afterGap && gapsAreRare) {
+    for (int i = start; i < last.size(); i++) {
+      if (last.get(i).afterGap && gapsAreRare) {
         return last.subList(start, i).stream().anyMatch(this::readsAsRemark) ? start : i;
       }
     }

@@ -1,10 +1,13 @@
 package dev.porthole.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.text.Wording;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,10 +19,7 @@ abstract class GridTable extends DataTable {
   /** So many rows are held back, since only the end of the file shows which are remarks. */
   private static final int MAX_REMARK_ROWS = 40;
 
-  private static final Pattern TOTAL =
-      Pattern.compile(
-          "(?iu)(?:grand"
-              + " |sub-?|gesamt|zwischen)?(?:totals?|totale|totaal|summe?|gesamt|insgesamt|suma|итого|合計|合计)(?:[\\s:].*)?");
+  private static final Pattern TOTAL = Pattern.compile("(?iu)" + PlainCsv.TOTAL_LABEL);
 
   private final ReadOptions options;
   private final List<ColumnEvidence> evidence = new ArrayList<>();
@@ -82,6 +82,21 @@ abstract class GridTable extends DataTable {
   @Override
   public final List<String> notes() {
     return Stream.concat(sourceNotes().stream(), scan.notes().stream()).toList();
+  }
+
+  /** Whether the first row is the header, of just these columns, and no row was special. */
+  final boolean hasPlainLayout() {
+    return scan.header instanceof GridRow header
+        && header.number == 1
+        && header.cells.length == kept.length
+        && scan.notes().isEmpty();
+  }
+
+  final Set<Integer> emptyColumns() {
+    return IntStream.range(0, kept.length)
+        .filter(i -> evidence.get(kept[i]).isEmpty())
+        .boxed()
+        .collect(toSet());
   }
 
   private void widen(int columns) {
@@ -211,7 +226,9 @@ abstract class GridTable extends DataTable {
 
     private static boolean isLabelledTotal(GridRow row) {
       String label = row.label();
-      return "tTsSgGzZiIиИ合".indexOf(label.charAt(0)) >= 0 && TOTAL.matcher(label).matches() && row.texts().anyMatch(text -> GridRow.kind(text) == GridRow.CellKind.NUMBER);
+      return "tTsSgGzZiIиИ合".indexOf(label.charAt(0)) >= 0
+          && TOTAL.matcher(label).matches()
+          && row.texts().anyMatch(text -> GridRow.kind(text) == GridRow.CellKind.NUMBER);
     }
 
     List<String> notes() {

@@ -14,6 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Serves requests from stdin, and ends the moment that closes, as it does when the server dies. */
 public final class ChildMain {
+  /** The system property that makes the jar start as the child. */
+  public static final String PROPERTY = "porthole.duckdb.child";
+
   private static final int BUFFER = 1 << 16;
 
   private final DataOutputStream out =

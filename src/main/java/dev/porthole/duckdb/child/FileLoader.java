@@ -1,6 +1,5 @@
 package dev.porthole.duckdb.child;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.porthole.database.Failure;
@@ -11,14 +10,17 @@ import dev.porthole.files.DataColumn;
 import dev.porthole.files.DataFormat;
 import dev.porthole.files.DataTable;
 import dev.porthole.files.JsonTable;
+import dev.porthole.files.PlainCsv;
 import dev.porthole.files.ReadOptions;
 import dev.porthole.files.WorkbookFile;
 import dev.porthole.text.Wording;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +57,7 @@ final class FileLoader {
   List<@Nullable String[]> load() {
     try {
       switch (DataFormat.of(path).orElseThrow()) {
-        case DELIMITED -> add(DataFormat.stem(path), new CsvTable(path, options), List.of());
+        case DELIMITED -> addCsv();
         case JSON -> add(DataFormat.stem(path), new JsonTable(path, options), List.of());
         case WORKBOOK -> addSheets();
         case OTHER_WORKBOOK, PARQUET, DUCKDB -> throw new IllegalArgumentException();
@@ -67,6 +69,17 @@ final class FileLoader {
       throw Failure.unavailable("it is empty. Check that it was saved in full.");
     }
     return reply;
+  }
+
+  private void addCsv() throws IOException {
+    String name = DataColumn.freeName(DataFormat.stem(path), taken);
+    Optional<PlainCsv> plain =
+        Files.size(path) < BulkCsvLoader.MIN_BYTES ? Optional.empty() : PlainCsv.of(path, options);
+    if (plain.isPresent() && BulkCsvLoader.load(connection, path, plain.get(), name)) {
+      report(name, plain.get().columns(), plain.get().notes());
+    } else {
+      add(name, new CsvTable(path, options), List.of());
+    }
   }
 
   private void addSheets() throws IOException {
@@ -94,12 +107,18 @@ final class FileLoader {
       table.copyTo(writer);
       writer.finish();
     }
-    List<DataColumn> columns = table.columns();
+    report(
+        name,
+        table.columns(),
+        Stream.concat(table.notes().stream(), furtherNotes.stream()).toList());
+  }
+
+  private void report(String name, List<DataColumn> columns, List<String> notes) {
     if (!columns.isEmpty()) {
-      String notes =
-          Stream.concat(table.notes().stream(), furtherNotes.stream()).collect(joining("; "));
       reply.add(
-          Stream.concat(Stream.of(name, "", notes), columns.stream().map(DataColumn::note))
+          Stream.concat(
+                  Stream.of(name, "", String.join("; ", notes)),
+                  columns.stream().map(DataColumn::note))
               .toArray(String[]::new));
     }
   }

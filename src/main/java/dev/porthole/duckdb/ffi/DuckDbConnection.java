@@ -83,4 +83,9 @@ public final class DuckDbConnection implements AutoCloseable {
     }
     DuckDbCalls.free("disconnect", closing);
   }
+
+  /** DuckDB's readers take a path for a pattern, so that x[1].csv would be x1.csv. */
+  public static String asGlob(String path) {
+    return path.replaceAll("[\\[*?]", "[$0]");
+  }
 }

@@ -120,6 +120,7 @@ public final class FileSet implements AutoCloseable {
     // Tables that stay are kept, unless a query still reads the old state or DuckDB needs a file.
     boolean inPlace =
         last != null
+            && files.stream().anyMatch(last.files::contains)
             && Stream.concat(files.stream(), last.files.stream())
                 .noneMatch(
                     file ->
@@ -171,10 +172,7 @@ public final class FileSet implements AutoCloseable {
               channel, options, location != null && Files.isDirectory(location), names);
       if (before == null) {
         loader.create(catalog(), isDatabaseFile() ? files.getFirst() : null);
-        files.stream()
-            .filter(file -> file.isReadByDuckDb() && !isDatabaseFile())
-            .forEach(file -> tables.put(file, load(loader, channel, file)));
-        loader.lock();
+
       } else {
         channel.execute("USE " + Names.quote(catalog()));
         before.values().stream()
@@ -182,9 +180,12 @@ public final class FileSet implements AutoCloseable {
             .filter(table -> !names.contains(table.name()))
             .forEach(table -> channel.execute("DROP TABLE IF EXISTS " + Names.quote(table.name())));
       }
-      files.stream()
-          .filter(file -> !file.isReadByDuckDb())
-          .forEach(file -> tables.computeIfAbsent(file, _ -> load(loader, channel, file)));
+      if (!isDatabaseFile()) {
+        files.forEach(file -> tables.computeIfAbsent(file, _ -> load(loader, channel, file)));
+      }
+      if (before == null) {
+        loader.lock();
+      }
     }
     return tables;
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.duckdb.child.ChildMessage;
+import dev.porthole.duckdb.ffi.DuckDbConnection;
 import dev.porthole.duckdb.process.DuckDbChannel;
 import dev.porthole.duckdb.process.DuckDbError;
 import dev.porthole.files.DataColumn;
@@ -129,8 +130,8 @@ public final class InstanceLoader {
   }
 
   private LoadedTable parquet(DataFile file) {
-    // DuckDB takes a path for a glob, and a folder named k=v for a column.
-    String pattern = real(file).replaceAll("[\\[*?]", "[$0]");
+    String pattern = DuckDbConnection.asGlob(real(file));
+    // A folder named k=v would overwrite the column k.
     String rows = "read_parquet(%s, hive_partitioning = false)".formatted(Names.literal(pattern));
     boolean isView =
         file.states().getFirst().size() > MAX_LOADED_BYTES

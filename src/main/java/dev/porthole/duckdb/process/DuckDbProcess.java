@@ -82,23 +82,23 @@ public final class DuckDbProcess {
     command.addAll(
         List.of(
             "-XX:-UsePerfData", "-XX:+SuppressFatalErrorMessage", "-XX:-CreateCoredumpOnCrash"));
-    command.addAll(
-        List.of(
-            "-XX:+UseSerialGC",
-            "-Xms96m",
-            "-Xmn64m",
-            "-Xmx768m",
-            "--enable-native-access=ALL-UNNAMED"));
+    command.addAll(List.of("-XX:+UseSerialGC", "-Xms96m", "-Xmn64m", "-Xmx768m"));
     command.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("-XX:AOTCache="))
-        .forEach(command::add);
-    command.add("-cp");
-    command.add(
+    String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
-            .collect(joining(File.pathSeparator)));
-    command.add(ChildMain.class.getName());
+            .collect(joining(File.pathSeparator));
+    if (System.getProperty("porthole.launcher") == null) {
+      command.addAll(
+          List.of(
+              "--enable-native-access=ALL-UNNAMED", "-cp", classPath, ChildMain.class.getName()));
+    } else {
+      // The launcher's start-up cache serves only a JVM that is started in the same way.
+      ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+          .filter(option -> option.startsWith("-XX:AOTCache="))
+          .forEach(command::add);
+      command.addAll(List.of("-D" + ChildMain.PROPERTY, "-jar", classPath));
+    }
     return command;
   }
 
