@@ -85,6 +85,7 @@ public final class Wiring {
       throw new ConfigException("--audit-log " + log + " is a database. Name a file of its own.");
     }
     Sources sources = sources();
+    sources.configured().getFirst().database().warmUp();
     return new Service(
         toolbox,
         new Runner(sources, settings.limits(), settings.switches(), settings.auditLog()),

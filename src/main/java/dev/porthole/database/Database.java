@@ -40,6 +40,9 @@ public interface Database extends AutoCloseable {
     throw Engine.Capability.UNDO.refusal(dialect());
   }
 
+  /** Starts whatever its first call would wait for, in the background. It reads no data. */
+  default void warmUp() {}
+
   /** Lets go of what is kept between calls. */
   @Override
   default void close() {}

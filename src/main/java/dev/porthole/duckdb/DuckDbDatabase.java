@@ -12,6 +12,7 @@ import dev.porthole.duckdb.load.FileSet;
 import dev.porthole.duckdb.load.LoadedFiles;
 import dev.porthole.duckdb.process.DuckDbChannel;
 import dev.porthole.duckdb.process.DuckDbError;
+import dev.porthole.duckdb.process.DuckDbProcess;
 import dev.porthole.duckdb.process.ProcessEnded;
 import dev.porthole.policy.Policy;
 import dev.porthole.sql.Dialect;
@@ -19,6 +20,7 @@ import dev.porthole.sql.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -125,6 +127,12 @@ final class DuckDbDatabase implements Database {
   private boolean isTorn(LoadedFiles loaded) {
     List<DataFile> inPlace = loaded.readInPlace();
     return !inPlace.isEmpty() && !files.list().containsAll(inPlace);
+  }
+
+  @Override
+  public void warmUp() {
+    // A failure shows again at the first call.
+    var _ = CompletableFuture.runAsync(DuckDbProcess::running, Thread::startVirtualThread);
   }
 
   @Override

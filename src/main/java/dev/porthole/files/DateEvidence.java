@@ -89,7 +89,10 @@ public final class DateEvidence extends TypeEvidence {
       times |= text.length() > "2000-01-01".length();
       return true;
     }
-    boolean fits = text.length() <= MAX_LENGTH && parse(text) != null;
+    boolean fits =
+        text.length() <= MAX_LENGTH
+            && (ownersFormat != null || mayBeDate(text))
+            && parse(text) != null;
     rewritten |= fits;
     return fits;
   }
@@ -97,6 +100,18 @@ public final class DateEvidence extends TypeEvidence {
   @Override
   public String standard(String text) {
     return !rewritten || isIso(text) ? text : requireNonNull(parse(text));
+  }
+
+  /** A date or time has three runs of digits, or two and a word. Most other values do not. */
+  private static boolean mayBeDate(String text) {
+    int runs = 0;
+    for (int i = 0; i < text.length(); i++) {
+      runs +=
+          Character.isDigit(text.charAt(i)) && (i == 0 || !Character.isDigit(text.charAt(i - 1)))
+              ? 1
+              : 0;
+    }
+    return runs > 2 || (runs == 2 && text.chars().anyMatch(Character::isLetter));
   }
 
   /** A date, or one with a time in whole seconds. This is the path of most values. */

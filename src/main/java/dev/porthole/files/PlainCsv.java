@@ -21,7 +21,7 @@ public record PlainCsv(
       "(?:grand"
           + " |sub-?|gesamt|zwischen)?(?:totals?|totale|totaal|summe?|gesamt|insgesamt|suma|итого|合計|合计)(?:[\\s:].*)?";
 
-  private static final int FIRST_ROWS = 1_000;
+  private static final int FIRST_ROWS = 500;
 
   public static Optional<PlainCsv> of(Path path, ReadOptions options) throws IOException {
     if (DataFormat.isGzipped(path) || options.encoding() != null || options.headerRow() != null) {

@@ -39,6 +39,7 @@ public final class ChildMain {
   }
 
   private void serve() throws IOException {
+    Thread.ofPlatform().daemon().start(DuckDbHandle::version);
     MemoryWatchdog.start(() -> !sessions.isEmpty());
     DataInputStream in =
         new DataInputStream(

@@ -20,6 +20,11 @@ public final class DuckDbHandle implements AutoCloseable {
     }
   }
 
+  /** duckdb_library_version. The first call loads the library. */
+  public static String version() {
+    return DuckDbCalls.string(DuckDbCalls.call("library_version"));
+  }
+
   public DuckDbConnection connect() {
     return new DuckDbConnection(handle);
   }
