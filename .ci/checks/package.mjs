@@ -1,7 +1,7 @@
 // The release archive and the bundle: built, unpacked elsewhere, and run with nothing on the PATH.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { check, scratchFolder } from "./lib/check.mjs";
 
@@ -37,6 +37,13 @@ await check("its runtime has what charts and workbooks need", () => {
   run(launcher, ["call", "export_query", sql, "file=revenue.xlsx", "--export-dir", folder]);
   run(launcher, ["call", "chart_query", sql, "kind=line", "--save", "revenue.png"]);
   assert.equal(readFileSync(join(folder, "revenue.png"), "latin1").slice(1, 4), "PNG");
+});
+
+await check("it reads the workbook that it wrote, and a CSV file in a rarer encoding", () => {
+  assert.match(run(launcher, ["call", "inspect_schema", "--db", "revenue.xlsx"]), /revenue DECIMAL/);
+  writeFileSync(join(folder, "names.csv"), Buffer.from([...Buffer.from("name\n"), 0x8a]));
+  writeFileSync(join(folder, "names.toml"), '[databases.names]\npath = "names.csv"\nencoding = "x-MacRoman"');
+  assert.match(run(launcher, ["call", "execute_query", "sql=FROM names", "--config", "names.toml"]), /\| ä \|/);
 });
 
 await check("the official clients are served by it", () => {

@@ -9,8 +9,8 @@ enum Option {
   DB(
       "[NAME=]TARGET",
       Arity.FLAG_LIST,
-      "A file, :memory: or a postgresql:// URL. Repeatable; the first is the default. Without one,"
-          + " the demo."),
+      "A SQLite file, a data file (CSV, xlsx, JSON, Parquet) or a folder of them, :memory: or a"
+          + " postgresql:// URL. Repeatable; the first is the default. Without one, the demo."),
   ALLOW_DIR("DIR", Arity.LIST, "A folder in which calls may name databases by path. Repeatable."),
   CONFIG("FILE", Arity.FLAG, "A TOML configuration file."),
   TOOLS("A,B,...", Arity.LIST, "Exactly these tools exist."),

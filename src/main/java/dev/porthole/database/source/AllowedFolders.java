@@ -1,6 +1,8 @@
 package dev.porthole.database.source;
 
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -56,6 +58,22 @@ public final class AllowedFolders {
                 folders.stream()
                     .flatMap(folder -> UserPaths.real(folder).stream())
                     .anyMatch(real::startsWith));
+  }
+
+  /** Programs keep their credentials as JSON in hidden files, and no owner means to allow those. */
+  void refuseHiddenData(Path real) {
+    boolean hidden =
+        folders.stream()
+            .flatMap(folder -> UserPaths.real(folder).filter(real::startsWith).stream())
+            .allMatch(
+                folder ->
+                    (File.separator + folder.relativize(real)).contains(File.separator + "."));
+    if (hidden && (Files.isDirectory(real) || isDataFile.test(real))) {
+      throw Failure.blocked(
+          real
+              + " is hidden, or in a hidden folder. The owner can name such a data file with"
+              + " --db.");
+    }
   }
 
   /** Looks for databases, nearest first, without following links or entering hidden folders. */

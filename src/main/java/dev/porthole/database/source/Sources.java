@@ -154,6 +154,7 @@ public final class Sources implements AutoCloseable {
   }
 
   private synchronized Source remember(Path real) {
+    allowed.refuseHiddenData(real);
     Source source =
         opened.computeIfAbsent(
             real, _ -> new Source(real.toString(), real, opener.apply(real), OwnersWords.NONE));
