@@ -107,8 +107,16 @@ record AttachedSession(Session main, List<AttachedSchema> schemas) implements Se
                   .filter(table -> words.contains(Names.fold(table.name())))
                   .flatMap(table -> table.columnNames().stream());
       List<String> spelt = names.distinct().map(dialect()::spell).toList();
+      // A table in another schema of the source is one quoted name here.
+      String prefix = schema.name() + ".";
+      String wrong =
+          isTable && unknown.group(1).startsWith(prefix)
+              ? unknown.group(1).substring(prefix.length())
+              : name;
       String near =
-          spelt.stream().anyMatch(name::equalsIgnoreCase) ? "" : NearNames.suggestion(name, spelt);
+          spelt.stream().anyMatch(wrong::equalsIgnoreCase)
+              ? ""
+              : NearNames.suggestion(wrong, spelt);
       if (near.isEmpty() && isTable && Names.same(unknown.group(1), schema.name() + "." + name)) {
         near = Wording.listing(" It has ", spelt, " See list_tables on that database.");
       }

@@ -8,6 +8,7 @@ import dev.porthole.files.NumberEvidence;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.TypeFamily;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -112,7 +113,15 @@ public final class CopiedColumn {
     return source.traits().stream().anyMatch("COLLATE NOCASE"::equalsIgnoreCase);
   }
 
-  boolean isRepaired() {
-    return repaired;
+  /** What no engine's copy of it keeps. */
+  Optional<String> loss() {
+    if (repaired) {
+      return Optional.of(
+          "holds text that is not valid UTF-8, and its copy has \ufffd for the bad bytes");
+    }
+    return source.traits().stream()
+        .filter(trait -> trait.matches("(?i)COLLATE (?!NOCASE$|BINARY$).*"))
+        .findFirst()
+        .map(trait -> "has " + trait + ", and its copy is compared byte by byte");
   }
 }

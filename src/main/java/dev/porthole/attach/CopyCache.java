@@ -11,13 +11,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Copies of attached databases, kept while their data stands and their total size allows. */
 public final class CopyCache<C extends CopyTarget> {
   private static final int MAX_COPIES = 16;
+  private static final Pattern VOLATILE =
+      Pattern.compile(
+          "(?i)\\b(?:now|today|age|(?:current|local|clock|statement)_?(?:date|time\\w*)|\\w*random\\w*|uuid\\w*)\\b|(?:date|time|day|epoch)"
+              + " ?\\(\\)");
 
   private final Dialect dialect;
   private final long maxBytes;
@@ -93,13 +99,21 @@ public final class CopyCache<C extends CopyTarget> {
           }
         }
         copy.target.seal();
-        keep(copy);
+        if (!dependsOnClockOrChance(all, used.keySet())) {
+          keep(copy);
+        }
       } else {
         held.add(copy);
       }
       targets.put(schema, copy.target);
-      return Optional.of(
-          new AttachedSchema(schema, all, copy.tables(), copy.notes(used), copy.target));
+      List<String> notes = new ArrayList<>(copy.notes(used));
+      if (!used.isEmpty() && words.mentionsRowid()) {
+        notes.add(
+            "The tables of "
+                + schema
+                + " are copies, in which rowid is only a position. Use their keys.");
+      }
+      return Optional.of(new AttachedSchema(schema, all, copy.tables(), notes, copy.target));
     }
 
     public Map<String, C> targets() {
@@ -119,6 +133,16 @@ public final class CopyCache<C extends CopyTarget> {
 
   public CopyLease lease(String sql, Deadline deadline) {
     return new CopyLease(sql, deadline);
+  }
+
+  /** A view may be over any other, so one that asks for the time puts all of them in doubt. */
+  private static boolean dependsOnClockOrChance(List<Table> all, Set<String> used) {
+    List<Table> views = all.stream().filter(table -> table.kind() != Table.Kind.TABLE).toList();
+    return views.stream().anyMatch(view -> used.contains(view.name()))
+        && views.stream()
+            .anyMatch(
+                view ->
+                    view.kind() == Table.Kind.FOREIGN_TABLE || VOLATILE.matcher(view.ddl()).find());
   }
 
   private static Table readable(String schema, Table table) {

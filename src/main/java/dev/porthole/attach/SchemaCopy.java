@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 final class SchemaCopy<C extends CopyTarget> {
 
   private static final int BATCH_BYTES = 1 << 19;
+  private static final int MAX_VALUE_SIZE = 4 << 20;
 
   final String schema;
   final Database source;
@@ -50,10 +51,16 @@ final class SchemaCopy<C extends CopyTarget> {
     try (Rows rows = session.query(new Query(select))) {
       List<List<Value>> batch = new ArrayList<>();
       for (long sent = bytes; rows.next(); ) {
-        List<Value> row = rows.row(Integer.MAX_VALUE);
+        List<Value> row = rows.row(MAX_VALUE_SIZE);
         for (int i = 0; i < row.size(); i++) {
           columns.get(i).observe(row.get(i));
-          bytes += size(row.get(i));
+          long size = size(row.get(i));
+          if (size > MAX_VALUE_SIZE) {
+            throw Failure.tooLarge(
+                "%s.%s.%s holds a value of over 4 MB, which is not copied. Leave that column out, or pass %1$s as database."
+                    .formatted(schema, table.name(), names.get(i)));
+          }
+          bytes += size;
         }
         batch.add(row);
         if (bytes - sent > BATCH_BYTES) {
@@ -90,10 +97,7 @@ final class SchemaCopy<C extends CopyTarget> {
       DataColumn to = created.get(i);
       columns.add(
           new Column(from.name(), to.type(), from.notNull(), "", from.traits(), "", from.masked()));
-      String note =
-          copied.get(i).isRepaired()
-              ? "holds text that is not valid UTF-8, and its copy has \ufffd for the bad bytes"
-              : to.note();
+      String note = copied.get(i).loss().orElse(to.note());
       if (!note.isEmpty()) {
         notes.put(
             List.of(table.name(), from.name()),

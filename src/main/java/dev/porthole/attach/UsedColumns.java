@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The tables and columns of an attached database that a query may use, judged by its words. In
@@ -31,6 +32,24 @@ final class UsedColumns {
           "pivot_longer",
           "pragma");
   private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "in", "desc", "(", ",");
+  private static final Set<String> AFTER_TABLE =
+      Set.of(
+          "where",
+          "join",
+          "inner",
+          "left",
+          "right",
+          "full",
+          "cross",
+          "on",
+          "using",
+          "group",
+          "order",
+          "having",
+          "limit",
+          "union",
+          "intersect",
+          "except");
   private static final Set<String> CLAUSES =
       Set.of("select", "from", "where", "by", "having", "union", "intersect", "except");
   private static final Set<String> BEFORE_STAR = Set.of("select", "distinct", "all", ",", ".", "(");
@@ -40,12 +59,12 @@ final class UsedColumns {
           ")");
 
   private final List<Token> tokens;
-  private final Dialect dialect;
+
   private final Map<String, List<TokenCursor>> names = new HashMap<>();
   private final boolean wholeRows;
 
   UsedColumns(String sql, Dialect dialect) {
-    this.dialect = dialect;
+
     tokens = dialect.tokens(sql);
     boolean whole = false;
     for (TokenCursor at = new TokenCursor(tokens, 0); at.exists(); at = at.plus(1)) {
@@ -60,11 +79,16 @@ final class UsedColumns {
   /** By table, in the catalog's spelling and order. A table that is used has at least one. */
   Map<String, List<String>> of(String schema, List<Table> tables) {
     Map<String, List<String>> used = new LinkedHashMap<>();
+    boolean catalog =
+        Stream.of("sqlite_master", "sqlite_schema")
+            .flatMap(name -> mentions(name).stream())
+            .anyMatch(at -> at.plus(-1).is(".") && isTable(at, schema));
     for (Table table : tables) {
       List<TokenCursor> uses =
           mentions(table.name()).stream().filter(at -> isTable(at, schema)).toList();
-      if (!uses.isEmpty()) {
-        boolean whole = wholeRows || uses.stream().anyMatch(at -> isUsedWhole(at, table));
+      if (!uses.isEmpty() || catalog) {
+        boolean whole =
+            wholeRows || catalog || uses.stream().anyMatch(at -> isUsedWhole(at, table));
         List<String> columns =
             table.columnNames().stream()
                 .filter(column -> whole || !mentions(column).isEmpty())
@@ -75,6 +99,10 @@ final class UsedColumns {
       }
     }
     return used;
+  }
+
+  boolean mentionsRowid() {
+    return names.containsKey("rowid") || names.containsKey("_rowid_");
   }
 
   private List<TokenCursor> mentions(String name) {
@@ -118,18 +146,20 @@ final class UsedColumns {
         && !(before.equals(",") && !clause(at).is("from") && !clause(at).is("("));
   }
 
-  /** As in {@code t(a, b)}, which names columns by position, or {@code SELECT t}, a whole row. */
+  /**
+   * As in {@code t(a, b)}, which names columns by position, or {@code t.to_json()}, of a whole row.
+   */
   private boolean isUsedWhole(TokenCursor at, Table table) {
     TokenCursor start = at.plus(-1).is(".") ? at.plus(-2) : at;
     TokenCursor next = at.plus(at.plus(1).is("as") ? 2 : 1);
     boolean aliased =
         next.exists()
             && tokens.get(next.index()).canBeName()
-            && (next.keyword().isEmpty() || dialect.spell(next.keyword()).equals(next.keyword()));
+            && (at.plus(1).is("as") || !AFTER_TABLE.contains(next.keyword()));
     // In "o: shop.orders" the alias comes first.
     TokenCursor alias = start.plus(-1).is(":") ? start.plus(-2) : aliased ? next : at;
     return start.plus(-1).is("in")
-        || start.plus(-1).is("(")
+        || clause(start).is("(")
         || (aliased && next.plus(1).is("("))
         || (table.column(name(alias)).isEmpty()
             && mentions(name(alias)).stream()
@@ -137,7 +167,7 @@ final class UsedColumns {
                     use ->
                         use.index() != alias.index()
                             && use.index() != at.index()
-                            && !use.plus(1).is(".")
+                            && (!use.plus(1).is(".") || use.plus(3).is("("))
                             && !use.plus(-1).is("as")));
   }
 

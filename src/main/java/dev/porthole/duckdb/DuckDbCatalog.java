@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -153,7 +154,7 @@ final class DuckDbCatalog {
               Dialect.DUCKDB.family(column.get(3)),
               column.get(4).equals("false"),
               column.get(5),
-              List.of(),
+              collation(row.get(4), column.get(2)),
               note,
               false));
     }
@@ -193,6 +194,22 @@ final class DuckDbCatalog {
         of(constraints, "CHECK").map(check -> check.get(6)).toList(),
         ddl,
         "");
+  }
+
+  /** Only the table's statement shows it. */
+  private static List<String> collation(String ddl, String column) {
+    if (!ddl.contains(" COLLATE ")) {
+      return List.of();
+    }
+    return new TokenCursor(Dialect.DUCKDB.tokens(ddl), 0)
+        .find(at -> at.is("(")).plus(1).items(_ -> false).stream()
+            .filter(item -> item.getFirst().name().equals(column))
+            .flatMap(
+                item ->
+                    IntStream.range(1, item.size())
+                        .filter(i -> item.get(i - 1).is("collate"))
+                        .mapToObj(i -> "COLLATE " + item.get(i).name()))
+            .toList();
   }
 
   private static Stream<List<String>> of(List<List<String>> constraints, String type) {

@@ -115,6 +115,7 @@ abstract class GridTable extends DataTable {
     private final RowTally repeatedHeaders = new RowTally();
     private final RowTally totals = new RowTally();
     private final RowTally ragged = new RowTally();
+    private final RowTally afterGaps = new RowTally();
     private @Nullable GridLayout layout;
     private @Nullable GridRow header;
     private boolean gap;
@@ -174,6 +175,9 @@ abstract class GridTable extends DataTable {
       }
       if (isLabelledTotal(row)) {
         totals.add(row);
+      }
+      if (row.afterGap) {
+        afterGaps.add(row);
       }
       rows++;
       data.accept(row.cells);
@@ -250,6 +254,10 @@ abstract class GridTable extends DataTable {
       repeatedHeaders.say(notes, "skipped the header's repeat in %s");
       totals.say(notes, "what may be a total is kept in %s");
       ragged.say(notes, "more or fewer cells than headings in %s, all kept");
+      // In a single column, an empty row may as well be a missing value.
+      if (kept.length == 1) {
+        afterGaps.say(notes, "skipped the empty rows above %s");
+      }
       return notes;
     }
   }

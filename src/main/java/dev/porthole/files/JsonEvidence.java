@@ -55,6 +55,10 @@ final class JsonEvidence {
 
   /** Values that share no type with no loss stay JSON. */
   String type(boolean nested) {
+    // DuckDB takes a nested number by way of a double, even one that stays JSON.
+    if (!nested && !kinds.contains(JsonNodeType.NUMBER) && hasLongNumbers()) {
+      return JSON;
+    }
     if (kinds.size() != 1) {
       return kinds.isEmpty() ? DataColumn.TEXT : JSON;
     }
@@ -68,12 +72,17 @@ final class JsonEvidence {
     };
   }
 
-  /** A nested fraction is converted by way of a double. */
   private String numberType(boolean nested) {
     String type = numbers.fitsAll() ? numbers.type() : DataColumn.TEXT;
-    return !nested || type.equals("BIGINT")
-        ? type
-        : numbers.fitsAll() && numbers.fitsDouble() ? "DOUBLE" : JSON;
+    return !nested || type.equals("BIGINT") ? type : "DOUBLE";
+  }
+
+  private boolean hasLongNumbers() {
+    return (kinds.contains(JsonNodeType.NUMBER)
+            && !(numbers.fitsAll() && (numbers.fitsDouble() || numbers.type().equals("BIGINT"))))
+        || fields.size() > MAX_FIELDS
+        || fields.values().stream().anyMatch(JsonEvidence::hasLongNumbers)
+        || (elements != null && elements.hasLongNumbers());
   }
 
   private String structType() {

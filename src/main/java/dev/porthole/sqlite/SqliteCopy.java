@@ -87,7 +87,7 @@ final class SqliteCopy implements CopyTarget {
           case INTEGERS, BOOLEANS -> "INTEGER";
           case REALS -> "REAL";
           case DECIMALS -> column.decimalsFitDouble() ? "REAL" : "TEXT";
-          case TEXT -> "TEXT";
+          case TEXT -> column.ignoresCase() ? "TEXT COLLATE NOCASE" : "TEXT";
           case BYTES -> "BLOB";
           case NOTHING, MIXED -> "";
         };

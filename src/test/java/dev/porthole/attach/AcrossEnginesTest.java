@@ -7,6 +7,7 @@ import dev.porthole.Server;
 import dev.porthole.duckdb.DuckDbFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -65,21 +66,25 @@ class AcrossEnginesTest {
   void aCopyIsKeptWhileItsDataStandsAndItHoldsWhatIsAsked() throws InterruptedException {
     Server server =
         serve(
-            "CREATE TABLE t(a, b); INSERT INTO t VALUES (1, 2); CREATE VIEW v AS SELECT random() AS"
-                + " r, b FROM t");
+            "CREATE TABLE t(a, b); INSERT INTO t VALUES (1, 2); CREATE VIEW v AS SELECT random()"
+                + " FROM t");
     // A file that was written within its clock's last tick has no version yet.
     Thread.sleep(100);
-    JsonNode first = onDuckDb(server, "SELECT r FROM shop.v").get("rows");
-    assertThat(onDuckDb(server, "SELECT max(r) FROM shop.v").get("rows")).isEqualTo(first);
-    assertThat(onDuckDb(server, "FROM shop.v").get("columns")).hasSize(2);
+    Function<String, JsonNode> copy =
+        rest -> onDuckDb(server, "SELECT current_setting('search_path')" + rest).at("/rows/0/0");
+    assertThat(copy.apply(", a FROM shop.t")).isEqualTo(copy.apply(" FROM shop.t WHERE a = 1"));
+    assertThat(copy.apply(" FROM shop.v")).isNotEqualTo(copy.apply(" FROM shop.v"));
+    assertThat(onDuckDb(server, "FROM shop.t").get("rows")).hasToString("[[1,2]]");
     Harness.direct(harness.folder().resolve("shop.db"), "UPDATE t SET b = 3");
-    assertThat(onDuckDb(server, "SELECT b FROM shop.v").get("rows")).hasToString("[[3]]");
+    assertThat(onDuckDb(server, "SELECT b FROM shop.t").get("rows")).hasToString("[[3]]");
   }
 
   @Test
   void aColumnThatIsNotNamedIsNotRead() {
-    Server server = serve("CREATE VIEW v AS SELECT 1 AS a, (" + Harness.ENDLESS + ") AS endless");
-    assertThat(onDuckDb(server, "SELECT a FROM shop.v").get("rows")).hasToString("[[1]]");
+    Server server = serve("CREATE TABLE t(a, huge); INSERT INTO t VALUES (1, zeroblob(5000000))");
+    assertThat(onDuckDb(server, "SELECT a FROM shop.t").get("rows")).hasToString("[[1]]");
+    assertThat(server.refusal("FROM shop.t", "database", ":duckdb:", "attach", "shop"))
+        .startsWith("Too large: shop.t.huge");
   }
 
   @Test
@@ -150,11 +155,30 @@ class AcrossEnginesTest {
     Path file =
         DuckDbFiles.database(
             harness.folder().resolve("big.duckdb"),
-            "CREATE VIEW v AS SELECT repeat('a', 20000000) || range AS a FROM range(7)");
+            "CREATE VIEW v AS SELECT repeat('a', 60000) || range AS a FROM range(2400)");
     assertThat(
             harness
                 .serve("--db", ":memory:", "--db", file, "--timeout", 60)
                 .refusal("SELECT a FROM big.v", "attach", "big"))
         .startsWith("Too large: the copy of big passed 128 MB");
+  }
+
+  @Test
+  void whatACopyMeansDifferentlyIsSaid() {
+    Server server =
+        serve(
+            "CREATE TABLE t(a TEXT COLLATE RTRIM, at DATETIME); INSERT INTO t VALUES ('x',"
+                + " '2024-01-01 23:30:00-05:00')");
+    assertThat(onDuckDb(server, "SELECT rowid, * FROM shop.t").get("notes").toString())
+        .contains("RTRIM", "in UTC", "rowid is only a position");
+    Path file =
+        DuckDbFiles.database(
+            harness.folder().resolve("d.duckdb"),
+            "CREATE TABLE t(c TEXT COLLATE NOCASE); INSERT INTO t VALUES ('A')");
+    assertThat(
+            harness
+                .serve("--db", ":duckdb:", "--db", file)
+                .rows("SELECT c FROM d.t WHERE c = 'a'", "attach", "d"))
+        .isEqualTo("[[\"A\"]]");
   }
 }

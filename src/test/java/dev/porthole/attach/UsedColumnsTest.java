@@ -53,6 +53,10 @@ class UsedColumnsTest {
           SELECT q FROM s.t x(p, q)                               | {t=[a, b, c]}
           SELECT max(COLUMNS('b.*')) FROM s.t                     | {t=[a, b, c]}
           SELECT #2 FROM s.t                                      | {t=[a, b, c]}
+          SELECT x.to_json() FROM s.t x                           | {t=[a, b, c]}
+          SELECT to_json(user) FROM s.t user                      | {t=[a, b, c]}
+          SELECT j FROM (s.u JOIN s.t USING (a)) j                | {t=[a, b, c], u=[a, d]}
+          SELECT name FROM s.sqlite_master                        | {t=[a, b, c], u=[a, d]}
           SUMMARIZE s.t                                           | {t=[a, b, c]}
           SELECT (1, 2) IN s.u                                    | {u=[a, d]}
           """)

@@ -1,11 +1,16 @@
 package dev.porthole.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.database.Deadline;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.duckdb.ffi.DuckDbConnection;
+import dev.porthole.duckdb.ffi.DuckDbHandle;
 import dev.porthole.duckdb.load.FileSet;
 import dev.porthole.duckdb.load.LoadedFiles;
 import dev.porthole.duckdb.load.LoadedTable;
@@ -246,5 +251,56 @@ class DataFilesTest {
     harness.file("p.toml", "[databases.t]\npath = 't.csv'\ndate_format = 'dd/mm/yyyy'");
     assertThat(harness.run("--check", "--config", "p.toml").err())
         .contains("line 3", "date_format must be");
+  }
+
+  @Test
+  void aNestedNumberKeepsEveryDigit() {
+    assertThat(serve("t.json", "[{\"o\": {\"k\": [0.1234567890123456789012]}}]").rows("FROM t"))
+        .contains("0.1234567890123456789012");
+  }
+
+  @Test
+  void aLongValueGivesItsLengthAndIsWholeWhenItIsWanted() {
+    String sql = "SELECT repeat('é😀', 50000), repeat('a', 70000)::BLOB, 1 FROM range(2)";
+    String row =
+        "[\"é😀é… (100000 chars)\",{\"bytes\":70000,\"hex\":\"" + "61".repeat(32) + "\"},1]";
+    Server server = harness.serve("--db", ":duckdb:", "--max-cell-chars", 3);
+    assertThat(server.rows(sql)).isEqualTo("[" + row + "," + row + "]");
+    List<List<Value>> whole =
+        server
+            .service()
+            .sources()
+            .choose("")
+            .database()
+            .read(
+                new Deadline(Duration.ofMinutes(1)),
+                session -> session.query(new Query(sql)).all());
+    assertThat(whole.getLast())
+        .containsExactly(
+            new Value.Text("é😀".repeat(50_000)),
+            new Value.Blob("a".repeat(70_000).getBytes(UTF_8), 70_000),
+            new Value.Int(1));
+  }
+
+  @Test
+  void aBackslashInANameLeadsToNoOtherFile() {
+    DuckDbFiles.parquet(harness.folder().resolve("out[1].parquet"), "SELECT 'hunter2'");
+    assertThat(serve("in/..\\out[1].parquet", "").error("inspect_schema")).contains("backslash");
+  }
+
+  @Test
+  void aDatabaseInAFolderIsReadOnceItsWriterHasLeft() throws InterruptedException {
+    Path file =
+        DuckDbFiles.database(
+            harness.folder().resolve("d.duckdb"),
+            "CREATE TABLE t AS SELECT 1; CREATE VIEW v AS FROM t");
+    Server server = harness.serve("--db", harness.folder());
+    try (DuckDbHandle duckDb = new DuckDbHandle();
+        DuckDbConnection writer = duckDb.connect()) {
+      writer.execute("ATTACH " + Names.literal(file.toString()));
+      assertThat(server.ok("inspect_schema")).contains("in use");
+    }
+    Thread.sleep(1_000);
+    assertThat(server.ok("inspect_schema")).contains("d_t (1 row): the views of d.duckdb");
   }
 }

@@ -210,8 +210,9 @@ class CsvTableTest {
       assertThat(read("k,v\n1," + field + "\n2,\"x\ny\"\n").rows)
           .hasToString("[[1, a \"b\", c], [2, x\ny]]");
     }
-    Loaded late = read("k,v\n" + "1,\"x, y\"\n".repeat(10_000) + "2,\"a 5\" disk, \"new\"\"\n");
-    assertThat(late.rows.getLast()).containsExactly("2", "a 5\" disk, \"new\"");
+    Loaded late =
+        read("k,v\n" + "1,\"x, y\"\n".repeat(10_000) + "2,\"a 5\" disk, new\"\n3,\"so \"new\"\"\n");
+    assertThat(late.rows).endsWith(List.of("2", "a 5\" disk, new"), List.of("3", "so \"new\""));
     assertThat(late.notes).contains("stray quotes");
   }
 
@@ -240,5 +241,10 @@ class CsvTableTest {
       }
     }
     assertThatThrownBy(() -> new CsvTable(file, ReadOptions.NONE)).hasMessageContaining("2 GB");
+  }
+
+  @Test
+  void anEmptyRowOfASingleColumnIsReported() throws IOException {
+    assertThat(read("n\n1\n\"\"\n2\n").notes).isEqualTo("skipped the empty rows above row 4");
   }
 }

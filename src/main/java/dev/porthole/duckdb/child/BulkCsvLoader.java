@@ -1,5 +1,6 @@
 package dev.porthole.duckdb.child;
 
+import dev.porthole.database.Failure;
 import dev.porthole.duckdb.ffi.DuckDbConnection;
 import dev.porthole.duckdb.ffi.DuckDbException;
 import dev.porthole.files.DataColumn;
@@ -73,7 +74,7 @@ final class BulkCsvLoader {
                   typedValues,
                   Files.size(path) > COMPRESSED_FROM_BYTES ? "CHECKPOINT" : ""));
       return true;
-    } catch (DuckDbException e) {
+    } catch (DuckDbException | Failure e) {
       connection.execute("DROP TABLE IF EXISTS " + table);
       return false;
     }

@@ -40,7 +40,7 @@ public final class ChildMain {
 
   private void serve() throws IOException {
     Thread.ofPlatform().daemon().start(DuckDbHandle::version);
-    MemoryWatchdog.start(() -> !sessions.isEmpty());
+
     DataInputStream in =
         new DataInputStream(
             new BufferedInputStream(new FileInputStream(FileDescriptor.in), BUFFER));
@@ -64,7 +64,7 @@ public final class ChildMain {
     } catch (IOException e) {
       Runtime.getRuntime().halt(0);
     } catch (OutOfMemoryError e) {
-      Runtime.getRuntime().halt(MemoryWatchdog.EXIT_STATUS);
+      Runtime.getRuntime().halt(1);
     }
   }
 }

@@ -25,8 +25,13 @@ public record ChildMessage(
     CONNECT,
     /** A script of Porthole's own. */
     EXECUTE,
-    /** One statement, then its values. The first row of the reply names the columns. */
+    /**
+     * One statement and how many characters of a value to send; then the statement's values. The
+     * first row of the reply names the columns. A row in which a value was cut ends its reply, and
+     * is twice as wide: it goes on with each value's length in code points.
+     */
     QUERY,
+    /** Nothing, for the next rows; or a column's index, for that value of the last row in full. */
     FETCH,
     /** A row with an INSERT for {@link DuckDbConnection#appender}, then the rows to insert. */
     APPEND,

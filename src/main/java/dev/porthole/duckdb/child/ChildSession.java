@@ -9,6 +9,7 @@ import dev.porthole.duckdb.ffi.DuckDbConnection;
 import dev.porthole.duckdb.ffi.DuckDbException;
 import dev.porthole.duckdb.ffi.DuckDbHandle;
 import dev.porthole.duckdb.ffi.DuckDbResult;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,6 @@ final class ChildSession {
 
   private static final int FIRST_ROWS = 64;
   private static final int REPLY_CHARS = 1 << 20;
-  private static final int MAX_ROW_CHARS = 100_000_000;
 
   private final Map<String, DuckDbHandle> instances;
   private final Consumer<ChildMessage> replies;
@@ -38,6 +38,8 @@ final class ChildSession {
   private volatile @Nullable DuckDbConnection connection;
   private @Nullable DuckDbResult result;
   private int answered;
+  private int sentChars;
+  private @Nullable String[] lastRow = {};
 
   ChildSession(
       Map<String, DuckDbHandle> instances, Consumer<ChildMessage> replies, Runnable onClose) {
@@ -109,11 +111,14 @@ final class ChildSession {
               instances.computeIfAbsent(request.text(0), _ -> new DuckDbHandle()).connect();
       case EXECUTE -> requireNonNull(connection).execute(request.text(0));
       case QUERY -> {
+        sentChars = Integer.parseInt(request.text(1));
         result = requireNonNull(connection).query(request.text(0), Arrays.asList(rows.getLast()));
         return fetch(FIRST_ROWS, ChildMessage.oneRow(result.columns()));
       }
       case FETCH -> {
-        return fetch(Integer.MAX_VALUE, List.of());
+        return rows.isEmpty()
+            ? fetch(Integer.MAX_VALUE, List.of())
+            : ChildMessage.oneRow(lastRow[Integer.parseInt(request.text(0))]);
       }
       case APPEND -> {
         try (DuckDbAppender appender =
@@ -150,18 +155,35 @@ final class ChildSession {
         closeResult();
         break;
       }
-      rows.add(row);
+      int longest = 0;
       for (String cell : row) {
         chars += cell == null ? 1 : cell.length() + 1;
+        longest = Math.max(longest, cell == null ? 0 : cell.length());
       }
-      if (chars > MAX_ROW_CHARS) {
-        throw Failure.tooLarge("a row is over 100 MB. Select fewer columns, or a part of each.");
+      if (longest > sentChars) {
+        rows.add(cut(row));
+        break;
       }
+      rows.add(row);
     } while (open.hasRowReady() && rows.size() <= maxRows && chars < REPLY_CHARS);
     return rows;
   }
 
+  /** A page shows only the start of a long value, so the rest stays here unless it is asked for. */
+  private @Nullable String[] cut(@Nullable String[] row) {
+    lastRow = row;
+    @Nullable String[] cut = new String[2 * row.length];
+    for (int i = 0; i < row.length; i++) {
+      if (row[i] instanceof String cell) {
+        cut[i] = Wording.start(cell, sentChars);
+        cut[row.length + i] = Integer.toString(cell.codePointCount(0, cell.length()));
+      }
+    }
+    return cut;
+  }
+
   private void closeResult() {
+    lastRow = new String[0];
     if (result != null) {
       result.close();
       result = null;

@@ -1,5 +1,7 @@
 package dev.porthole.duckdb.ffi;
 
+import dev.porthole.database.Failure;
+import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -86,6 +88,11 @@ public final class DuckDbConnection implements AutoCloseable {
 
   /** DuckDB's readers take a path for a pattern, so that x[1].csv would be x1.csv. */
   public static String asGlob(String path) {
+    // A pattern is split at backslashes too, so that a name such as ..\x would leave its folder.
+    if (File.separatorChar == '/' && path.contains("\\")) {
+      throw Failure.unavailable(
+          "its path holds a backslash, which DuckDB takes for a folder. Rename it.");
+    }
     return path.replaceAll("[\\[*?]", "[$0]");
   }
 }

@@ -155,6 +155,8 @@ public record DuckDbErrorAdvice(
       way = "TRY_CAST(x AS type) to get NULL for such values; profile_table shows them";
     } else if (error.reason().contains("Overflow in")) {
       way = "a wider type, as in x::DOUBLE";
+    } else if (error.reason().contains("lambda_syntax")) {
+      way = "lambda x: x + 1";
     } else if (error.reason().startsWith("Division by zero")) {
       way = "x / nullif(y, 0)";
     }

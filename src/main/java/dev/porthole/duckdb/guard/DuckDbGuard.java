@@ -17,9 +17,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
@@ -46,6 +48,8 @@ public final class DuckDbGuard {
               .streamReadConstraints(
                   StreamReadConstraints.builder().maxNestingDepth(10_000).build())
               .build());
+
+  private static final int SENT_CHARS = 1 << 16;
 
   private final DuckDbChannel channel;
   private final Supplier<List<Table>> tables;
@@ -88,17 +92,15 @@ public final class DuckDbGuard {
                   bound.statement().tokens().getFirst().start()
                       - statement.tokens().getFirst().start());
       ChildMessage first =
-          explained(bound, prefix, () -> channel.query(prefix + bound.sql(), bound.values()));
+          explained(
+              bound, prefix, () -> channel.query(prefix + bound.sql(), bound.values(), SENT_CHARS));
       List<String> names = Stream.of(first.rows().getFirst()).map(String::valueOf).toList();
       return new DuckDbRows(
           names, Collections.nCopies(names.size(), "VARCHAR"), first, fetcher(bound, prefix));
     }
     // Only SQL can ask for DuckDB's own text of a value, so the query is wrapped in casts.
     List<List<String>> columns =
-        explained(
-            bound,
-            "DESCRIBE ",
-            () -> channel.all(channel.query("DESCRIBE " + bound.sql(), bound.values())));
+        explained(bound, "DESCRIBE ", () -> channel.all("DESCRIBE " + bound.sql(), bound.values()));
     List<String> types = columns.stream().map(column -> column.get(1)).toList();
     String prefix =
         IntStream.range(0, types.size())
@@ -108,14 +110,18 @@ public final class DuckDbGuard {
                         .formatted(i + 1))
             .collect(joining(", ", "SELECT ", " FROM ("));
     ChildMessage first =
-        explained(bound, prefix, () -> channel.query(prefix + bound.sql() + "\n)", bound.values()));
+        explained(
+            bound,
+            prefix,
+            () -> channel.query(prefix + bound.sql() + "\n)", bound.values(), SENT_CHARS));
     return new DuckDbRows(
         columns.stream().map(List::getFirst).toList(), types, first, fetcher(bound, prefix));
   }
 
-  private Supplier<ChildMessage> fetcher(BoundStatement bound, String prefix) {
-    return () ->
-        explained(bound, prefix, () -> channel.request(ChildMessage.MessageType.FETCH, List.of()));
+  private Function<List<@Nullable String[]>, ChildMessage> fetcher(
+      BoundStatement bound, String prefix) {
+    return wanted ->
+        explained(bound, prefix, () -> channel.request(ChildMessage.MessageType.FETCH, wanted));
   }
 
   /** The plan's root nodes. */
@@ -123,10 +129,7 @@ public final class DuckDbGuard {
     BoundStatement bound = admit(lexed(query), query);
     String prefix = "EXPLAIN (FORMAT json) ";
     return TREES.readTree(
-        explained(
-                bound,
-                prefix,
-                () -> channel.all(channel.query(prefix + bound.sql(), bound.values())))
+        explained(bound, prefix, () -> channel.all(prefix + bound.sql(), bound.values()))
             .getFirst()
             .get(1));
   }

@@ -5,25 +5,29 @@ import dev.porthole.database.Value;
 import dev.porthole.duckdb.child.ChildMessage;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.TypeFamily;
+import dev.porthole.text.Wording;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that arrive from the child as DuckDB's text, a batch at a time. */
 final class DuckDbRows implements Rows {
   private final List<String> columns;
   private final List<Function<String, Value>> readers;
-  private final Supplier<ChildMessage> fetch;
+  private final Function<List<@Nullable String[]>, ChildMessage> fetch;
   private ChildMessage batch;
 
   /** The first batch starts with the columns' names. */
   private int position;
 
   DuckDbRows(
-      List<String> columns, List<String> types, ChildMessage first, Supplier<ChildMessage> fetch) {
+      List<String> columns,
+      List<String> types,
+      ChildMessage first,
+      Function<List<@Nullable String[]>, ChildMessage> fetch) {
     this.columns = columns;
     this.readers = types.stream().map(DuckDbRows::reader).toList();
     this.fetch = fetch;
@@ -62,20 +66,33 @@ final class DuckDbRows implements Rows {
     for (position++;
         position >= batch.rows().size() && batch.type() == ChildMessage.MessageType.MORE;
         position = 0) {
-      batch = fetch.get();
+      batch = fetch.apply(List.of());
     }
     return position < batch.rows().size();
   }
 
   @Override
   public Value value(int column, int maxChars) {
-    String cell = batch.rows().get(position)[column];
-    return switch (cell == null ? Value.Null.NULL : readers.get(column).apply(cell)) {
-      case Value.Text text when text.length() > maxChars -> text.cut(maxChars);
-      case Value.Blob blob when blob.size() > Math.max(maxChars, Value.Blob.SHOWN_BYTES) ->
+    @Nullable String[] row = batch.rows().get(position);
+    String cell = row[column];
+    if (cell == null) {
+      return Value.Null.NULL;
+    }
+    long length = row.length > columns.size() ? Long.parseLong(row[columns.size() + column]) : -1;
+    // A BLOB has two digits for each byte.
+    if (length > cell.codePointCount(0, cell.length()) && maxChars > cell.length() / 4) {
+      cell = fetch.apply(ChildMessage.oneRow(Integer.toString(column))).text(0);
+    }
+    return switch (readers.get(column).apply(cell)) {
+      case Value.Text text ->
+          new Value.Text(Wording.start(cell, maxChars), Math.max(length, text.length()), false);
+      case Value.Blob blob ->
           new Value.Blob(
-              Arrays.copyOf(blob.bytes(), Math.max(maxChars, Value.Blob.SHOWN_BYTES)), blob.size());
-      case Value whole -> whole;
+              Arrays.copyOf(
+                  blob.bytes(),
+                  (int) Math.min(blob.size(), Math.max(maxChars, Value.Blob.SHOWN_BYTES))),
+              Math.max(length / 2, blob.size()));
+      case Value other -> other;
     };
   }
 

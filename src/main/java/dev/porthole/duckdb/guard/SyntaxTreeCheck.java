@@ -29,7 +29,7 @@ record SyntaxTreeCheck(Supplier<List<Table>> tables, String catalog, Set<String>
           """
           range generate_series unnest repeat json_each json_tree duckdb_tables duckdb_views duckdb_columns \
           duckdb_constraints duckdb_indexes duckdb_schemas duckdb_sequences duckdb_types duckdb_functions \
-          duckdb_keywords pragma_table_info pragma_version pg_timezone_names\
+          duckdb_keywords pragma_version pg_timezone_names\
           """
               .split(" ", -1));
 

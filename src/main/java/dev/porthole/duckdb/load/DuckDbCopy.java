@@ -134,6 +134,8 @@ public final class DuckDbCopy implements CopyTarget {
     } else if (column.valueKind() == CopiedColumn.ValueKind.DECIMALS
         && type.equals(DataColumn.TEXT)) {
       note = "holds numbers that no DECIMAL can, so its copy is text";
+    } else if (type.equals("TIMESTAMPTZ")) {
+      note = "is in UTC in its copy";
     }
     return new DataColumn(source.name(), type, note);
   }

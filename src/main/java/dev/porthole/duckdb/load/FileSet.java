@@ -84,7 +84,7 @@ public final class FileSet implements AutoCloseable {
           if (load.isDone()) {
             LoadedFiles last = lastLoaded();
             if (last != null
-                && (last.files.equals(files) || last.listedAt - began > 0)
+                && (last.isOf(files) || last.listedAt - began > 0)
                 && last.instance.hold()) {
               return last;
             }
@@ -120,6 +120,7 @@ public final class FileSet implements AutoCloseable {
     // Tables that stay are kept, unless a query still reads the old state or DuckDB needs a file.
     boolean inPlace =
         last != null
+            && !files.equals(last.files)
             && files.stream().anyMatch(last.files::contains)
             && Stream.concat(files.stream(), last.files.stream())
                 .noneMatch(

@@ -28,6 +28,9 @@ public final class InstanceLoader {
 
   private static final long MAX_LOADED_ROWS = 200_000;
 
+  static final String IN_USE =
+      "it is in use by a program that has it open for writing. Close it there, and ask again.";
+
   private final DuckDbChannel channel;
   private final Map<String, String> options;
   private final boolean inFolder;
@@ -155,6 +158,16 @@ public final class InstanceLoader {
     try {
       List<LoadedTable> tables = new ArrayList<>();
       StringBuilder script = new StringBuilder();
+      String views =
+          channel
+                  .select(
+                      "FROM system.main.duckdb_views() WHERE database_name = 'source' AND NOT"
+                          + " internal")
+                  .isEmpty()
+              ? ""
+              : "the views of "
+                  + file.path().getFileName()
+                  + " are there only when that file itself is the database";
       List<String> names = new ArrayList<>(taken);
       for (List<String> table :
           channel.select(
@@ -169,7 +182,8 @@ public final class InstanceLoader {
                     Names.quote(names.getLast()),
                     Names.quote(table.get(0)),
                     Names.quote(table.get(1))));
-        tables.add(LoadedTable.plain(names.getLast(), false));
+        tables.add(
+            new LoadedTable(names.getLast(), "", tables.isEmpty() ? views : "", List.of(), false));
       }
       channel.execute(script + "SELECT 1");
       return tables;
@@ -191,8 +205,7 @@ public final class InstanceLoader {
     if (error.isOutOfMemory()) {
       return Failure.tooLarge("it does not fit in memory. Name the file itself, not its folder.");
     } else if (reason.matches(".*(set lock|used by another process|already open).*")) {
-      return Failure.unavailable(
-          "it is in use by a program that has it open for writing. Close it there, and ask again.");
+      return Failure.unavailable(IN_USE);
     } else if (reason.contains("ncrypt")) {
       return Failure.unavailable("it is encrypted. Point Porthole at a decrypted copy.");
     }

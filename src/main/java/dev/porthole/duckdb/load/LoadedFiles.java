@@ -1,10 +1,13 @@
 package dev.porthole.duckdb.load;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** One state of a database's files, in an instance that a call holds until it closes this. */
 public final class LoadedFiles implements AutoCloseable {
+  private static final Duration RETRY_LOCKED = Duration.ofSeconds(1);
+
   final DuckDbInstance instance;
   final List<DataFile> files;
   final Map<DataFile, List<LoadedTable>> tables;
@@ -25,6 +28,14 @@ public final class LoadedFiles implements AutoCloseable {
     this.tables = tables;
     this.listedAt = listedAt;
     this.onClose = onClose;
+  }
+
+  /** A writer can let go of a file without changing it, so that is tried again now and then. */
+  boolean isOf(List<DataFile> now) {
+    return files.equals(now)
+        && (System.nanoTime() - listedAt < RETRY_LOCKED.toNanos()
+            || tables().stream()
+                .noneMatch(table -> table.problem().endsWith(InstanceLoader.IN_USE)));
   }
 
   public DuckDbInstance instance() {

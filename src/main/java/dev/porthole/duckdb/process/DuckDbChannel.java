@@ -48,16 +48,19 @@ public final class DuckDbChannel implements AutoCloseable {
 
   /** All rows of Porthole's own query, as text. NULL is empty. */
   public List<List<String>> select(String sql, String... values) {
-    return all(query("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (" + sql + ")", values));
+    return all("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (" + sql + ")", values);
   }
 
   /** Starts a statement. Its result's columns must all be text. */
-  public ChildMessage query(String sql, @Nullable String[] values) {
-    return request(MessageType.QUERY, List.<@Nullable String[]>of(new String[] {sql}, values));
+  public ChildMessage query(String sql, @Nullable String[] values, int sentChars) {
+    return request(
+        MessageType.QUERY,
+        List.<@Nullable String[]>of(new String[] {sql, Integer.toString(sentChars)}, values));
   }
 
-  /** The rows of a statement that was started, without its columns' names. */
-  public List<List<String>> all(ChildMessage first) {
+  /** The same, to its end, with whole values. NULL is empty. */
+  public List<List<String>> all(String sql, @Nullable String[] values) {
+    ChildMessage first = query(sql, values, Integer.MAX_VALUE);
     List<@Nullable String[]> rows = new ArrayList<>(first.rows());
     for (ChildMessage last = first; last.type() == MessageType.MORE; rows.addAll(last.rows())) {
       last = request(MessageType.FETCH, List.of());

@@ -7,7 +7,6 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.duckdb.child.ChildMain;
 import dev.porthole.duckdb.child.ChildMessage;
-import dev.porthole.duckdb.child.MemoryWatchdog;
 import dev.porthole.duckdb.ffi.DuckDbLibrary;
 import dev.porthole.duckdb.process.ProcessEnded.EndCause;
 import java.io.BufferedInputStream;
@@ -57,6 +56,7 @@ public final class DuckDbProcess {
     process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     out = new DataOutputStream(process.getOutputStream());
     Thread.ofPlatform().name("porthole-duckdb").daemon().start(this::readReplies);
+    Thread.ofPlatform().name("porthole-duckdb-memory").daemon().start(this::watchMemory);
     endWhenIdle();
   }
 
@@ -154,7 +154,7 @@ public final class DuckDbProcess {
   }
 
   void kill(EndCause cause) {
-    killedAs = cause;
+    killedAs = Objects.requireNonNullElse(killedAs, cause);
     process.toHandle().destroyForcibly();
   }
 
@@ -173,13 +173,22 @@ public final class DuckDbProcess {
       }
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       boolean shared = channels.size() > 1 || instances.size() > 1;
-      process.destroyForcibly();
-      int status = process.onExit().join().exitValue();
-      EndCause cause =
-          Objects.requireNonNullElse(
-              killedAs, status == MemoryWatchdog.EXIT_STATUS ? EndCause.MEMORY : EndCause.CRASH);
+      // Its memory and its locks are free before any call tries again.
+      process.destroyForcibly().onExit().join();
+      EndCause cause = Objects.requireNonNullElse(killedAs, EndCause.CRASH);
       end.complete(new ProcessEnded(cause, shared));
       channels.values().forEach(DuckDbChannel::wake);
+    }
+  }
+
+  private void watchMemory() {
+    try {
+      MemoryWatchdog.awaitExcess(process, () -> !channels.isEmpty());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (process.isAlive()) {
+      kill(EndCause.MEMORY);
     }
   }
 
