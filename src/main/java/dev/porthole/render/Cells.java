@@ -1,6 +1,7 @@
 package dev.porthole.render;
 
 import dev.porthole.database.Value;
+import dev.porthole.text.EncodedBytes;
 import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -51,7 +52,7 @@ public final class Cells {
 
   /** Text that stays within one Markdown cell. */
   public static String escape(String text) {
-    return text.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n").replace("\r", "\\r");
+    return oneLine(text.replace("\\", "\\\\").replace("|", "\\|"));
   }
 
   /** With nothing quoted or escaped. */
@@ -95,9 +96,12 @@ public final class Cells {
     return Wording.count(number, noun);
   }
 
-  /** Text on a single line, so that stored words cannot pose as another line of an answer. */
+  /**
+   * Text with its control characters escaped, so that they show, and so that stored words cannot
+   * pose as another line of an answer.
+   */
   public static String oneLine(String text) {
-    return text.replace("\n", "\\n").replace("\r", "\\r");
+    return Wording.escaped(text, Character::isISOControl);
   }
 
   static String leadingHex(Value.Blob blob) {
@@ -112,6 +116,7 @@ public final class Cells {
             .filter(entry -> hex.matches(entry.getKey()))
             .map(entry -> ", " + entry.getValue())
             .findFirst()
+            .or(() -> EncodedBytes.text(blob.bytes(), blob.size()).map(_ -> ", text"))
             .orElse("");
     String bytes = blob.size() > 0 && blob.size() <= MAX_HEX_LENGTH ? ": " + hex : "";
     return "<BLOB " + blob.size() + " bytes" + kind + bytes + ">";

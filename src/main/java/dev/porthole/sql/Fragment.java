@@ -16,6 +16,12 @@ public enum Fragment {
   /** For a code point. */
   CHARACTER,
   FROM_UNIX_SECONDS,
+  /** The text whose UTF-8 bytes a BLOB holds. */
+  BLOB_AS_TEXT,
+  /** For bytes in hex digits. */
+  BLOB_LITERAL,
+  /** A JSON document, and a path of keys: joined by dots, then joined by commas. */
+  JSON_VALUE,
   CONCATENATE,
   /** A text, and the characters to take off both ends. */
   TRIM_CHARACTERS,
@@ -30,6 +36,8 @@ public enum Fragment {
   IF_TEXT,
   /** Whether a value is text that is not wholly a number. */
   IS_NOT_A_NUMBER,
+  /** Whether a value is a BLOB with no NUL and of at most so many bytes. */
+  MAY_BE_TEXT_BLOB,
   HAS_DIGIT,
   IS_NOT_ASCII,
   /** Whether date functions cannot read a value, given with any modifiers after commas. */

@@ -24,9 +24,11 @@ final class PostgresDialect implements DialectRules {
   @Override
   public boolean has(Trait trait) {
     return switch (trait) {
-      case SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES, TABLE_AND_SHOW_STATEMENTS -> true;
+      case INTEGER_DIVISION, SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES, TABLE_AND_SHOW_STATEMENTS ->
+          true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
+          BARE_COLUMNS,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,
@@ -53,6 +55,10 @@ final class PostgresDialect implements DialectRules {
       case IS_TEXT, IS_SMALL_TEXT -> "%s IS NOT NULL";
       case IF_TEXT -> "%2$s";
       case IS_NOT_A_NUMBER -> "%s !~ '^ *-?[0-9]+([.][0-9]+)? *$'";
+      case BLOB_AS_TEXT -> "convert_from(%s, 'UTF8')";
+      case BLOB_LITERAL -> "'\\x%s'";
+      case MAY_BE_TEXT_BLOB -> "length(%1$s) <= %2$s AND position(decode('00', 'hex') IN %1$s) = 0";
+      case JSON_VALUE -> "%1$s #>> '{%3$s}'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
       case DEFAULT_ROW -> "DEFAULT VALUES";

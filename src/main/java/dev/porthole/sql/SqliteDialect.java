@@ -25,6 +25,8 @@ final class SqliteDialect implements DialectRules {
     return switch (trait) {
       case DYNAMIC_TYPING,
           COERCES_TEXT,
+          INTEGER_DIVISION,
+          BARE_COLUMNS,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,
@@ -57,6 +59,11 @@ final class SqliteDialect implements DialectRules {
       // A comparison converts text that is wholly a number, so only other text differs from its
       // cast.
       case IS_NOT_A_NUMBER -> "typeof(%1$s) = 'text' AND CAST(%1$s AS numeric) <> %1$s";
+      case BLOB_AS_TEXT -> "CAST(%s AS TEXT)";
+      case BLOB_LITERAL -> "x'%s'";
+      case MAY_BE_TEXT_BLOB ->
+          "typeof(%1$s) = 'blob' AND length(%1$s) <= %2$s AND instr(%1$s, x'00') = 0";
+      case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
       case DEFAULT_ROW -> "DEFAULT VALUES";

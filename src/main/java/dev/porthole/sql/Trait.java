@@ -6,6 +6,10 @@ public enum Trait {
   DYNAMIC_TYPING,
   /** Arithmetic and casts read text as a number, and never fail on it. */
   COERCES_TEXT,
+  /** An integer divided by an integer is an integer. */
+  INTEGER_DIVISION,
+  /** A column may be selected though it is neither grouped nor aggregated. */
+  BARE_COLUMNS,
   LIKE_IGNORES_CASE,
   /** Date functions take text, move an offset to UTC, and give NULL for what they cannot read. */
   TEXT_DATE_FUNCTIONS,

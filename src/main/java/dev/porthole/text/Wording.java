@@ -1,6 +1,8 @@
 package dev.porthole.text;
 
+import java.util.HexFormat;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** How every answer words a count, a list and a text that is cut. */
 public final class Wording {
@@ -38,6 +40,32 @@ public final class Wording {
     return names.isEmpty() || names.size() > MAX_LISTED
         ? otherwise
         : lead + String.join(", ", names) + ".";
+  }
+
+  /**
+   * Text with an escape, such as a backslash and n or four hex digits, for each chosen character.
+   */
+  public static String escaped(String text, IntPredicate chosen) {
+    StringBuilder shown = null;
+    int done = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      if (chosen.test(letter)) {
+        shown = shown == null ? new StringBuilder() : shown;
+        shown.append(text, done, i).append(escape(letter));
+        done = i + 1;
+      }
+    }
+    return shown == null ? text : shown.append(text, done, text.length()).toString();
+  }
+
+  private static String escape(char letter) {
+    return switch (letter) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HexFormat.of().toHexDigits(letter);
+    };
   }
 
   /** At most so many code points of a text. */

@@ -42,6 +42,7 @@ public final class Probes {
 
   private static final int SAMPLE_ROWS = 5_000;
   private static final int MAX_TEXT_LENGTH = 200;
+  private static final int MAX_DOCUMENT_LENGTH = 4_000;
   private static final int MAX_KEPT_SQL_LENGTH = 20_000;
 
   private final Session session;
@@ -65,7 +66,13 @@ public final class Probes {
   /** The rows of a query that holds markers; empty if it fails or is too slow. */
   public Optional<List<List<Value>>> ask(String text, Effort effort) {
     Query query = markers.query(text, Map.of());
-    return answer(query, effort, () -> query);
+    return answer(query, effort, MAX_TEXT_LENGTH, () -> query);
+  }
+
+  /** The same for a few long texts. */
+  public Optional<List<List<Value>>> askForDocuments(String text) {
+    Query query = markers.query(text, Map.of());
+    return answer(query, Effort.USUAL, MAX_DOCUMENT_LENGTH, () -> query);
   }
 
   /** The same, with samples in the place of these tables. */
@@ -73,6 +80,7 @@ public final class Probes {
     return answer(
         markers.query("Of samples: " + text, Map.of()),
         Effort.FULL,
+        MAX_TEXT_LENGTH,
         () -> {
           Map<String, String> samples = new HashMap<>();
           tables.forEach(table -> samples.put(table.name(), sample(table)));
@@ -113,7 +121,8 @@ public final class Probes {
     return "(SELECT * FROM " + first + " AS a UNION SELECT * FROM " + last + " AS z)";
   }
 
-  private Optional<List<List<Value>>> answer(Query question, Effort effort, Supplier<Query> probe) {
+  private Optional<List<List<Value>>> answer(
+      Query question, Effort effort, int maxChars, Supplier<Query> probe) {
     var known = learnt.answers.recall(session, question);
     if (known.isPresent() || time.isSpent()) {
       starved |= known.isEmpty();
@@ -123,7 +132,7 @@ public final class Probes {
     boolean settled;
     try {
       Query query = probe.get();
-      rows = time.spend(effort.share, () -> session.query(query).all(MAX_TEXT_LENGTH));
+      rows = time.spend(effort.share, () -> session.query(query).all(maxChars));
       settled = rows.isPresent() || effort == Effort.BRIEF;
     } catch (Failure e) {
       // A piece of a query need not be valid on its own, nor for every row.

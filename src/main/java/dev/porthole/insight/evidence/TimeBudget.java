@@ -49,7 +49,7 @@ public final class TimeBudget {
    * Does work in a share of what is left; again, if a busy machine stopped it before it had used
    * that share.
    */
-  <T> Optional<T> spend(double share, Supplier<T> work) {
+  public <T> Optional<T> spend(double share, Supplier<T> work) {
     while (!isSpent()) {
       long before = left();
       double allowed = (double) before * share;

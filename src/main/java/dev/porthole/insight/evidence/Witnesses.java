@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
+import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Relation;
 import dev.porthole.insight.shape.Site;
@@ -103,7 +104,7 @@ public final class Witnesses {
 
   /** A query on a block's own joins, unless those have proved too slow. */
   public Optional<List<List<Value>>> exactly(Site site, String select) {
-    boolean heavy = site.block().relations().stream().anyMatch(this::isLarge);
+    boolean heavy = isLarge(site.block());
     boolean scans = heavy && site.guards().isEmpty() && site.block().relations().size() == 1;
     if (scans || slow.contains(site.from())) {
       return Optional.empty();
@@ -113,6 +114,21 @@ public final class Witnesses {
       slow.add(site.from());
     }
     return rows;
+  }
+
+  /** The same on samples of the block's large tables, for what a part of its rows can prove. */
+  public Optional<List<List<Value>>> ofSamples(Block block, String select) {
+    List<Table> tables =
+        block.relations().stream()
+            .flatMap(relation -> relation.tables().stream())
+            .filter(this::isLarge)
+            .toList();
+    return tables.isEmpty() ? Optional.empty() : probes.askOfSamples(select, tables);
+  }
+
+  /** A query that reads about as much as the block does, and that an index may make quick. */
+  public Optional<List<List<Value>>> briefly(Block block, String select) {
+    return probes.ask(select, isLarge(block) ? Probes.Effort.BRIEF : Probes.Effort.USUAL);
   }
 
   /**
@@ -132,6 +148,13 @@ public final class Witnesses {
     return rows.or(
         () ->
             probes.askOfSamples(select, relation.tables().stream().filter(this::isLarge).toList()));
+  }
+
+  /** A query on one table, or on its sample if it is large. */
+  public Optional<List<List<Value>>> ofTable(Table table, String select) {
+    return isLarge(table)
+        ? probes.askOfSamples(select, List.of(table))
+        : probes.ask(select, Probes.Effort.USUAL);
   }
 
   /** A few of a column's first values, which tell what it is for. */
@@ -162,11 +185,7 @@ public final class Witnesses {
     String select =
         "SELECT DISTINCT %s FROM %s AS t LIMIT %s"
             .formatted(name(origin), markers.table(origin.table()), MAX_CATEGORIES + 1);
-    List<Value> values =
-        column(
-            isLarge(origin.table())
-                ? probes.askOfSamples(select, List.of(origin.table()))
-                : probes.ask(select, Probes.Effort.USUAL));
+    List<Value> values = column(ofTable(origin.table(), select));
     return values.size() > MAX_CATEGORIES ? List.of() : values;
   }
 
@@ -204,7 +223,7 @@ public final class Witnesses {
   private static boolean isOpen(Site site) {
     return !site.term().fields().isEmpty()
         && site.block().computes(site.term())
-        && site.term().sources().stream().noneMatch(origin -> origin.column().masked());
+        && !site.term().isMasked();
   }
 
   private String grouped(Site site, String rows, UnaryOperator<String> condition, By by) {
@@ -232,11 +251,15 @@ public final class Witnesses {
     return site.term().sources().stream().map(Term.Origin::table).toList();
   }
 
+  private boolean isLarge(Block block) {
+    return block.relations().stream().anyMatch(this::isLarge);
+  }
+
   private boolean isLarge(Relation relation) {
     return relation.tables().stream().anyMatch(this::isLarge);
   }
 
-  private boolean isLarge(Table table) {
+  public boolean isLarge(Table table) {
     return large.computeIfAbsent(
         table.name(), _ -> !findsNoRow(markers.table(table) + " LIMIT 1 OFFSET " + LARGE_TABLE));
   }

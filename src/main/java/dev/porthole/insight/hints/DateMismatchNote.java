@@ -36,9 +36,11 @@ record DateMismatchNote(HintContext context, Term subject, Seen seen) {
         : context.text(term) + " NOT LIKE '" + notation.likePattern() + "'";
   }
 
-  /** Nothing if none were found. */
+  /** Nothing if none were found, or if they only look like Unix times. */
   Optional<HintContext.Note> note(String effect, Notation wanted) {
-    if (seen.isEmpty()) {
+    if (seen.isEmpty()
+        || subject.sources().stream()
+            .anyMatch(origin -> OtherEpochRule.guess(context, origin).isPresent())) {
       return Optional.empty();
     }
     Notation found = Notation.of(seen.values().getFirst()).orElseThrow();
@@ -57,8 +59,8 @@ record DateMismatchNote(HintContext context, Term subject, Seen seen) {
           && (seen.values().getFirst() instanceof Value.Text
               || (found == Notation.SECONDS && wanted.isEpoch()))) {
         term = context.sql(Fragment.CAST_NUMBER, term);
-      } else if (subject instanceof Term.Call call && !call.name().matches("\\w.*")) {
-        term = "(" + term + ")";
+      } else {
+        term = context.operand(subject);
       }
       return "For those, use "
           + (wanted.isEpoch()

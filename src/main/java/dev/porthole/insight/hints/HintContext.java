@@ -1,9 +1,13 @@
 package dev.porthole.insight.hints;
 
+import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.insight.evidence.Probes;
 import dev.porthole.insight.evidence.Seen;
 import dev.porthole.insight.evidence.Witnesses;
+import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Markers;
+import dev.porthole.insight.shape.Shape;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Declared;
@@ -16,14 +20,27 @@ import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
- * What a {@link HintRule} needs: the dialect, a way to probe the data, and the result.
+ * What a {@link HintRule} needs: the query, a way to probe the data, and the result.
  *
  * @param rows the first page of the query's result
  */
-record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<List<Value>> rows) {
+record HintContext(
+    Session session, Shape shape, Probes probes, Witnesses witnesses, List<List<Value>> rows) {
   private static final int MAX_SQL_LENGTH = 70;
+
+  /** The alias that a table without one is given, for probes. */
+  private static final Pattern OWN_ALIAS = Pattern.compile("(?i)\\b(\\w++) AS \\1\\b");
+
+  Dialect dialect() {
+    return session.dialect();
+  }
+
+  Markers markers() {
+    return shape.markers();
+  }
 
   /** Whether the query found nothing: no row, or one of NULLs and zeros from its aggregates. */
   boolean isBlank() {
@@ -39,7 +56,8 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
 
   /** A term as the query wrote it, cut short. */
   String written(Term term) {
-    return Words.visible(Wording.excerpt(markers.restore(term.sql()), MAX_SQL_LENGTH));
+    String sql = OWN_ALIAS.matcher(markers().restore(term.sql())).replaceAll("$1");
+    return Words.visible(Wording.excerpt(sql, MAX_SQL_LENGTH));
   }
 
   /** The subject of a note: {@code table.column holds}, or what an expression {@code gives}. */
@@ -48,12 +66,18 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
   }
 
   String name(Term term) {
-    return term.origin()
-        .map(
-            origin ->
-                Words.visible(
-                    origin.table().sqlName() + "." + dialect.spell(origin.column().name())))
-        .orElseGet(() -> written(term));
+    return term.origin().map(this::name).orElseGet(() -> written(term));
+  }
+
+  String name(Term.Origin origin) {
+    return Words.visible(origin.table().sqlName() + "." + dialect().spell(origin.column().name()));
+  }
+
+  /** An expression to be put beside an operator. */
+  String operand(Term term) {
+    return term instanceof Term.Call call && !call.name().matches("\\w.*")
+        ? "(" + written(term) + ")"
+        : written(term);
   }
 
   /** False where the type is known to rule out stray text. */
@@ -61,17 +85,17 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
     return term.origin()
         .map(
             origin ->
-                Declared.takesText(origin.column(), dialect)
+                Declared.takesText(origin.column(), dialect())
                     && !Declared.asIntegerKey(origin.table(), origin.column()))
         .orElse(true);
   }
 
   boolean has(Trait trait) {
-    return dialect.has(trait);
+    return dialect().has(trait);
   }
 
   String sql(Fragment fragment, String... arguments) {
-    return dialect.sql(fragment, arguments);
+    return dialect().sql(fragment, arguments);
   }
 
   /** SQL for a value as the argument of a text function. */
@@ -82,6 +106,25 @@ record HintContext(Dialect dialect, Markers markers, Witnesses witnesses, List<L
   /** The values at a site that meet a condition, each with its count. */
   Seen find(Site site, UnaryOperator<String> condition) {
     return witnesses.find(site, condition, Witnesses.By.VALUE);
+  }
+
+  /** The first row of a query on the site's own rows, if it has one and gives it in time. */
+  Optional<List<Value>> first(Site site, String select) {
+    return witnesses
+        .exactly(site, select + " LIMIT 1")
+        .flatMap(found -> found.stream().findFirst());
+  }
+
+  /** Whether a site has rows; empty if that is too slow to find out. */
+  Optional<Boolean> hasRows(Site site) {
+    return hasRows(site.block(), site.rows());
+  }
+
+  /** The same for some clauses that read a block's tables. */
+  Optional<Boolean> hasRows(Block block, String clauses) {
+    return witnesses
+        .briefly(block, "SELECT 1 " + clauses + " LIMIT 1")
+        .map(found -> !found.isEmpty());
   }
 
   /** A note about a term, of which one of each kind is enough. */

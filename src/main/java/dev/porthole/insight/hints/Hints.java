@@ -3,6 +3,7 @@ package dev.porthole.insight.hints;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.insight.evidence.Memory;
@@ -11,14 +12,9 @@ import dev.porthole.insight.evidence.TimeBudget;
 import dev.porthole.insight.evidence.Witnesses;
 import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Shape;
-import dev.porthole.insight.shape.Site;
-import dev.porthole.insight.shape.Term;
 import dev.porthole.sql.Token;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,7 +24,6 @@ import org.slf4j.LoggerFactory;
 
 /** Finds the hazards in the data that a query runs into. One serves all of a process's calls. */
 public final class Hints {
-  private static final int MAX_NOTES = 3;
   private static final int MAX_TRIES = 3;
   private static final int MAX_SQL_LENGTH = 50_000;
   private static final Duration BUDGET = Duration.ofMillis(100);
@@ -41,6 +36,11 @@ public final class Hints {
 
   private static final int COLD_BUDGETS = 3;
   private static final int COLD_OVERRUN = 30;
+
+  private static final String UNPARSED =
+      "This query was not checked for hazards in the data: the checker cannot follow its SQL.";
+  private static final String CUT_SHORT =
+      "This query was not fully checked for hazards in the data: --timeout left too little time.";
 
   /** Notes depend on the page too, which a hash stands for. */
   private record NoteCacheKey(Query query, int page) {}
@@ -63,9 +63,6 @@ public final class Hints {
 
   /** The notes for a query that has run and gave this first page. Never fails. */
   public List<String> notes(Session session, Query query, List<List<Value>> rows, Deadline call) {
-    if (length(query) > MAX_SQL_LENGTH || call.remaining().compareTo(BUDGET.multipliedBy(3)) < 0) {
-      return List.of();
-    }
     try {
       NoteCacheKey question =
           new NoteCacheKey(query, rows.isEmpty() ? 0 : Objects.hash(rows.size(), rows.getFirst()));
@@ -73,15 +70,34 @@ public final class Hints {
           answers.recall(session, question).orElse(new CachedNotes(List.of(), MAX_TRIES));
       if (answer.triesLeft() > 0) {
         answer = examine(session, query, rows, call, answer.triesLeft() - 1);
-        answers.keep(session, question, answer);
+        if (length(query) <= MAX_SQL_LENGTH) {
+          answers.keep(session, question, answer);
+        }
       }
       return answer.notes();
-    } catch (Failure e) {
-      return List.of();
     } catch (RuntimeException | StackOverflowError e) {
       LoggerFactory.getLogger(Hints.class).debug("A query could not be examined.", e);
-      return List.of();
+      return List.of(
+          e instanceof Failure failure && failure.kind() == Failure.Kind.TIMED_OUT
+              ? CUT_SHORT
+              : UNPARSED);
     }
+  }
+
+  /** The notes for the rows that a write is about to choose, given as a {@link WriteSelection}. */
+  public List<String> notesBeforeWrite(Session session, Query selection, Deadline call) {
+    // Rows that are slow to find are taken to be there.
+    boolean none =
+        session
+            .within(
+                call.share(2, budget),
+                () -> {
+                  try (Rows rows = session.query(selection)) {
+                    return !rows.next();
+                  }
+                })
+            .orElse(false);
+    return notes(session, selection, none ? List.of() : List.of(List.of(new Value.Int(1))), call);
   }
 
   private static long length(Query query) {
@@ -94,12 +110,20 @@ public final class Hints {
   private CachedNotes examine(
       Session session, Query query, List<List<Value>> rows, Deadline call, int triesLeft) {
     List<Token> tokens = query.single(session.dialect()).tokens();
-    if (SimpleQueryCheck.is(session, query, tokens)) {
+    if (SimpleQueryCheck.is(session, query, tokens, rows)) {
       return new CachedNotes(List.of(), 0);
+    }
+    if (length(query) > MAX_SQL_LENGTH) {
+      return new CachedNotes(List.of(UNPARSED), 0);
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
-    Deadline atLatest = new Deadline(call.share(2, longest));
+    Duration allowed = call.share(2, longest);
+    boolean hurried = allowed.compareTo(longest) < 0;
+    Deadline atLatest = new Deadline(allowed);
+    if (hurried && !Shape.loadParser(allowed)) {
+      return new CachedNotes(List.of(CUT_SHORT), MAX_TRIES);
+    }
     TimeBudget time = new TimeBudget(session, budget, atLatest);
     Optional<Shape> shape =
         session
@@ -109,47 +133,20 @@ public final class Hints {
       time.restart(budget.multipliedBy(COLD_BUDGETS));
     }
     if (shape.isEmpty()) {
-      return new CachedNotes(List.of(), atLatest.isOver() ? triesLeft : 0);
+      return new CachedNotes(
+          List.of(hurried && atLatest.isOver() ? CUT_SHORT : UNPARSED),
+          atLatest.isOver() ? triesLeft : 0);
     }
     Markers markers = shape.get().markers();
     Probes probes = new Probes(session, markers, learnt, time);
     HintContext context =
-        new HintContext(session.dialect(), markers, new Witnesses(probes, markers), rows);
-    List<String> notes = notes(context, shape.get().sites(), time);
-    return new CachedNotes(
-        notes, (probes.isStarved() || time.isSpent()) && notes.size() < MAX_NOTES ? triesLeft : 0);
-  }
-
-  /**
-   * What empties a result comes first. Such a condition is then set aside, as it would hide the
-   * rest.
-   */
-  private static List<String> notes(HintContext context, List<Site> sites, TimeBudget time) {
-    List<HintRule> rules =
-        List.of(
-            new NotInNullRule(context),
-            new DateFunctionRule(context),
-            new DateComparisonRule(context),
-            new SpellingVariantRule(context),
-            new NearMatchRule(context),
-            site -> JoinFanOutRule.note(context, site),
-            new NumbersAsTextRule(context));
-    Map<String, String> notes = new LinkedHashMap<>();
-    List<Term> faulty = new ArrayList<>();
-    for (HintRule rule : rules) {
-      for (int i = 0; i < sites.size() && notes.size() < MAX_NOTES && !time.isSpent(); i++) {
-        Site site = sites.get(i);
-        // A sum can be wrong in two ways at once; for a condition, one note is enough.
-        if (!faulty.contains(site.term()) || site.term().spansRows()) {
-          Site open =
-              context.isBlank() ? site.without(guard -> guard.contains(faulty::contains)) : site;
-          if (rule.note(open).orElse(null) instanceof HintContext.Note note) {
-            notes.putIfAbsent(note.topic(), note.text());
-            faulty.add(site.term());
-          }
-        }
-      }
+        new HintContext(session, shape.get(), probes, new Witnesses(probes, markers), rows);
+    List<String> notes = HintRules.apply(context, time);
+    if (notes.size() == HintRules.MAX_NOTES || !(probes.isStarved() || time.isSpent())) {
+      return new CachedNotes(notes, 0);
     }
-    return List.copyOf(notes.values());
+    return hurried && atLatest.isOver()
+        ? new CachedNotes(Stream.concat(notes.stream(), Stream.of(CUT_SHORT)).toList(), MAX_TRIES)
+        : new CachedNotes(notes, triesLeft);
   }
 }

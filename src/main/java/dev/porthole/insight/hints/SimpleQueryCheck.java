@@ -5,6 +5,7 @@ import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.stored.Declared;
+import dev.porthole.insight.stored.DeletionMarker;
 import dev.porthole.sql.Token;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -29,13 +30,13 @@ final class SimpleQueryCheck {
 
   private SimpleQueryCheck() {}
 
-  static boolean is(Session session, Query query, List<Token> tokens) {
+  static boolean is(Session session, Query query, List<Token> tokens, List<List<Value>> rows) {
     boolean selects =
         tokens.getFirst().is("select") || tokens.getFirst().is("with") || tokens.getFirst().is("(");
     if (!selects || tokens.stream().noneMatch(token -> token.is("from"))) {
       return true;
     }
-    if (tokens.size() > MAX_TOKENS) {
+    if (tokens.size() > MAX_TOKENS || holdsBlob(rows)) {
       return false;
     }
     boolean smallValues =
@@ -49,12 +50,23 @@ final class SimpleQueryCheck {
     }
     return session
         .table(tokens.get(listing.start("table")).name())
-        .filter(table -> table.kind() != Table.Kind.VIEW)
+        .filter(table -> table.kind() != Table.Kind.VIEW && DeletionMarker.of(table).isEmpty())
         .filter(
             table ->
                 IntStream.of(listing.start("key"), listing.start("order"))
                     .allMatch(at -> at < 0 || isIntegerKey(table, tokens.get(at).name())))
         .isPresent();
+  }
+
+  private static boolean holdsBlob(List<List<Value>> rows) {
+    for (List<Value> row : rows) {
+      for (Value value : row) {
+        if (value instanceof Value.Blob) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean isIntegerKey(Table table, String name) {

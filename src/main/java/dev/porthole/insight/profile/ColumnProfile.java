@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Table;
 import dev.porthole.insight.profile.ValueCounts.ValueCount;
 import dev.porthole.insight.stored.DecimalMark;
 import dev.porthole.insight.stored.Declared;
+import dev.porthole.insight.stored.Epoch;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Dialect;
@@ -29,18 +31,19 @@ final class ColumnProfile {
   private final List<ColumnFinding> findings = new ArrayList<>();
   private IntFunction<String> range = _ -> "";
 
-  ColumnProfile(Column column, ValueCounts counts, ProfiledRows profiled, Dialect dialect) {
+  ColumnProfile(
+      Table table, Column column, ValueCounts counts, ProfiledRows profiled, Dialect dialect) {
     this.column = column;
     this.name = Words.visible(dialect.spell(column.name()));
     this.counts = counts;
     this.profiled = profiled;
     this.entries = column.masked() ? List.of() : counts.entries();
     if (!entries.isEmpty()) {
-      examine(dialect);
+      examine(table, dialect);
     }
   }
 
-  private void examine(Dialect dialect) {
+  private void examine(Table table, Dialect dialect) {
     List<ValueCount> texts = entries.stream().filter(ValueCount::isText).toList();
     List<ValueCount> numbers =
         entries.stream().filter(entry -> Numeral.isNumber(entry.value())).toList();
@@ -59,6 +62,12 @@ final class ColumnProfile {
                           ? ""
                           : Wording.count(blobs.getMin()) + " to ")
                       + Wording.count(blobs.getMax(), "byte")));
+    }
+    List<Value> values = entries.stream().map(ValueCount::value).toList();
+    if (Epoch.of(table, column, values).orElse(null) instanceof Epoch.Guess guess) {
+      findings.add(ColumnFinding.hazard(epoch(guess, values, dialect)));
+      rangeOf(numbers);
+      return;
     }
     Optional<DateColumnProfile> dates = DateColumnProfile.of(column, entries);
     if (dates.isPresent()) {
@@ -79,6 +88,27 @@ final class ColumnProfile {
                 .findings(ValueCounts.rows(numbers), dialect));
       }
     }
+  }
+
+  private String epoch(Epoch.Guess guess, List<Value> values, Dialect dialect) {
+    Epoch epoch = guess.epoch();
+    var times =
+        values.stream()
+            .filter(epoch::describes)
+            .mapToDouble(value -> Numeral.meant(value).orElseThrow())
+            .summaryStatistics();
+    String words = Character.toUpperCase(guess.words().charAt(0)) + guess.words().substring(1);
+    String otherwise =
+        epoch.isApple() && !guess.certain()
+            ? ". As Unix times, they start on " + epoch.unixDay(times.getMin())
+            : "";
+    return "%s, %s to %s: use %s%s"
+        .formatted(
+            words,
+            epoch.day(times.getMin()),
+            epoch.day(times.getMax()),
+            epoch.conversion(name, dialect),
+            otherwise);
   }
 
   private void rangeOf(List<ValueCount> some) {

@@ -30,11 +30,15 @@ final class DateColumnProfile {
   private final Map<Notation, List<ValueCount>> notations = new EnumMap<>(Notation.class);
   private final List<ValueCount> others = new ArrayList<>();
 
-  private DateColumnProfile() {}
+  private final boolean named;
+
+  private DateColumnProfile(boolean named) {
+    this.named = named;
+  }
 
   /** Empty unless most of the values are dates. */
   static Optional<DateColumnProfile> of(Column column, List<ValueCount> entries) {
-    DateColumnProfile dates = new DateColumnProfile();
+    DateColumnProfile dates = new DateColumnProfile(Declared.asTime(column));
     int found = 0;
     for (ValueCount entry : entries) {
       Optional<Notation> notation = Notation.of(entry.value());
@@ -51,7 +55,7 @@ final class DateColumnProfile {
     long dated = dates.notations.values().stream().mapToLong(ValueCounts::rows).sum();
     boolean evident =
         !dates.notations.keySet().stream().allMatch(Notation::isNumeric)
-            || Declared.asTime(column)
+            || dates.named
             || (!Declared.asCode(column)
                 && dates.others.isEmpty()
                 && entries.size() >= MIN_UNNAMED);
@@ -85,7 +89,9 @@ final class DateColumnProfile {
       String days = first.day(range.getMin()) + " to " + first.day(range.getMax());
       String fix =
           first.conversion(casts ? dialect.sql(Fragment.CAST_NUMBER, name) : name, dialect);
-      findings.add(ColumnFinding.hazard(first.label(List.of()) + ", " + days + ": use " + fix));
+      findings.add(
+          ColumnFinding.hazard(
+              (named ? "" : "May be ") + first.label(List.of()) + ", " + days + ": use " + fix));
     } else if (first != Notation.ISO) {
       String format = formats.keySet().iterator().next();
       String effect = first.sorts() ? "compare with YYYY-MM-DD" : "sort or compare by time";

@@ -6,17 +6,17 @@ import dev.porthole.database.Session;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
+import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** Checks a table's references against the data: those declared, and those that it infers. */
 final class ForeignKeyProfile {
-  private static final int MAX_NAMED = 3;
+
   private static final int MAX_REFERRERS = 12;
   private static final int REFERRER_ROWS = 1_000;
 
@@ -25,7 +25,7 @@ final class ForeignKeyProfile {
   private final ProfiledRows profiled;
   private final OrphanCheck checks;
   private final List<Table> tables;
-  private final List<CandidateKey> keys;
+  private final KeyInferenceByName nameFit;
   private final KeyInferenceByValue valueFit;
 
   ForeignKeyProfile(Session session, Table table, ProfiledRows profiled, OrphanCheck checks) {
@@ -34,7 +34,8 @@ final class ForeignKeyProfile {
     this.profiled = profiled;
     this.checks = checks;
     tables = checks.attempt(session::tables).orElse(List.of());
-    keys = tables.stream().flatMap(CandidateKey::of).toList();
+    List<CandidateKey> keys = tables.stream().flatMap(CandidateKey::of).toList();
+    nameFit = new KeyInferenceByName(keys, checks);
     valueFit = new KeyInferenceByValue(keys, checks);
   }
 
@@ -44,7 +45,7 @@ final class ForeignKeyProfile {
     if (profile.entries().isEmpty()) {
       return List.of();
     }
-    List<ForeignKey> declared = keysHolding(table, column);
+    List<ForeignKey> declared = Declared.references(table, column);
     List<ColumnFinding> findings = new ArrayList<>();
     for (ForeignKey key : declared) {
       if (Names.same(key.columns().getFirst(), column.name()) && areOpen(table, key.columns())) {
@@ -84,25 +85,12 @@ final class ForeignKeyProfile {
   }
 
   private Optional<ColumnFinding> byName(Column column) {
-    for (CandidateKey key : named(table, column)) {
-      Optional<OrphanCheck.OrphanCount> check =
-          checks
-              .of(profiled.source(), column, key)
-              .filter(found -> found.matches(key.likeness(table, column) > 2 ? 0.5 : 0.9));
-      if (check.isPresent()) {
-        return Optional.of(
-            finding("Joins " + key.label(session.dialect()) + " (undeclared)", check.get()));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private List<CandidateKey> named(Table from, Column column) {
-    return keys.stream()
-        .filter(key -> key.likeness(from, column) > 0)
-        .sorted(Comparator.comparingInt(key -> -key.likeness(from, column)))
-        .limit(MAX_NAMED)
-        .toList();
+    return nameFit
+        .of(table, column, profiled::source)
+        .map(
+            found ->
+                finding(
+                    "Joins " + found.label(session.dialect()) + " (undeclared)", found.count()));
   }
 
   private Optional<ColumnFinding> byValues(ColumnProfile profile) {
@@ -122,12 +110,11 @@ final class ForeignKeyProfile {
         tables.stream()
             .filter(other -> other.kind() == Table.Kind.TABLE && !other.name().equals(table.name()))
             .flatMap(
-                other -> other.columns().stream().map(column -> new CandidateKey(other, column)))
-            .filter(
-                from ->
-                    !from.column().masked() && keysHolding(from.table(), from.column()).isEmpty())
-            .filter(from -> key.likeness(from.table(), from.column()) > 2)
+                other -> other.columns().stream().map(column -> new ReferringName(other, column)))
+            .filter(from -> !from.column.masked() && key.likeness(from) > 2)
+            .filter(from -> Declared.references(from.table, from.column).isEmpty())
             .limit(MAX_REFERRERS)
+            .map(from -> new CandidateKey(from.table, from.column))
             .filter(from -> refers(from, key))
             .map(from -> from.label(session.dialect()))
             .toList();
@@ -144,12 +131,6 @@ final class ForeignKeyProfile {
         .flatMap(rows -> checks.of(rows, from.column(), key))
         .filter(check -> check.matches(0.5))
         .isPresent();
-  }
-
-  private static List<ForeignKey> keysHolding(Table table, Column column) {
-    return table.foreignKeys().stream()
-        .filter(key -> key.columns().stream().anyMatch(name -> Names.same(name, column.name())))
-        .toList();
   }
 
   private ColumnFinding finding(String join, OrphanCheck.OrphanCount check) {

@@ -3,6 +3,7 @@ package dev.porthole.insight.profile;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
 import dev.porthole.insight.profile.ValueCounts.ValueCount;
+import dev.porthole.insight.stored.JsonPaths;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.TypeFamily;
 import dev.porthole.text.Wording;
@@ -12,16 +13,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.TokenStreamContext;
-import tools.jackson.core.json.JsonFactory;
 
 /** The keys of a column of JSON, and the values in it that are not JSON. */
 final class JsonColumnProfile {
-  private static final JsonFactory JSON = new JsonFactory();
+
   private static final int MAX_KEYS = 1_000;
   private static final int MAX_DEPTH = 3;
 
@@ -75,7 +70,7 @@ final class JsonColumnProfile {
   private void add(ValueCount entry) {
     Set<String> found = new LinkedHashSet<>();
     // The start of a long value cannot be judged, though it shows some keys.
-    if (parses(entry.text(), found)
+    if (JsonPaths.collect(entry.text(), MAX_DEPTH, found)
         || (entry.value() instanceof Value.Text text && text.isCut() && opens(text.value()))) {
       valid += entry.rows();
       for (String key : found) {
@@ -86,33 +81,5 @@ final class JsonColumnProfile {
     } else {
       malformed.add(entry);
     }
-  }
-
-  private static boolean parses(String text, Set<String> found) {
-    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
-      do {
-        JsonToken token = parser.nextToken();
-        if (token == null) {
-          return false;
-        }
-        if (token == JsonToken.PROPERTY_NAME
-            && parser.streamReadContext().getNestingDepth() <= MAX_DEPTH) {
-          found.add(path(parser.streamReadContext()));
-        }
-      } while (!parser.streamReadContext().inRoot());
-      return parser.nextToken() == null;
-    } catch (JacksonException e) {
-      return false;
-    }
-  }
-
-  private static String path(TokenStreamContext context) {
-    if (context.inRoot()) {
-      return "";
-    }
-    String outer = path(context.getParent());
-    return context.inArray()
-        ? outer + "[]"
-        : outer + (outer.isEmpty() ? "" : ".") + context.currentName();
   }
 }

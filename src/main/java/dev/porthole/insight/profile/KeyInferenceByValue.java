@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Finds the key that a column refers to with no help from its name. */
@@ -42,6 +43,7 @@ final class KeyInferenceByValue {
   /** The values must fit exactly one key, and too well for chance. */
   Optional<CandidateKey> of(Table table, ColumnProfile profile) {
     Column column = profile.column();
+    boolean soundsLikeReference = new ReferringName(table, column).soundsLikeReference;
     List<Value> values = profile.entries().stream().map(ValueCount::value).toList();
     boolean numbers = values.stream().allMatch(Value.Int.class::isInstance);
     boolean words =
@@ -51,29 +53,31 @@ final class KeyInferenceByValue {
     if (!(numbers || words)
         || values.size() < MIN_VALUES
         || table.primaryKey().equals(List.of(column.name()))
-        || (Notation.of(values.getFirst()).isPresent()
-            && !CandidateKey.soundsLikeReference(column))) {
+        || (Notation.of(values.getFirst()).isPresent() && !soundsLikeReference)) {
       return Optional.empty();
     }
-    List<CandidateKey> fitting =
+    List<CandidateKey> others =
         keys.stream()
-            .filter(
-                key ->
-                    !key.table().name().equals(table.name())
-                        || !key.column().name().equals(column.name()))
-            .filter(
-                key ->
-                    numbers
-                        ? spans(values, key, column)
-                        : ends(key).getLast() instanceof Value.Text
-                            && !Numeral.isPlain(values.getFirst().asText()))
-            .filter(key -> holdsMost(key, values))
+            .filter(key -> !key.table().name().equals(table.name()) || !key.column().equals(column))
+            .filter(key -> Declared.comparable(column, key.column(), checks.dialect()))
             .toList();
-    return fitting.size() == 1 ? Optional.of(fitting.getFirst()) : Optional.empty();
+    Predicate<CandidateKey> isLikely =
+        key ->
+            numbers
+                ? spans(values, key, soundsLikeReference)
+                : ends(key).getLast() instanceof Value.Text
+                    && !Numeral.isPlain(values.getFirst().asText());
+    // A key with a wider range is no less likely to be the one, if it holds the values too.
+    return others.stream()
+        .filter(isLikely.and(key -> holdsMost(key, values)))
+        .findFirst()
+        .filter(
+            likely ->
+                others.stream().noneMatch(key -> !key.equals(likely) && holdsMost(key, values)));
   }
 
   /** Any small number is some row's id, so numbers must also cover much of the key's range. */
-  private boolean spans(List<Value> values, CandidateKey key, Column column) {
+  private boolean spans(List<Value> values, CandidateKey key, boolean soundsLikeReference) {
     if (!(ends(key).getFirst() instanceof Value.Int(long least)
         && ends(key).getLast() instanceof Value.Int(long most))) {
       return false;
@@ -86,9 +90,7 @@ final class KeyInferenceByValue {
     double covered =
         ((double) inside.getMax() - (double) inside.getMin()) / ((double) most - (double) least);
     return inside.getCount() * 2 > values.size()
-        && (least > LOW_START
-            ? covered > 0.3
-            : covered > 0.8 && CandidateKey.soundsLikeReference(column));
+        && (least > LOW_START ? covered > 0.3 : covered > 0.8 && soundsLikeReference);
   }
 
   private List<Value> ends(CandidateKey key) {

@@ -28,7 +28,7 @@ public final class Profile {
       call.check();
       columns.add(
           new ColumnProfile(
-              chosen.get(i), profiled.valueCounts().get(i), profiled, session.dialect()));
+              table, chosen.get(i), profiled.valueCounts().get(i), profiled, session.dialect()));
     }
     OrphanCheck checks = new OrphanCheck(session, new Deadline(call.remaining().dividedBy(5)));
     ForeignKeyProfile joins = new ForeignKeyProfile(session, table, profiled, checks);

@@ -1,6 +1,9 @@
 package dev.porthole.insight.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Value;
+import dev.porthole.text.EncodedBytes;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +34,21 @@ final class MatchCounts {
       if (needle.isIn(text.value())) {
         count(new Value.Text(needle.excerpt(text.value(), maxChars)));
       }
-    } else if (!(value instanceof Value.Null || value instanceof Value.Blob)) {
+    } else if (value instanceof Value.Blob blob) {
+      offerBlob(blob);
+    } else if (!(value instanceof Value.Null)) {
       count(value);
+    }
+  }
+
+  /** A match stays a BLOB, so that the answer can say so. */
+  private void offerBlob(Value.Blob blob) {
+    if (needle.uuidBlobs().contains(blob)) {
+      count(blob);
+    } else if (EncodedBytes.text(blob.bytes(), blob.size()).orElse(null) instanceof String text
+        && needle.isIn(text)) {
+      byte[] excerpt = needle.excerpt(text, maxChars).getBytes(UTF_8);
+      count(new Value.Blob(excerpt, excerpt.length));
     }
   }
 
@@ -45,7 +61,12 @@ final class MatchCounts {
   }
 
   private boolean isWhole(Value value) {
-    return !(value instanceof Value.Text text) || needle.isAllOf(text.value());
+    return switch (value) {
+      case Value.Text text -> needle.isAllOf(text.value());
+      case Value.Blob blob ->
+          needle.uuidBlobs().contains(blob) || needle.isAllOf(new String(blob.bytes(), UTF_8));
+      default -> true;
+    };
   }
 
   Optional<Findings.Place> place(String table, String column, boolean complete) {

@@ -1,7 +1,10 @@
 package dev.porthole.insight.search;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.text.EncodedBytes;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -16,6 +19,7 @@ public final class Needle {
 
   private final String typed;
   private final String folded;
+  private final List<Value.Blob> uuidBlobs;
 
   public Needle(String typed) {
     if (typed.length() > MAX_LENGTH) {
@@ -23,6 +27,10 @@ public final class Needle {
     }
     this.typed = typed;
     this.folded = TextFolding.fold(typed);
+    uuidBlobs =
+        EncodedBytes.ofUuid(typed).stream()
+            .map(bytes -> new Value.Blob(bytes, bytes.length))
+            .toList();
     if (folded.isEmpty() || typed.indexOf('\0') >= 0) {
       throw Failure.invalidArgument("text must be a word or value to look for, with no NUL.");
     }
@@ -70,6 +78,11 @@ public final class Needle {
         .results()
         .map(MatchResult::group)
         .max(Comparator.comparingInt(String::length));
+  }
+
+  /** The BLOBs that hold the needle, if it is a UUID. */
+  List<Value.Blob> uuidBlobs() {
+    return uuidBlobs;
   }
 
   /** The needle as a literal of SQL, if it is a plain number. */

@@ -21,24 +21,25 @@ import java.util.UUID;
  */
 final class SearchFilter {
 
+  /** Longer BLOBs are seldom text, and are not loaded to find out. */
+  private static final int MAX_BLOB_BYTES = 100_000;
+
   private final Dialect dialect;
   private final Needle needle;
   private final Optional<String> number;
-  private final List<Value> values = new ArrayList<>();
-  private final Optional<String> fixedPart;
-  private final Optional<String> pattern;
 
   SearchFilter(Dialect dialect, Needle needle) {
     this.dialect = dialect;
     this.needle = needle;
     number = needle.number();
-    fixedPart = needle.fixedPart().map(this::bind);
-    pattern = needle.ascii().map(text -> bind("%" + text.replaceAll("[!%_]", "!$0") + "%"));
   }
 
-  private String bind(String text) {
-    values.add(new Value.Text(text));
-    return dialect.placeholder(values.size());
+  /** Adds to a query's values, since an engine may refuse one that is not used. */
+  private String bind(Value value, List<Value> values) {
+    if (!values.contains(value)) {
+      values.add(value);
+    }
+    return dialect.placeholder(values.indexOf(value) + 1);
   }
 
   /** Whether a column can hold a match. */
@@ -47,7 +48,8 @@ final class SearchFilter {
     String ascii = needle.ascii().orElse("");
     return dialect.has(Trait.DYNAMIC_TYPING)
         || switch (column.family()) {
-          case BINARY, BOOLEAN -> false;
+          case BINARY -> !column.type().endsWith("]");
+          case BOOLEAN -> false;
           case UUID -> ascii.matches("[\\da-f-]+");
           case TEMPORAL -> ascii.matches("[\\d :.+-]+|-?infinity");
           case NUMBER, SINGLE_FLOAT -> number.isPresent();
@@ -57,26 +59,53 @@ final class SearchFilter {
 
   /** Rows with a candidate in some column, and NULL in each column that has none. */
   Query query(Table table, List<Column> columns) {
+    List<Value> values = new ArrayList<>();
     StringJoiner selected = new StringJoiner(", ");
     StringJoiner tests = new StringJoiner(" OR ");
     for (Column column : columns) {
       String name = dialect.quote(column.name());
-      String value = holdsOnlyNumbers(column) ? name : dialect.sql(Fragment.TEXT_ARGUMENT, name);
-      String test = "(" + test(column, value) + ")";
+      String value =
+          holdsOnlyNumbers(column) || holdsOnlyBlobs(column)
+              ? name
+              : dialect.sql(Fragment.TEXT_ARGUMENT, name);
+      String test = "(" + test(column, value, values) + ")";
       selected.add("CASE WHEN " + test + " THEN " + value + " END");
       tests.add(test);
     }
     return new Query(
-        "SELECT " + selected + " FROM " + table.sqlName() + " WHERE " + tests,
-        columns.stream().allMatch(this::holdsOnlyNumbers) ? List.of() : values,
-        Map.of());
+        "SELECT " + selected + " FROM " + table.sqlName() + " WHERE " + tests, values, Map.of());
   }
 
   private boolean holdsOnlyNumbers(Column column) {
     return !dialect.has(Trait.DYNAMIC_TYPING) && column.family().isNumber();
   }
 
-  private String test(Column column, String value) {
+  private boolean holdsOnlyBlobs(Column column) {
+    return !dialect.has(Trait.DYNAMIC_TYPING) && column.family() == TypeFamily.BINARY;
+  }
+
+  private String test(Column column, String value, List<Value> values) {
+    if (holdsOnlyBlobs(column)) {
+      return blobTest(value, values);
+    }
+    boolean takesBlobs =
+        dialect.has(Trait.DYNAMIC_TYPING)
+            && !column.family().isNumber()
+            && column.family() != TypeFamily.TEMPORAL;
+    return textTest(column, value, values) + (takesBlobs ? " OR " + blobTest(value, values) : "");
+  }
+
+  private String blobTest(String value, List<Value> values) {
+    StringBuilder test =
+        new StringBuilder(
+            "("
+                + dialect.sql(Fragment.MAY_BE_TEXT_BLOB, value, Integer.toString(MAX_BLOB_BYTES))
+                + ")");
+    needle.uuidBlobs().forEach(uuid -> test.append(" OR " + value + " = " + bind(uuid, values)));
+    return test.toString();
+  }
+
+  private String textTest(Column column, String value, List<Value> values) {
     boolean large =
         column.family() == TypeFamily.BINARY || column.family() == TypeFamily.UNDECLARED;
     boolean single = column.family() == TypeFamily.SINGLE_FLOAT;
@@ -90,9 +119,14 @@ final class SearchFilter {
     }
     StringBuilder test =
         new StringBuilder(dialect.sql(large ? Fragment.IS_TEXT : Fragment.IS_SMALL_TEXT, value));
-    fixedPart.ifPresent(part -> test.append(" AND " + dialect.sql(Fragment.CONTAINS, value, part)));
+    needle
+        .fixedPart()
+        .map(part -> bind(new Value.Text(part), values))
+        .ifPresent(part -> test.append(" AND " + dialect.sql(Fragment.CONTAINS, value, part)));
     test.append(" AND (");
-    pattern
+    needle
+        .ascii()
+        .map(text -> bind(new Value.Text("%" + text.replaceAll("[!%_]", "!$0") + "%"), values))
         .map(like -> dialect.sql(Fragment.LIKE_ANY_ASCII_CASE, value, like))
         .ifPresent(like -> test.append(like + " ESCAPE '!' OR "));
     test.append(dialect.sql(Fragment.IS_NOT_ASCII, value));

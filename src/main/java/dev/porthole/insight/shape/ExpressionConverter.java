@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -29,6 +30,7 @@ import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.WhenClause;
 import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
@@ -61,6 +63,7 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
           list.size() == 1 ? of(list.getFirst()) : call(list, "list", all(list));
       case ArrayConstructor array -> call(array, "list", all(array.getExpressions()));
       case Select select -> subquery(select);
+      case ExistsExpression exists -> exists(exists);
       case AnyComparisonExpression any ->
           call(any, Names.fold(any.getAnyType().name()), List.of(subquery(any.getSelect())));
       case InExpression in ->
@@ -126,6 +129,14 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
         select instanceof ParenthesedSelect ? select.toString() : "(" + select + ")", blocks);
   }
 
+  private Term exists(ExistsExpression exists) {
+    Term tested = of(exists.getRightExpression());
+    if (tested instanceof Term.Subquery subquery) {
+      subquery.blocks().forEach(block -> block.use = Block.Use.EXISTS);
+    }
+    return call(exists, exists.isNot() ? "not" : "exists", List.of(tested));
+  }
+
   private Term binary(BinaryExpression binary) {
     String name = Names.fold(binary.getStringExpression()).replace("!=", "<>");
     List<Term> sides = sides(binary);
@@ -136,6 +147,10 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
           sides.stream()
               .<Term>flatMap(side -> side.is(name) ? side.parts().stream() : Stream.of(side))
               .toList());
+    }
+    if (sides.getFirst().is("||") && Markers.isArrow(sides.getFirst().parts().getLast().sql())) {
+      return call(
+          binary, "json_extract", List.of(sides.getFirst().parts().getFirst(), sides.getLast()));
     }
     boolean listed =
         (name.equals("=") && sides.getLast().is("any"))
@@ -176,16 +191,20 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
   }
 
   /** A constant stays one under a collation, and under a cast that leaves it text. */
-  private static Term wrapped(Expression whole, String name, Term inner) {
-    return inner instanceof Term.Constant constant
-            && constant.value() instanceof Value.Text
-            && !name.equals("cast number")
-        ? new Term.Constant(whole.toString(), constant.value())
+  private Term wrapped(Expression whole, String name, Term inner) {
+    boolean toNumber =
+        name.equals("cast number")
+            || (name.equals("cast time") && markers.dialect().has(Trait.TEXT_DATE_FUNCTIONS));
+    return inner instanceof Term.Constant(String _, Value.Text text) && !toNumber
+        ? new Term.Constant(whole.toString(), text)
         : call(whole, name, List.of(inner));
   }
 
   private static String kind(CastExpression cast) {
     String type = Names.fold(cast.getColDataType().getDataType());
+    if (type.matches("date|time.*|datetime")) {
+      return "time";
+    }
     return type.matches(".*(char|text|clob).*")
         ? "text"
         : type.matches(".*(int(?!erval)|real|floa|doub|num|dec).*") ? "number" : "other";

@@ -43,6 +43,12 @@ final class FromClause {
       List<Relation> left = List.copyOf(block.relations());
       add(join.getFromItem());
       Relation right = block.relations().get(left.size());
+      if (join.isLeft() || join.isFull()) {
+        block.optional.addAll(block.relations().subList(left.size(), block.relations().size()));
+      }
+      if (join.isRight() || join.isFull()) {
+        block.optional.addAll(left);
+      }
       List<String> shared =
           join.isNatural()
               ? right.columns()

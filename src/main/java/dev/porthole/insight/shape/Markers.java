@@ -5,11 +5,13 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,12 @@ public final class Markers {
   /** A text that {@link #query} will bind, and {@link #restore} will show as a literal. */
   public String literal(String text) {
     return "'" + mark(new Literal(Names.literal(text), new Value.Text(text), true)) + "'";
+  }
+
+  /** The same for bytes. */
+  public String literal(byte[] bytes) {
+    String sql = dialect.sql(Fragment.BLOB_LITERAL, HexFormat.of().formatHex(bytes));
+    return "'" + mark(new Literal(sql, new Value.Blob(bytes, bytes.length), true)) + "'";
   }
 
   /** The same for a column's name. */
@@ -135,6 +143,11 @@ public final class Markers {
    */
   static String disguised(String operator) {
     return operator.equals("GLOB") ? "RLIKE" : "|| 'porthole" + operator + "' ||";
+  }
+
+  /** Whether this is the middle of a disguised JSON arrow. */
+  static boolean isArrow(String sql) {
+    return sql.matches("'porthole[-#>]+'");
   }
 
   String name(Token token) {

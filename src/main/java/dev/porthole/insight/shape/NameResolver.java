@@ -19,9 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.Fetch;
+import net.sf.jsqlparser.statement.select.Limit;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -201,7 +204,9 @@ final class NameResolver {
       }
     }
     block.isSelected = true;
-    block.thinned = select.getDistinct() != null;
+    block.distinct = select.getDistinct() != null;
+    block.thinned = block.distinct;
+    limit(block, select);
     if (select.getWhere() != null) {
       block.filters().addAll(terms.conditions(select.getWhere()));
     }
@@ -220,7 +225,33 @@ final class NameResolver {
           .afterwards()
           .add(
               new Term.Call("ORDER BY " + key.sql(), order.isAsc() ? "asc" : "desc", List.of(key)));
+      if (!(key instanceof Term.Constant)) {
+        String nulls =
+            order.getNullOrdering() == null
+                ? ""
+                : " " + order.getNullOrdering().name().replace('_', ' ');
+        block.order.add(key.sql() + (order.isAsc() ? "" : " DESC") + nulls);
+      }
     }
     return block;
+  }
+
+  /** WITH TIES and DISTINCT ON choose rows in their own ways, so such a limit is not kept. */
+  private static void limit(Block block, PlainSelect select) {
+    Expression rows = null;
+    Expression skipped = select.getOffset() == null ? null : select.getOffset().getOffset();
+    if (select.getLimit() instanceof Limit limit) {
+      rows = limit.getRowCount();
+      skipped = skipped == null ? limit.getOffset() : skipped;
+    } else if (select.getFetch() instanceof Fetch fetch
+        && fetch.getFetchParameters().contains("ONLY")) {
+      rows = fetch.getExpression();
+    }
+    if (rows instanceof LongValue count
+        && (skipped == null || skipped instanceof LongValue)
+        && (!block.distinct || select.getDistinct().getOnSelectItems() == null)) {
+      block.limit = count.getValue();
+      block.offset = skipped instanceof LongValue number ? number.getValue() : 0;
+    }
   }
 }

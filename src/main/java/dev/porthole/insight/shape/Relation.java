@@ -64,13 +64,14 @@ public final class Relation {
     return content.blocks();
   }
 
-  String alias() {
+  public String alias() {
     return alias;
   }
 
   public Term.Field field(String column, Markers markers) {
+    String spelling = origin(column).map(origin -> origin.column().name()).orElse(column);
     return new Term.Field(
-        (alias.isEmpty() ? "" : alias + ".") + markers.identifier(column), this, column);
+        (alias.isEmpty() ? "" : alias + ".") + markers.identifier(spelling), this, column);
   }
 
   /** What each of its blocks computes for a column. */

@@ -82,6 +82,18 @@ final class SelectParser {
     }
   }
 
+  /** Loads the classes that most statements need. */
+  static void parseExample() {
+    try {
+      CCJSqlParserUtil.newParser(
+              "SELECT a, sum(b) FROM t JOIN u ON c = d WHERE e IN ('f') GROUP BY 1 ORDER BY 2 LIMIT"
+                  + " 1")
+          .Statement();
+    } catch (ParseException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   private String text() {
     StringBuilder text = new StringBuilder();
     while (next < tokens.size()) {

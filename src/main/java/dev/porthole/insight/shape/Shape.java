@@ -3,7 +3,10 @@ package dev.porthole.insight.shape;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
+import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Token;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.parser.TokenMgrException;
 
 /** Every call and operator that has a part in a query's result, with the rows that it works on. */
@@ -37,7 +41,11 @@ public final class Shape {
           .parse(tokens, query)
           .map(
               select -> {
-                binder.select(select, NameScope.outermost()).forEach(shape::result);
+                List<Block> arms = binder.select(select, NameScope.outermost());
+                for (Block arm : arms) {
+                  arm.use = arms.size() == 1 ? Block.Use.RESULT : Block.Use.RESULT_ARM;
+                  shape.result(arm);
+                }
                 return shape;
               });
     } catch (TokenMgrException e) {
@@ -45,13 +53,49 @@ public final class Shape {
     }
   }
 
+  /**
+   * Waits at most so long for the parser's classes, and says whether they are there. Loading them
+   * cannot be interrupted, so a call with little time leaves that to another thread.
+   */
+  public static boolean loadParser(Duration wait) {
+    try {
+      return ParserLoading.THREAD.join(wait);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private static final class ParserLoading {
+    static final Thread THREAD =
+        Thread.ofPlatform().name("porthole-parser").daemon().start(SelectParser::parseExample);
+  }
+
   public Markers markers() {
     return markers;
   }
 
-  /** A key of GROUP BY is there as a call named {@code group}. */
+  /** Each block is there too, and a key of GROUP BY as a call named {@code group}. */
   public List<Site> sites() {
     return sites;
+  }
+
+  /** The calls that take this very term as an argument. */
+  public Stream<Term> callersOf(Term term) {
+    return sites.stream()
+        .map(Site::term)
+        .filter(call -> call.parts().stream().anyMatch(part -> part.equals(term)));
+  }
+
+  /** Whether any clause of the query, or of a view in it, names or selects a stored column. */
+  public boolean reads(Table table, Column column) {
+    return entered.stream()
+        .flatMap(Block::terms)
+        .flatMap(term -> term.sources().stream())
+        .anyMatch(
+            origin ->
+                origin.column().name().equals(column.name())
+                    && origin.table().name().equals(table.name()));
   }
 
   private void result(Block block) {
@@ -64,6 +108,7 @@ public final class Shape {
     if (!entered.add(block)) {
       return;
     }
+    sites.add(Site.of(block));
     new Site(block, new Term.Call("", "and", block.filters()), List.of(), block.from())
         .parts()
         .forEach(this::visit);

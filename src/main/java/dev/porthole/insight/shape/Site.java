@@ -2,6 +2,7 @@ package dev.porthole.insight.shape;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -21,6 +22,17 @@ public record Site(Block block, Term term, List<Term> guards, String from) {
   /** The rows that pass a block's WHERE. */
   public static Site in(Block block, Term term) {
     return new Site(block, term, block.filters(), block.from());
+  }
+
+  /** A block as a whole, whose term is a call named {@code select}. */
+  public static Site of(Block block) {
+    return in(
+        block,
+        new Term.Call(block.from(), "select", List.of(new Term.Constant("1", new Value.Int(1)))));
+  }
+
+  public boolean isBlock() {
+    return term.is("select");
   }
 
   /** Another term, on the same rows. */
@@ -102,8 +114,7 @@ public record Site(Block block, Term term, List<Term> guards, String from) {
   }
 
   private static String clauses(String from, Stream<Term> conditions) {
-    return "FROM "
-        + from
+    return (from.isEmpty() ? "" : "FROM " + from)
         + " WHERE "
         + Stream.concat(
                 Stream.of("1 = 1"), conditions.map(condition -> "(" + condition.sql() + ")"))

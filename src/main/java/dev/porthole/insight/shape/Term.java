@@ -93,11 +93,25 @@ public sealed interface Term {
     return contains(term -> term instanceof Call call && isAggregate(call));
   }
 
+  /** The outermost aggregates within it that are not computed over a window. */
+  default List<Term> aggregates() {
+    if (is("over")) {
+      return parts().getFirst().parts().stream()
+          .flatMap(part -> part.aggregates().stream())
+          .toList();
+    }
+    return this instanceof Call call && (isAggregate(call) || is("filter"))
+        ? List.of(this)
+        : parts().stream().flatMap(part -> part.aggregates().stream()).toList();
+  }
+
   private static boolean isAggregate(Call call) {
     return switch (call.name()) {
       case "min", "max" -> call.arguments().size() == 1;
       case "count", "sum", "avg", "total", "bool_or", "bool_and", "over" -> true;
       case "group_concat", "string_agg", "array_agg" -> true;
+      case "json_group_array", "json_group_object", "json_agg", "jsonb_agg" -> true;
+      case "median", "percentile", "stddev", "variance", "any_value" -> true;
       default -> false;
     };
   }
@@ -118,6 +132,11 @@ public sealed interface Term {
     Set<Origin> sources = new LinkedHashSet<>();
     fields().forEach(field -> sources.addAll(field.relation().sources(field.name())));
     return sources;
+  }
+
+  /** Whether a policy masks anything that it is computed from. */
+  default boolean isMasked() {
+    return sources().stream().anyMatch(origin -> origin.column().masked());
   }
 
   /** The term within any calls by these names, going by their first arguments. */

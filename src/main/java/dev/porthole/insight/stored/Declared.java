@@ -1,12 +1,14 @@
 package dev.porthole.insight.stored;
 
 import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Trait;
 import dev.porthole.sql.TypeFamily;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +17,7 @@ import java.util.stream.Stream;
 
 /** What the schema declares about a column: its kind of values, its keys and its indexes. */
 public final class Declared {
-  private static final Pattern WORD_BREAK =
-      Pattern.compile("[^\\p{L}\\d]+|(?<=\\p{Ll})(?=\\p{Lu})");
+
   private static final Pattern TIME =
       Pattern.compile(
           "at|on|ts|dt|ms|day|when|since|until|mod|last|seen|due|start|end|born|dob|.*(time|date|stamp|epoch|millis|expir|login).*|.{3,}ed");
@@ -24,15 +25,27 @@ public final class Declared {
       Pattern.compile(
           "no|nr|num|key|ref|sku|ssn|ean|upc|pin|tel|fax|year|.*(id|code|zip|postal|phone|mobile|isbn|number|account|version|extension|hash|sum)");
 
+  private static final Pattern IDENTIFIER = Pattern.compile("e?mail|url|slug|token|username|login");
+
   private Declared() {}
 
   /** A name's words in lower case, whether it is written in snake case or camel case. */
   public static List<String> words(String name) {
-    return WORD_BREAK
-        .splitAsStream(name)
-        .filter(word -> !word.isEmpty())
-        .map(word -> word.toLowerCase(Locale.ROOT))
-        .toList();
+    List<String> words = new ArrayList<>();
+    int start = 0;
+    for (int i = 0; i <= name.length(); i++) {
+      boolean gap = i == name.length() || !Character.isLetterOrDigit(name.charAt(i));
+      if (gap
+          || (i > 0
+              && Character.isUpperCase(name.charAt(i))
+              && Character.isLowerCase(name.charAt(i - 1)))) {
+        if (i > start) {
+          words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
+        }
+        start = gap ? i + 1 : i;
+      }
+    }
+    return words;
   }
 
   public static boolean asTime(Column column) {
@@ -48,9 +61,21 @@ public final class Declared {
         && !words.getLast().endsWith("paid");
   }
 
+  /** Whether its name says that a value identifies one thing. */
+  public static boolean asIdentifier(Column column) {
+    List<String> words = words(column.name());
+    return (asCode(column) && !words.getLast().matches("year|version|.*valid"))
+        || words.stream().anyMatch(IDENTIFIER.asMatchPredicate());
+  }
+
   /** Whether it can hold any text at all. */
   public static boolean takesText(Column column, Dialect dialect) {
     return dialect.has(Trait.DYNAMIC_TYPING) || column.family() == TypeFamily.TEXT;
+  }
+
+  /** Whether the engine lets two columns be compared. */
+  public static boolean comparable(Column one, Column other, Dialect dialect) {
+    return dialect.has(Trait.DYNAMIC_TYPING) || one.family() == other.family();
   }
 
   /** Whether it is a table's whole key and of a type that holds only integers. */
@@ -74,6 +99,13 @@ public final class Declared {
             .map(Index::columns);
     return Stream.concat(Stream.of(table.primaryKey()), unique)
         .filter(key -> !key.isEmpty())
+        .toList();
+  }
+
+  /** The foreign keys that a column is part of. */
+  public static List<ForeignKey> references(Table table, Column column) {
+    return table.foreignKeys().stream()
+        .filter(key -> key.columns().stream().anyMatch(name -> Names.same(name, column.name())))
         .toList();
   }
 

@@ -91,7 +91,7 @@ public enum Notation {
     return Optional.of(JULIAN).filter(_ -> value instanceof Value.Real && number < JULIAN_2100);
   }
 
-  private static int digits(String text) {
+  static int digits(String text) {
     int digits = 0;
     for (int i = 0; i < text.length(); i++) {
       digits += text.charAt(i) >= '0' && text.charAt(i) <= '9' ? 1 : 0;

@@ -31,6 +31,7 @@ public final class Numeral {
       case Value.Int number -> OptionalDouble.of((double) number.value());
       case Value.Real number -> OptionalDouble.of(number.value());
       case Value.Decimal number -> OptionalDouble.of(Double.parseDouble(number.digits()));
+      case Value.Text text when Notation.digits(text.value()) == 0 -> OptionalDouble.empty();
       case Value.Text text when isPlain(text.value()) -> OptionalDouble.of(read(text.value()));
       case Value.Text text when text.length() <= MAX_LENGTH -> dressed(text.value());
       case Value.Text _, Value.Null _, Value.Blob _, Value.Bool _ -> OptionalDouble.empty();

@@ -4,7 +4,6 @@ import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.math.BigDecimal;
-import java.util.HexFormat;
 import java.util.List;
 
 /** Formats stored values for a note: short, on one line, and spelt as a query would. */
@@ -36,23 +35,10 @@ public final class Words {
 
   /** Text with an escape for each character that would break the line or not show. */
   public static String visible(String text) {
-    StringBuilder shown = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
-      char letter = text.charAt(i);
-      switch (letter) {
-        case '\n' -> shown.append("\\n");
-        case '\r' -> shown.append("\\r");
-        case '\t' -> shown.append("\\t");
-        default -> {
-          if (Character.isISOControl(letter) || (letter != ' ' && Spelling.isSpace(letter))) {
-            shown.append("\\u").append(HexFormat.of().toHexDigits(letter));
-          } else {
-            shown.append(letter);
-          }
-        }
-      }
-    }
-    return shown.toString();
+    return Wording.escaped(
+        text,
+        letter ->
+            Character.isISOControl(letter) || (letter != ' ' && Spelling.isSpace((char) letter)));
   }
 
   /**

@@ -37,6 +37,13 @@ public final class Overview {
     this.budget = budget;
   }
 
+  /** Every table in full, if that fits. */
+  public Optional<String> whole() {
+    return cannotFit(tables, Detail.FULL)
+        ? Optional.empty()
+        : fitting(entries(tables, Detail.FULL), Detail.FULL, "");
+  }
+
   /** The most that fits, starting from this much detail. */
   public String write(Detail wanted) {
     List<TableText> narrow = tables.stream().map(table -> table.narrowed(WIDE_TABLE)).toList();

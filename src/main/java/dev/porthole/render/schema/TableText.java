@@ -16,16 +16,30 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** One table in words: the facts of its DDL, in fewer tokens. */
-public record TableText(Table table, RowCount count, Dialect dialect, int mostColumns) {
+/**
+ * One table in words: the facts of its DDL, in fewer tokens.
+ *
+ * @param marks what the data shows, to follow a column of that name
+ */
+public record TableText(
+    Table table, RowCount count, Dialect dialect, int mostColumns, Map<String, String> marks) {
   private static final int MAX_FACT_LENGTH = 400;
   private static final int MAX_TRIGGERS_NAMED = 3;
 
   public TableText(Table table, RowCount count, Dialect dialect) {
     this(table, count, dialect, Integer.MAX_VALUE);
+  }
+
+  public TableText(Table table, RowCount count, Dialect dialect, int mostColumns) {
+    this(table, count, dialect, mostColumns, Map.of());
+  }
+
+  public TableText marked(Map<String, String> byColumn) {
+    return new TableText(table, count, dialect, mostColumns, byColumn);
   }
 
   /** The same, naming no more than so many columns. */
@@ -134,6 +148,7 @@ public record TableText(Table table, RowCount count, Dialect dialect, int mostCo
       }
     }
     add(text, column.masked(), "(masked)");
+    add(text, marks.containsKey(column.name()), marks.getOrDefault(column.name(), ""));
     add(text, typed && !column.description().isEmpty(), "/* " + fact(column.description()) + " */");
     return text.toString();
   }

@@ -10,6 +10,7 @@ import dev.porthole.insight.search.NameMatch;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
 import dev.porthole.sql.Names;
+import dev.porthole.text.EncodedBytes;
 import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +84,10 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
   }
 
   private static String literal(Value value) {
+    if (value instanceof Value.Blob blob
+        && EncodedBytes.text(blob.bytes(), blob.size()).orElse(null) instanceof String text) {
+      return literal(new Value.Text(text)) + " in a BLOB";
+    }
     return value instanceof Value.Text text
         ? UNSEEN
             .matcher(Names.literal(text.value()))
@@ -116,7 +121,7 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     findings.notes().stream().limit(most).forEach(note -> lines.add("Note: " + note));
     if (findings.places().isEmpty() && names.isEmpty()) {
       lines.add(
-          "A number matches only as a whole, and BLOBs are not searched."
+          "A number matches only as a whole, and a BLOB only as text or a UUID."
               + (named.size() > read.size()
                   ? " For the values of a view or foreign table, give it as table_name."
                   : ""));

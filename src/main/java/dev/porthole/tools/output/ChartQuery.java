@@ -87,23 +87,25 @@ public record ChartQuery(Pager pager) implements Tool {
   private ChartRows read(Call call, Session session, ChartKind kind) {
     Query query = call.arguments().query();
     List<List<Value>> taken = new ArrayList<>();
-    ChartRows result;
+    Charting charting;
+    List<String> columns;
+    List<String> notes;
+    boolean more;
     try (Rows rows = session.query(query)) {
-      Charting charting = new Charting(kind, rows.columns());
-      boolean more = rows.next();
-      for (; more && taken.size() < charting.mostRows(); more = rows.next()) {
+      columns = rows.columns();
+      charting = new Charting(kind, columns);
+      for (more = rows.next(); more && taken.size() < charting.mostRows(); more = rows.next()) {
         taken.add(rows.row(MAX_TEXT_LENGTH));
       }
-      result =
-          new ChartRows(
-              rows.columns(),
-              taken,
-              more,
-              charting.chart(taken, more),
-              new ArrayList<>(rows.notes()));
+      notes = new ArrayList<>(rows.notes());
     }
-    result.notes().addAll(pager.hazards(call, session, query, taken));
-    return result;
+    notes.addAll(pager.hazards(call, session, query, taken));
+    try {
+      return new ChartRows(columns, taken, more, charting.chart(taken, more), notes);
+    } catch (Failure e) {
+      // The notes may say why there is nothing to draw.
+      throw new Failure(e.kind(), e.reason() + Format.notes(notes));
+    }
   }
 
   /** The first rows, as text, for the view to list under the picture. */

@@ -7,6 +7,7 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
+import dev.porthole.insight.profile.SchemaMarks;
 import dev.porthole.policy.Wildcard;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Cells;
@@ -24,8 +25,11 @@ import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -34,6 +38,8 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
   private static final int SAMPLE_ROWS = 3;
   private static final int SAMPLE_CELL = 100;
   private static final Duration SAMPLE_TIME = Duration.ofSeconds(1);
+
+  private static final SchemaMarks MARKS = new SchemaMarks();
 
   public static final Tool INSPECT_SCHEMA =
       new SchemaTool(
@@ -85,7 +91,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
     List<Table> all = call.source().tables(session);
     if (wanted.isEmpty()) {
       String heading = SchemaHeading.of(call, session, all, introduces);
-      return overview(call, session, all, heading + elsewhere);
+      return overview(call, session, all, all, heading + elsewhere);
     }
     Wildcard pattern = new Wildcard(wanted);
     List<Table> matching =
@@ -95,10 +101,11 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
     String share = Wording.count(matching.size()) + " of " + Wording.count(all.size());
     return matching.isEmpty()
         ? sheet(call, session, call.source().table(session, wanted), all)
-        : overview(call, session, matching, share + " tables and views match.");
+        : overview(call, session, all, matching, share + " tables and views match.");
   }
 
-  private String overview(Call call, Session session, List<Table> found, String heading) {
+  private String overview(
+      Call call, Session session, List<Table> all, List<Table> found, String heading) {
     List<Table> tables =
         found.stream()
             .sorted(Comparator.comparing(table -> table.kind() == Table.Kind.VIEW))
@@ -108,12 +115,62 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
         IntStream.range(0, tables.size())
             .mapToObj(i -> new TableText(tables.get(i), counts.get(i), session.dialect()))
             .toList();
-    return new Overview(heading, texts, call.limits().budget()).write(detail);
+    Budget budget = call.limits().budget();
+    Overview overview = new Overview(heading, texts, budget);
+    if (detail != Detail.FULL
+        || !call.switches().hints()
+        || !(overview.whole().orElse(null) instanceof String plain)) {
+      return overview.write(detail);
+    }
+    Map<String, Map<String, String>> marks =
+        MARKS.of(session, all, tables, counts, call.deadline());
+    return withMarks(heading, texts, marks, budget).orElse(plain);
+  }
+
+  /** Marks take only the room that the definitions leave, from the first table on. */
+  private static Optional<String> withMarks(
+      String heading,
+      List<TableText> texts,
+      Map<String, Map<String, String>> marks,
+      Budget budget) {
+    IntFunction<List<String>> write =
+        count -> {
+          List<TableText> marked = new ArrayList<>(texts);
+          List<String> without = new ArrayList<>();
+          for (int i = 0; i < texts.size(); i++) {
+            Table table = texts.get(i).table();
+            Map<String, String> own = marks.get(table.name());
+            if (own != null && (i < count || own.isEmpty())) {
+              marked.set(i, texts.get(i).marked(own));
+            } else {
+              without.add(Cells.oneLine(table.sqlName()));
+            }
+          }
+          String text =
+              new Overview(heading, marked, new Budget(Integer.MAX_VALUE)).write(Detail.FULL);
+          return List.of(
+              without.isEmpty()
+                  ? text
+                  : text
+                      + "\n\nValues and hazards are not shown for "
+                      + Wording.some(without, 3)
+                      + "; see profile_table.");
+        };
+    return Optional.of(write.apply(texts.size()))
+        .filter(budget::holds)
+        .or(() -> budget.largest(1, texts.size() - 1, write))
+        .map(List::getFirst);
   }
 
   private static String sheet(Call call, Session session, Table table, List<Table> all) {
-    TableText text =
-        new TableText(table, session.count(List.of(table)).getFirst(), session.dialect());
+    List<RowCount> count = session.count(List.of(table));
+    Map<String, String> marks =
+        call.switches().hints()
+            ? MARKS
+                .of(session, all, List.of(table), count, call.deadline())
+                .getOrDefault(table.name(), Map.of())
+            : Map.of();
+    TableText text = new TableText(table, count.getFirst(), session.dialect()).marked(marks);
     return new TableSheet(text, all)
         .write(
             call.limits().budget(),

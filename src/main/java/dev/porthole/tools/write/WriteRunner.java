@@ -1,11 +1,17 @@
 package dev.porthole.tools.write;
 
+import dev.porthole.database.Database;
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.insight.hints.Hints;
+import dev.porthole.insight.hints.WriteSelection;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Parameter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 
@@ -18,6 +24,7 @@ final class WriteRunner {
   /** More than any engine's history holds. */
   private static final int REMEMBERED_CHANGES = 1000;
 
+  private final Hints hints = new Hints();
   private final LinkedHashMap<String, String> databases = new LinkedHashMap<>();
 
   Answer write(Call call, Query query, boolean schemaChanges) {
@@ -30,17 +37,34 @@ final class WriteRunner {
             schemaChanges,
             Math.min(call.limits().cellCharacters(), call.limits().budget().characters()));
     call.trace().sql(query.sql());
-    Written written = call.writable().write(write, call.deadline());
+    Database database = call.writable();
+    List<String> notes =
+        new ArrayList<>(
+            call.switches().hints() ? hazards(database, query, call.deadline()) : List.of());
+    Written written = database.write(write, call.deadline());
     if (written.changeId() != null) {
       remember(written.changeId(), call.source().name());
     }
-    boolean needsCount = write.dryRun() && written.totalRows() > write.confirmAbove();
-    return answer(
-        call,
-        written,
-        needsCount
-            ? List.of("To save this, pass expect_rows=" + written.totalRows() + ".")
-            : List.of());
+    if (write.dryRun() && written.totalRows() > write.confirmAbove()) {
+      notes.add("To save this, pass expect_rows=" + written.totalRows() + ".");
+    }
+    return answer(call, written, notes);
+  }
+
+  /** Read before the write, which removes the evidence. What fails here, the write reports. */
+  private List<String> hazards(Database database, Query write, Deadline call) {
+    // A wait for a lock must leave the write time to wait too, and to say so.
+    Deadline reading = call.attempt();
+    try (Deadline.Alarm _ = call.onStop(call.remaining().dividedBy(2), reading::cancel)) {
+      return WriteSelection.of(write, database.dialect())
+          .map(
+              selection ->
+                  database.read(
+                      reading, session -> hints.notesBeforeWrite(session, selection, reading)))
+          .orElse(List.of());
+    } catch (Failure e) {
+      return List.of();
+    }
   }
 
   /** A change's id is enough to find its database. */

@@ -25,7 +25,9 @@ class SimpleQueryCheckTest {
         query ->
             database.read(
                 new Deadline(Examined.AMPLE),
-                session -> SimpleQueryCheck.is(session, query, Dialect.SQLITE.tokens(query.sql())));
+                session ->
+                    SimpleQueryCheck.is(
+                        session, query, Dialect.SQLITE.tokens(query.sql()), List.of()));
     assertThat(
             List.of(
                 new Query("SELECT count(*) AS n FROM \"visit\""),

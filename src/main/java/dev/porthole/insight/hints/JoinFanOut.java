@@ -21,25 +21,39 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A sum or an average that takes one row's value several times, because a join gives that row
- * several partners. Starting from the rows that are summed, a relation is settled once each of them
- * can meet only one of its rows; the first that is not settled multiplies them.
+ * Finds the join that gives a row several partners, and so repeats its values. Starting from the
+ * rows that a term reads, a relation is settled once each of them can meet only one of its rows;
+ * the first that is not settled multiplies them.
  */
-final class JoinFanOutRule {
+final class JoinFanOut {
+  /**
+   * A relation whose rows are repeated, and the one that repeats them.
+   *
+   * @param evidence in parentheses after a space, or empty
+   */
+  record Repetition(String owner, String partner, String evidence) {
+    /** Such as {@code a row of a once for every row of b that it joins}. */
+    String words() {
+      return "a row of %s once for every row of %s that it joins".formatted(owner, partner);
+    }
+
+    HintContext.Note note(String text) {
+      return new HintContext.Note("join " + partner, text + ".");
+    }
+  }
+
   private final HintContext context;
-  private final Term.Call aggregate;
   private final Site site;
   private final List<Relation> owners;
   private final Set<Relation> settled;
   private final List<Term> conditions;
   private final List<Term> groups;
 
-  /** Terms that have one value for each summed row within a group. */
+  /** Terms that have one value for each row within a group. */
   private final List<Term> pinned;
 
-  private JoinFanOutRule(HintContext context, Term.Call aggregate, Site site, List<Term> groups) {
+  private JoinFanOut(HintContext context, Site site, List<Term> groups) {
     this.context = context;
-    this.aggregate = aggregate;
     this.site = site;
     this.groups = groups;
     owners = site.term().fields().stream().map(Term.Field::relation).distinct().toList();
@@ -51,31 +65,18 @@ final class JoinFanOutRule {
             .toList();
   }
 
-  static Optional<HintContext.Note> note(HintContext context, Site site) {
-    if (!(site.term() instanceof Term.Call call)
-        || !call.is("sum", "total", "avg")
-        || call.first().is("distinct")) {
-      return Optional.empty();
-    }
-    return site.parts().getFirst().results().stream()
-        // A sum of conditions counts joined rows, as count(*) does, and is usually meant to.
-        .filter(
-            summed ->
-                Comparison.in(summed.term()).isEmpty()
-                    && !summed.term().is("and", "or", "not", "is null", "is not null"))
-        .flatMap(
-            summed ->
-                new JoinFanOutRule(context, call, summed, site.block().groups()).note().stream())
-        .findFirst();
+  /** What repeats the rows of the site's term within a group of its block. */
+  static Optional<Repetition> of(HintContext context, Site site) {
+    return new JoinFanOut(context, site, site.block().groups()).find();
   }
 
-  private Optional<HintContext.Note> note() {
+  private Optional<Repetition> find() {
     return owners.isEmpty() || !site.block().computes(site.term())
         ? Optional.empty()
         : here().or(this::within);
   }
 
-  private Optional<HintContext.Note> here() {
+  private Optional<Repetition> here() {
     while (true) {
       pin();
       Optional<Relation> next =
@@ -167,7 +168,7 @@ final class JoinFanOutRule {
   }
 
   /** The query's own rows decide, if they can be had in time. */
-  private Optional<HintContext.Note> confirmed(Relation many, List<Value> repeat) {
+  private Optional<Repetition> confirmed(Relation many, List<Value> repeat) {
     List<Term> identity = owners.stream().flatMap(this::identity).toList();
     String keys =
         Stream.concat(identity.stream(), groups.stream().filter(group -> !group.fields().isEmpty()))
@@ -186,10 +187,7 @@ final class JoinFanOutRule {
       return Optional.empty();
     }
     List<Term> joined = keysOf(many);
-    boolean shows =
-        !repeat.isEmpty()
-            && joined.size() == 1
-            && joined.getFirst().sources().stream().noneMatch(origin -> origin.column().masked());
+    boolean shows = !repeat.isEmpty() && joined.size() == 1 && !joined.getFirst().isMasked();
     String evidence = "";
     if (shows) {
       String key = context.written(joined.getFirst()) + " = " + Words.of(repeat.get(1));
@@ -198,14 +196,9 @@ final class JoinFanOutRule {
       evidence =
           " (" + Wording.count(exact.get().getFirst().getFirst().asLong()) + " times, for one)";
     }
-    String owner = Words.visible(owners.getFirst().name());
-    String partner = Words.visible(many.name());
-    String finding =
-        "%s takes a row of %s once for every row of %s that it joins%s."
-            .formatted(context.written(aggregate), owner, partner, evidence);
-    String fix =
-        " If each should count once, aggregate " + partner + " before the join, or use EXISTS.";
-    return Optional.of(new HintContext.Note("join " + partner, finding + fix));
+    return Optional.of(
+        new Repetition(
+            Words.visible(owners.getFirst().name()), Words.visible(many.name()), evidence));
   }
 
   /** A key of the relation, or failing that all of its columns. */
@@ -219,8 +212,8 @@ final class JoinFanOutRule {
         .map(name -> relation.field(name, context.markers()));
   }
 
-  /** The join may be inside the view, CTE or subquery that is summed. */
-  private Optional<HintContext.Note> within() {
+  /** The join may be inside the view, CTE or subquery that is read. */
+  private Optional<Repetition> within() {
     Relation relation = owners.getFirst();
     if (owners.size() > 1
         || relation.blocks().size() != 1
@@ -233,7 +226,7 @@ final class JoinFanOutRule {
         definitions(relation, Stream.concat(groups.stream(), conditions.stream()).toList());
     String sql = summed.isEmpty() ? "1" : "(" + summed.getFirst().sql() + ")";
     Site inner = Site.in(relation.blocks().getFirst(), new Term.Call(sql, "", summed));
-    return new JoinFanOutRule(context, aggregate, inner, outer).note();
+    return new JoinFanOut(context, inner, outer).find();
   }
 
   private static List<Term> definitions(Relation relation, List<Term> terms) {

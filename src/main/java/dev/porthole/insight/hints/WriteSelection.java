@@ -1,0 +1,90 @@
+package dev.porthole.insight.hints;
+
+import dev.porthole.database.Query;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** The SELECT that reads the rows which a write chooses, so that it can get their notes. */
+public final class WriteSelection {
+  private static final Set<String> VERBS = Set.of("insert", "replace", "update", "delete");
+
+  private final Statement statement;
+  private final List<Token> tokens;
+
+  private WriteSelection(Statement statement) {
+    this.statement = statement;
+    tokens = statement.tokens();
+  }
+
+  /** Empty for a write that chooses no rows: an INSERT of values, or one with no WHERE. */
+  public static Optional<Query> of(Query write, Dialect dialect) {
+    Statement statement = write.single(dialect);
+    if (statement.isExplain() || !VERBS.contains(statement.verb())) {
+      return Optional.empty();
+    }
+    return new WriteSelection(statement).sql().map(write::withSql);
+  }
+
+  private Optional<String> sql() {
+    TokenCursor start = new TokenCursor(tokens, 0);
+    TokenCursor verb = start.find(at -> at.is(statement.verb()));
+    TokenCursor end =
+        verb.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("conflict")));
+    String with = text(start, verb);
+    if (verb.is("insert") || verb.is("replace")) {
+      TokenCursor select = verb.find(at -> at.is("select") || at.is("with") || at.is("values"));
+      return Optional.of(with + " " + text(select, end))
+          .filter(_ -> select.index() < end.index() && !select.is("values"));
+    }
+    TokenCursor where = verb.find(at -> at.is("where"));
+    if (where.index() >= end.index()) {
+      return Optional.empty();
+    }
+    TokenCursor table = verb.plus(verb.is("delete") ? 2 : verb.plus(1).is("or") ? 3 : 1);
+    TokenCursor set = table.find(at -> at.is("set") || at.is("using") || at.is("where"));
+    TokenCursor others =
+        set.find(
+            at ->
+                at.is("using") || at.is("where") || (at.is("from") && !at.plus(-1).is("distinct")));
+    String outputs = set.is("set") ? assignments(set.plus(1), others) : "1";
+    String from = text(table, set) + (others.is("where") ? "" : ", " + text(others.plus(1), where));
+    return Optional.of("%s SELECT %s FROM %s %s".formatted(with, outputs, from, text(where, end)));
+  }
+
+  /**
+   * Both sides of each, so that the columns count as mentioned and placeholders keep their numbers.
+   */
+  private String assignments(TokenCursor first, TokenCursor end) {
+    StringJoiner outputs = new StringJoiner(", ");
+    for (List<Token> assignment : first.items(at -> at.index() == end.index())) {
+      TokenCursor start = new TokenCursor(assignment, 0);
+      TokenCursor value = start.find(at -> at.is("=")).plus(1);
+      TokenCursor last = start.plus(assignment.size());
+      if (start.is("(")) {
+        // A row of values is no output, but its items are.
+        boolean isList = value.is("(") && !value.plus(1).is("select");
+        outputs.add(isList ? text(value.plus(1), last.plus(-1)) : "EXISTS " + text(value, last));
+      } else {
+        outputs
+            .add(text(start, value.plus(-1)))
+            .add(value.is("default") ? "NULL" : text(value, last));
+      }
+    }
+    return outputs.toString();
+  }
+
+  private String text(TokenCursor from, TokenCursor to) {
+    return from.index() >= to.index()
+        ? ""
+        : statement
+            .source()
+            .substring(
+                from.tokens().get(from.index()).start(), from.tokens().get(to.index() - 1).end());
+  }
+}
