@@ -11,7 +11,6 @@ import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.DeletionMarker;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Fragment;
-import java.util.List;
 import java.util.Optional;
 
 /** Rows that are marked as deleted, in a query that never mentions the marker. */
@@ -34,7 +33,7 @@ record DeletedRowsRule(HintContext context) implements HintRule {
     Term marker =
         relation.field(relation.columns().get(table.columns().indexOf(column)), context.markers());
     // As text, since a flag may be of a type that has no min or max.
-    Term text = new Term.Call(context.sql(Fragment.CAST_TEXT, marker.sql()), "", List.of(marker));
+    Term text = marker.writtenAs(context.sql(Fragment.CAST_TEXT, marker.sql()));
     Seen seen =
         context
             .witnesses()

@@ -71,12 +71,14 @@ record HeldValues(List<Value> values, long rows, boolean whole, Value least, Val
     if (isFew()) {
       return (whole ? "only " : "") + listed(values);
     }
-    boolean ordered = Numeral.isNumber(most) || Notation.ISO.describes(most);
-    return ordered && whole
-        ? Words.of(least) + " to " + Words.of(most)
-        : "values such as "
-            + listed(
-                values.stream().filter(value -> value != Value.Null.NULL).limit(EXAMPLES).toList());
+    if (Numeral.isNumber(most) || Notation.ISO.describes(most)) {
+      return whole
+          ? Words.of(least) + " to " + Words.of(most)
+          : "values such as " + listed(List.of(least, most));
+    }
+    return "values such as "
+        + listed(
+            values.stream().filter(value -> value != Value.Null.NULL).limit(EXAMPLES).toList());
   }
 
   private static String listed(List<Value> values) {

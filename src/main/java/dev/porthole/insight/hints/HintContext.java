@@ -44,6 +44,10 @@ record HintContext(
 
   /** Whether the query found nothing: no row, or one of NULLs and zeros from its aggregates. */
   boolean isBlank() {
+    return isBlank(rows);
+  }
+
+  static boolean isBlank(List<List<Value>> rows) {
     if (rows.size() != 1) {
       return rows.isEmpty();
     }
@@ -124,6 +128,13 @@ record HintContext(
   Optional<Boolean> hasRows(Block block, String clauses) {
     return witnesses
         .briefly(block, "SELECT 1 " + clauses + " LIMIT 1")
+        .map(found -> !found.isEmpty());
+  }
+
+  /** The same in samples of its large tables; empty if it has none. */
+  Optional<Boolean> hasRowsInSample(Block block, String clauses) {
+    return witnesses
+        .ofSamples(block, "SELECT 1 " + clauses + " LIMIT 1")
         .map(found -> !found.isEmpty());
   }
 

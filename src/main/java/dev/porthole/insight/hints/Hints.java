@@ -14,6 +14,7 @@ import dev.porthole.insight.shape.Markers;
 import dev.porthole.insight.shape.Shape;
 import dev.porthole.sql.Token;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +28,9 @@ public final class Hints {
   private static final int MAX_TRIES = 3;
   private static final int MAX_SQL_LENGTH = 50_000;
   private static final Duration BUDGET = Duration.ofMillis(100);
+
+  /** A query that found nothing would cost its caller another call, so its notes are worth more. */
+  private static final int BLANK_BUDGETS = 2;
 
   /** On a busy machine the budget's work takes longer, but at most so many times as long. */
   private static final int OVERRUN = 8;
@@ -118,13 +122,16 @@ public final class Hints {
     }
     boolean cold = coldCalls.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
     Duration longest = budget.multipliedBy(cold ? COLD_OVERRUN : OVERRUN);
-    Duration allowed = call.share(2, longest);
+    Duration allowed =
+        Collections.min(List.of(call.remaining().multipliedBy(3).dividedBy(4), longest));
     boolean hurried = allowed.compareTo(longest) < 0;
     Deadline atLatest = new Deadline(allowed);
     if (hurried && !Shape.loadParser(allowed)) {
       return new CachedNotes(List.of(CUT_SHORT), MAX_TRIES);
     }
-    TimeBudget time = new TimeBudget(session, budget, atLatest);
+    TimeBudget time =
+        new TimeBudget(
+            session, budget.multipliedBy(HintContext.isBlank(rows) ? BLANK_BUDGETS : 1), atLatest);
     Optional<Shape> shape =
         session
             .within(atLatest.remaining(), () -> Shape.of(session, query, tokens, atLatest))

@@ -66,7 +66,7 @@ record JoinKeyFormatRule(HintContext context) implements HintRule {
         block.links().stream()
             .filter(link -> link.condition().equals(join.condition()) && !link.marker().isEmpty())
             .findFirst()
-            .map(link -> block.from().replace(link.marker(), "1 = 1"))
+            .map(block::fromWithout)
             .orElse(block.from());
     boolean implied = from.equals(block.from()) && !block.filters().contains(join.condition());
     String rows =

@@ -1,7 +1,5 @@
 package dev.porthole.insight.hints;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Value;
 import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Site;
@@ -62,11 +60,12 @@ record LimitTieRule(HintContext context) implements HintRule {
             .findFirst()
             .orElseThrow();
     String examples =
-        tied.stream()
-            .map(row -> Words.of(row.outputs().get(differing), 30))
-            .distinct()
-            .limit(3)
-            .collect(joining(", "));
+        Wording.some(
+            tied.stream()
+                .map(row -> Words.of(row.outputs().get(differing), 30))
+                .distinct()
+                .toList(),
+            3);
     boolean more =
         rows.size() == ranked.end() + RankedRows.BEYOND && rows.getLast().keys().equals(edge);
     long kept =
@@ -77,12 +76,13 @@ record LimitTieRule(HintContext context) implements HintRule {
     return context.note(
         "limit",
         key,
-        "%s%s tie at %s = %s, such as %s, and LIMIT keeps an arbitrary %s of them. Report the tie, or add to ORDER BY"
+        "%s%s tie at %s = %s (%s is %s), and LIMIT keeps an arbitrary %s of them. Report the tie, or add to ORDER BY"
             .formatted(
                 more ? "At least " : "",
                 Wording.count(tied.size(), "row"),
                 context.written(key),
                 Words.of(edge.getFirst()),
+                context.written(block.outputs().get(differing).term()),
                 examples,
                 kept));
   }

@@ -5,7 +5,6 @@ import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
-import java.util.List;
 import java.util.Optional;
 
 /** A filter by {@code <>}, NOT IN or NOT LIKE, which rows with NULL do not pass either. */
@@ -54,7 +53,7 @@ record NullsLeftOutRule(HintContext context) implements HintRule {
     }
     // An outer join's NULLs are not stored, so the term must not pass for its column.
     Site rows =
-        site.at(padded ? new Term.Call(subject.sql(), "", List.of(subject)) : subject)
+        site.at(padded ? subject.writtenAs(subject.sql()) : subject)
             .without(guard -> exclusion(guard).filter(subject::sharesColumnWith).isPresent());
     Seen seen = context.find(rows, term -> term + " IS NULL");
     return seen.isEmpty()

@@ -8,7 +8,6 @@ import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.text.Wording;
-import java.util.List;
 import java.util.Optional;
 
 /** A comparison with a value that its column holds in no row, such as 'female' for 'F'. */
@@ -50,11 +49,12 @@ record UnknownValueRule(HintContext context) implements HintRule {
     String table = "FROM " + context.markers().table(origin.table()) + " AS t";
     String matching = table + " WHERE " + comparison.matching(column);
     Optional<Boolean> found = context.hasRows(site.block(), matching);
-    if (found.orElseGet(() -> !isMissingFromSample(site, matching))) {
+    if (found.orElseGet(
+        () -> !context.isBlank() || context.hasRowsInSample(site.block(), matching).orElse(true))) {
       return Optional.empty();
     }
     Optional<HeldValues> held =
-        HeldValues.of(context, site.block(), new Term.Call(column, "", List.of(subject)), table);
+        HeldValues.of(context, site.block(), subject.writtenAs(column), table);
     Optional<String> elsewhere = new ValueLocation(context, origin).of(site.block(), comparison);
     if (held.isEmpty()
         || (elsewhere.isEmpty()
@@ -79,15 +79,6 @@ record UnknownValueRule(HintContext context) implements HintRule {
     return Declared.references(origin.table(), origin.column()).stream()
         .findFirst()
         .map(key -> "It refers to " + Words.visible(key.table()));
-  }
-
-  private boolean isMissingFromSample(Site site, String matching) {
-    return context.isBlank()
-        && context
-            .witnesses()
-            .ofSamples(site.block(), "SELECT 1 " + matching + " LIMIT 1")
-            .filter(List::isEmpty)
-            .isPresent();
   }
 
   /**

@@ -30,6 +30,11 @@ public record CandidateKey(Table table, Column column, String noun, String key) 
           "referredby");
   private static final Set<String> COMMON_NAMES = Set.of("name", "code", "key", "uuid", "title");
   private static final Set<String> COMMON_CODES = Set.of("code", "key", "uuid", "number");
+
+  /** A state or a type is a small number of its own, which any table's keys would match. */
+  private static final Pattern CORE_DATA_LINK =
+      Pattern.compile("z(?!state$|status$|type$|kind$).{4,}");
+
   private static final Pattern TABLE_PREFIX =
       Pattern.compile("(?i)^([^.]*\\.(?=.))?((tbl_?|t_|dim_)(?=.))?");
 
@@ -63,7 +68,9 @@ public record CandidateKey(Table table, Column column, String noun, String key) 
     }
     String name = from.joined;
     if (name.equals(noun + key)
-        || (name.equals(key) && key.length() > noun.length() && key.startsWith(noun))) {
+        || (name.equals(key)
+            && key.length() > noun.length()
+            && (key.startsWith(noun) || key.equals("id" + noun)))) {
       return 4;
     }
     boolean main =
@@ -84,6 +91,12 @@ public record CandidateKey(Table table, Column column, String noun, String key) 
     }
     if (main && own && TO_OWN_TABLE.contains(from.stem)) {
       return 3;
+    }
+    // Core Data puts a Z before each name, and an application its own prefix before each entity's.
+    if (key.equals("zpk")) {
+      return !own && CORE_DATA_LINK.matcher(name).matches() && noun.endsWith(name.substring(1))
+          ? 1
+          : 0;
     }
     return main
             && !isOwnKey

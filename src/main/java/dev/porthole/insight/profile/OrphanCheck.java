@@ -37,6 +37,10 @@ final class OrphanCheck {
     this.time = time;
   }
 
+  boolean isUnfinished() {
+    return unfinished;
+  }
+
   /** A line for each reason that some checks were not made. */
   String omissions() {
     return (unfinished ? "\nSome joins were too slow to check." : "")

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -72,16 +71,13 @@ public final class SchemaMarks {
         marks.put(table.name(), Map.of());
         continue;
       }
-      Supplier<Map<String, String>> read =
-          () ->
-              new TableMarks(
-                      session,
-                      table,
-                      count,
-                      new KeyInferenceByName(keys, new OrphanCheck(session, atLatest)))
-                  .read();
+      OrphanCheck checks = new OrphanCheck(session, atLatest);
+      TableMarks glance =
+          new TableMarks(session, table, count, new KeyInferenceByName(keys, checks));
       try {
-        time.spend(TABLE_SHARE, read).ifPresent(found -> marks.put(table.name(), found));
+        time.spend(TABLE_SHARE, glance::read)
+            .filter(_ -> !checks.isUnfinished())
+            .ifPresent(found -> marks.put(table.name(), found));
       } catch (Failure e) {
         call.check();
         marks.put(table.name(), Map.of());

@@ -57,6 +57,11 @@ public final class Block {
     return from;
   }
 
+  /** The same without one condition, which must have a marker. */
+  public String fromWithout(Link link) {
+    return from.replace(link.marker(), "1 = 1");
+  }
+
   public List<Relation> relations() {
     return relations;
   }

@@ -77,6 +77,7 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
                       range.getLeftExpression(),
                       range.getBetweenExpressionStart(),
                       range.getBetweenExpressionEnd())));
+      case LikeExpression like when like.getEscape() != null -> call(like, "", sides(like));
       case LikeExpression like ->
           call(
               like,

@@ -5,8 +5,10 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.sql.Trait;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,11 @@ final class SelectParser {
   private static final int MAX_TOKENS = 2_000;
   private static final Set<String> AFTER_IS =
       Set.of("null", "true", "false", "distinct", "unknown");
+
+  private static final Set<String> BEFORE_OPERAND =
+      Set.of("is", "not", "and", "or", "select", "where", "on", "having", "when", "then", "else");
+  private static final List<String> IN_CONDITION =
+      List.of("=", "<", ">", "is", "in", "like", "between", "not", "and", "or");
 
   /** The parser takes these for units of time even where they name columns. */
   private static final Set<String> UNITS =
@@ -49,6 +56,9 @@ final class SelectParser {
 
   /** One marker for each, so that an expression still equals its copy in GROUP BY. */
   private final IdentityHashMap<Value, String> boundTexts = new IdentityHashMap<>();
+
+  /** The positions of each AS that ends a condition within CAST. */
+  private final Set<Integer> castTypes = new HashSet<>();
 
   private int lastNumber;
   private int next;
@@ -143,6 +153,19 @@ final class SelectParser {
         || !token.text().chars().allMatch(letter -> letter < 0x80)) {
       return markers.name(token);
     }
+    if (token.is("cast") && peek(0).is("(") && castsCondition()) {
+      next++;
+      return "CAST((";
+    }
+    if (castTypes.contains(next - 1)) {
+      return ") AS";
+    }
+    if (token.is("not")
+        && peek(0).is("null")
+        && !BEFORE_OPERAND.contains(peek(-2).keyword())
+        && (peek(-2).kind() != Token.Kind.SYMBOL || peek(-2).is(")"))) {
+      return "IS NOT";
+    }
     if (!dialect.has(Trait.GLOB_INDEXED_BY_AND_IS)) {
       return token.text();
     }
@@ -157,6 +180,18 @@ final class SelectParser {
       return "";
     }
     return token.is("glob") && !peek(0).is("(") ? Markers.disguised("GLOB") : token.text();
+  }
+
+  /**
+   * The parser takes a condition within CAST only in parentheses, so it notes where to close them.
+   */
+  private boolean castsCondition() {
+    TokenCursor start = new TokenCursor(tokens, next + 1);
+    TokenCursor as = start.find(at -> at.is("as"));
+    return start.find(at -> at.is("as") || IN_CONDITION.stream().anyMatch(at::is)).index()
+            < as.index()
+        && !start.is("case")
+        && castTypes.add(as.index());
   }
 
   /** Escapes are not read, so such a string stands for no known text. */

@@ -115,7 +115,7 @@ public final class Shape {
     for (Block.Link link : block.links()) {
       if (!link.marker().isEmpty()) {
         // With the condition gone, a test for rows that found no partner would hide them all.
-        String from = block.from().replace(link.marker(), "1 = 1");
+        String from = block.fromWithout(link);
         Site site = new Site(block, link.condition(), block.filters(), from);
         visit(site.without(guard -> guard.is("is null")));
       }

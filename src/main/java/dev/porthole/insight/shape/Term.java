@@ -134,6 +134,18 @@ public sealed interface Term {
     return sources;
   }
 
+  /** The blocks of the subqueries within it, other than those of a UNION. */
+  default List<Block> subqueries() {
+    return this instanceof Subquery subquery
+        ? subquery.blocks().size() == 1 ? subquery.blocks() : List.of()
+        : parts().stream().flatMap(part -> part.subqueries().stream()).toList();
+  }
+
+  /** Other SQL that is computed from the same columns, and is not itself a stored column. */
+  default Term writtenAs(String sql) {
+    return new Call(sql, "", List.of(this));
+  }
+
   /** Whether a policy masks anything that it is computed from. */
   default boolean isMasked() {
     return sources().stream().anyMatch(origin -> origin.column().masked());

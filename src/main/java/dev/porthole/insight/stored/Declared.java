@@ -20,7 +20,7 @@ public final class Declared {
 
   private static final Pattern TIME =
       Pattern.compile(
-          "at|on|ts|dt|ms|day|when|since|until|mod|last|seen|due|start|end|born|dob|.*(time|date|stamp|epoch|millis|expir|login).*|.{3,}ed");
+          "at|on|ts|dt|utc|ticks|ms|day|when|since|until|mod|last|seen|due|start|end|born|dob|.*(time|date|stamp|epoch|millis|expir|login).*|.{3,}ed");
   private static final Pattern CODE =
       Pattern.compile(
           "no|nr|num|key|ref|sku|ssn|ean|upc|pin|tel|fax|year|.*(id|code|zip|postal|phone|mobile|isbn|number|account|version|extension|hash|sum)");

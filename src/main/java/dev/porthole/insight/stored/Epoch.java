@@ -5,6 +5,7 @@ import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Trait;
 import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneOffset;
@@ -22,7 +23,7 @@ public enum Epoch {
   APPLE_NANOSECONDS("nanoseconds from 2001 (Apple)", 1_000_000_000, 978_307_200L),
   CHROME("microseconds from 1601 (Chrome)", 1_000_000, -11_644_473_600L),
   WINDOWS("100-nanosecond units from 1601 (Windows)", 10_000_000, -11_644_473_600L),
-  JULIAN_DAYS("Julian days, from 4714 BC", 0, 0);
+  JULIAN_DAYS("Julian days from 4714 BC", 0, 0);
 
   /**
    * The epoch that a column counts from.
@@ -69,7 +70,7 @@ public enum Epoch {
     if (numbers.stream().noneMatch(value -> Numeral.meant(value).orElseThrow() > SMALLEST)) {
       return Optional.empty();
     }
-    boolean named = Declared.asTime(column) || Declared.words(column.name()).contains("ticks");
+    boolean named = Declared.asTime(column);
     if (!named && (Declared.asCode(column) || numbers.size() < MIN_UNNAMED)) {
       return Optional.empty();
     }
@@ -126,6 +127,9 @@ public enum Epoch {
 
   /** SQL that gives a time from an expression in this epoch. */
   public String conversion(String expression, Dialect dialect) {
+    if (this == JULIAN_DAYS && dialect.has(Trait.TEXT_DATE_FUNCTIONS)) {
+      return "datetime(" + expression + ")";
+    }
     String seconds =
         this == JULIAN_DAYS
             ? "(%s - %s) * %s".formatted(expression, JULIAN_1970, SECONDS_A_DAY)
