@@ -28,7 +28,9 @@ class ArchitectureTest {
           List.of("cli"),
           List.of("mcp", "config"),
           List.of("tools", "demo"),
-          List.of("insight", "render", "sqlite", "postgres", "duckdb"), List.of("attach"), List.of("files"),
+          List.of("insight", "render", "sqlite", "postgres", "duckdb"),
+          List.of("attach"),
+          List.of("files"),
           List.of("database"),
           List.of("sql", "policy"),
           List.of("text"));
@@ -68,7 +70,8 @@ class ArchitectureTest {
   @Test
   void onlyTheCommandsImportAnEngine() {
     keep(tree("sqlite"), tree("sqlite"), tree("cli"));
-    keep(tree("postgres"), tree("postgres"), tree("cli")); keep(tree("duckdb"), tree("duckdb"), tree("cli"));
+    keep(tree("postgres"), tree("postgres"), tree("cli"));
+    keep(tree("duckdb"), tree("duckdb"), tree("cli"));
   }
 
   @Test

@@ -49,7 +49,8 @@ final class DuckDbSession implements Session {
                 copies.values().stream().map(DuckDbCopy::schema))
             .collect(joining(","));
     // DuckDB gives no row before this buffer is full, and usually only a page is wanted.
-    channel.execute("SET max_streaming_buffer_size = '128KB'; SET search_path = " + Names.literal(path));
+    channel.execute(
+        "SET max_streaming_buffer_size = '128KB'; SET search_path = " + Names.literal(path));
     guard = new DuckDbGuard(channel, this::tables, catalog.name(), copies.keySet(), layers);
   }
 

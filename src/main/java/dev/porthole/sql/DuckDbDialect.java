@@ -38,6 +38,8 @@ final class DuckDbDialect implements DialectRules {
           true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
+          INTEGER_DIVISION,
+          BARE_COLUMNS,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           DOUBLE_QUOTED_STRINGS,
@@ -65,6 +67,11 @@ final class DuckDbDialect implements DialectRules {
       case IS_TEXT, IS_SMALL_TEXT -> "%s IS NOT NULL";
       case IF_TEXT -> "%2$s";
       case IS_NOT_A_NUMBER -> "NOT regexp_matches(%s, '^ *-?[0-9]+([.][0-9]+)? *$')";
+      case BLOB_AS_TEXT -> "decode(%s)";
+      case BLOB_LITERAL -> "unhex('%s')";
+      case MAY_BE_TEXT_BLOB ->
+          "octet_length(%1$s) <= %2$s AND strpos(CAST(%1$s AS text), '\\x00') = 0";
+      case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
       case DEFAULT_ROW -> "DEFAULT VALUES";

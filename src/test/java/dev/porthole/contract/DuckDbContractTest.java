@@ -1,9 +1,9 @@
 package dev.porthole.contract;
 
-import dev.porthole.sql.Dialect;
-import dev.porthole.duckdb.DuckDbFiles;
 import dev.porthole.database.Engine;
+import dev.porthole.duckdb.DuckDbFiles;
 import dev.porthole.insight.Messy;
+import dev.porthole.sql.Dialect;
 
 class DuckDbContractTest extends Contract {
   @Override

@@ -29,7 +29,9 @@ interface EngineFixture {
     CREATE VIEW paid AS SELECT id, total FROM orders WHERE status = 'paid';
     INSERT INTO customers VALUES (1, 'Ana', 'PT'), (2, 'Bo', NULL), (3, 'Çelik', 'TR');
     INSERT INTO orders VALUES (1, 1, 'paid', 9.5), (2, 1, 'Paid', 20), (3, 2, 'open', 0.1);
-    """.formatted(onDelete()); }
+    """
+        .formatted(onDelete());
+  }
 
   /** The action of the shop's foreign key. */
   default String onDelete() {

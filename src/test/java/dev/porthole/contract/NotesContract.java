@@ -9,26 +9,32 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.insight.Messy;
 import dev.porthole.insight.hints.Examined;
+import dev.porthole.insight.profile.Marked;
 import dev.porthole.insight.profile.Profile;
 import dev.porthole.sql.Trait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
  * The corpus of misleading and sound queries. A line that ends in {@code -- TRAIT} is for dialects
- * with that trait, and one that ends in {@code -- SQLite} is in that product's own SQL.
+ * with that trait, and one that ends in a name such as {@code -- SQLite} is in that product's own
+ * SQL.
  */
 interface NotesContract extends EngineFixture {
   @Test
   default void misleadingQueriesGetANoteWithEvidenceAndSoundOnesGetNone() {
-    Examined messy = new Examined(serve(messy()));
+    Examined messy = new Examined(serve(messy() + Messy.club(dialect())));
     List<String> wrong = new ArrayList<>();
     String evidence = "";
+    List<String> sound = new ArrayList<>(Messy.lines("sound.txt"));
     for (String line : Messy.lines("misleading.txt")) {
-      if (line.startsWith("[")) {
+      if (line.startsWith("~ ")) {
+        sound.add(line.substring(2));
+      } else if (line.startsWith("[")) {
         evidence = line.substring(1, line.length() - 1);
       } else if (applies(line)) {
         String notes = notesOrError(messy, line);
@@ -37,7 +43,7 @@ interface NotesContract extends EngineFixture {
         }
       }
     }
-    for (String line : Messy.lines("sound.txt")) {
+    for (String line : sound) {
       String notes = applies(line) ? notesOrError(messy, line) : "";
       if (!notes.isEmpty()) {
         wrong.add(line + "\n  => " + notes + "\n");
@@ -50,7 +56,7 @@ interface NotesContract extends EngineFixture {
     String needs = line.contains(" -- ") ? line.substring(line.lastIndexOf(" -- ") + 4) : "";
     return needs.matches("[A-Z_]+")
         ? dialect().has(Trait.valueOf(needs))
-        : !needs.equals("SQLite") || dialect().product().equals(needs);
+        : needs.isEmpty() || dialect().product().equals(needs);
   }
 
   private static String notesOrError(Examined messy, String sql) {
@@ -101,5 +107,43 @@ interface NotesContract extends EngineFixture {
         .hasSizeGreaterThan(1)
         .noneMatch(probe -> probe.sql().toLowerCase(Locale.ROOT).contains("done"));
     assertThat(rejected).isEmpty();
+  }
+
+  @Test
+  default void theSchemaShowsFewValuesHazardsAndUndeclaredJoins() {
+    List<String> rejected = new ArrayList<>();
+    Map<String, Map<String, String>> marks =
+        inSession(
+            serve(messy() + Messy.club(dialect())),
+            session -> Marked.of(Examined.observed(session, _ -> {}, rejected::add)));
+    assertThat(rejected).isEmpty();
+    assertThat(marks.get("member"))
+        .containsOnly(
+            Map.entry("team_code", "{' AA', ' BB', ' CC'} ! some padded with spaces"),
+            Map.entry("sex", "{'F', 'M'}"),
+            Map.entry("paid", "{0, 1}"),
+            Map.entry("role", "{'coach', 'player'}"));
+    assertThat(marks.get("badge")).containsEntry("member_id", "-> member.id (undeclared)");
+    assertThat(marks.get("patient"))
+        .containsEntry("height", "! numbers as text")
+        .containsEntry("born", "! DD.MM.YYYY")
+        .doesNotContainKeys("zip", "email");
+    assertThat(marks.get("visit")).containsEntry("seen_ms", "! Unix milliseconds from 1970");
+    assertThat(marks.get("znote")).containsEntry("zcreated", "! seconds from 2001 (Apple)");
+    assertThat(marks.get("page_view"))
+        .containsEntry("seen_time", "! microseconds from 1601 (Chrome)")
+        .containsEntry("safari_time", "! may be seconds from 2001 (Apple)");
+  }
+
+  @Test
+  default void searchFindsTextAndUuidsInBlobs() {
+    Server server = serve(Messy.club(dialect()));
+    assertThat(server.ok("search", "text", "WAREHOUSE"))
+        .contains("doc.body, 1 row: 'kept in the warehouse' in a BLOB");
+    assertThat(server.ok("search", "text", "123E4567-E89B-12D3-A456-426614174000"))
+        .contains("doc.uuid, 1 row");
+    // The same UUID as .NET stores it.
+    assertThat(server.ok("search", "text", "67453e12-9be8-d312-a456-426614174000"))
+        .contains("doc.uuid, 1 row");
   }
 }

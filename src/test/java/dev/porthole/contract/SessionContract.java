@@ -36,8 +36,7 @@ interface SessionContract extends EngineFixture {
         .containsExactly(new Index("", true, false, List.of("name"), "(name)", ""));
     assertThat(tables.get(1).foreignKeys())
         .containsExactly(
-            new ForeignKey(
-                List.of("customer_id"), "customers", List.of("id"), onDelete()));
+            new ForeignKey(List.of("customer_id"), "customers", List.of("id"), onDelete()));
     assertThat(tables.get(1).indexes()).extracting(Index::definition).containsExactly("(status)");
   }
 

@@ -1,11 +1,10 @@
 package dev.porthole.contract;
 
-import dev.porthole.database.Engine;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.database.Engine;
 import dev.porthole.sql.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,8 +109,15 @@ interface ToolContract extends EngineFixture {
 
   @Test
   default void aSqliteDatabaseIsAttachedOrRefusedClearly() {
-    Server server = serve(shop(), "--db", harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
-    assertThat(server.call("execute_query", "sql", "SELECT a FROM other.x", "attach", List.of("other")).text())
+    Server server =
+        serve(
+            shop(),
+            "--db",
+            harness().database("other.db", "CREATE TABLE x(a); INSERT INTO x VALUES (7)"));
+    assertThat(
+            server
+                .call("execute_query", "sql", "SELECT a FROM other.x", "attach", List.of("other"))
+                .text())
         .contains(has(Engine.Capability.ATTACH) ? "| 7 |" : ":duckdb:");
   }
 
@@ -119,9 +125,14 @@ interface ToolContract extends EngineFixture {
   default void itCanBeAttachedToEitherEmbeddedEngine() {
     Server server = serve(shop(), "--timeout", 60);
     for (String engine : List.of(":memory:", ":duckdb:")) {
-      assertThat(server.rows(
-              "SELECT name, count(*), sum(total) FROM main_db.customers c JOIN main_db.orders o ON customer_id = c.id GROUP BY 1 ORDER BY 1",
-              "database", engine, "attach", List.of("main_db")))
+      assertThat(
+              server.rows(
+                  "SELECT name, count(*), sum(total) FROM main_db.customers c JOIN main_db.orders o"
+                      + " ON customer_id = c.id GROUP BY 1 ORDER BY 1",
+                  "database",
+                  engine,
+                  "attach",
+                  List.of("main_db")))
           .isEqualTo("[[\"Ana\",2,29.5],[\"Bo\",1,0.1]]");
     }
   }

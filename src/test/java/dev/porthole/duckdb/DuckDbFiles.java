@@ -10,7 +10,8 @@ public final class DuckDbFiles {
   private DuckDbFiles() {}
 
   public static void run(String script) {
-    try (DuckDbHandle duckDb = new DuckDbHandle(); DuckDbConnection connection = duckDb.connect()) {
+    try (DuckDbHandle duckDb = new DuckDbHandle();
+        DuckDbConnection connection = duckDb.connect()) {
       connection.execute(script);
     }
   }

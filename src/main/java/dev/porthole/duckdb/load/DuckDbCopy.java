@@ -131,7 +131,8 @@ public final class DuckDbCopy implements CopyTarget {
           "holds values of several types, so its copy is text"
               + (column.holdsBytes() ? ", with BLOBs in hex" : "")
               + "; TRY_CAST(x AS DOUBLE) gives the numbers";
-    } else if (column.valueKind() == CopiedColumn.ValueKind.DECIMALS && type.equals(DataColumn.TEXT)) {
+    } else if (column.valueKind() == CopiedColumn.ValueKind.DECIMALS
+        && type.equals(DataColumn.TEXT)) {
       note = "holds numbers that no DECIMAL can, so its copy is text";
     }
     return new DataColumn(source.name(), type, note);

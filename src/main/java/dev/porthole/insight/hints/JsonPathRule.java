@@ -8,7 +8,6 @@ import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
 import dev.porthole.sql.Fragment;
 import dev.porthole.sql.NearNames;
-import dev.porthole.sql.Trait;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +22,7 @@ record JsonPathRule(HintContext context) implements HintRule {
   @Override
   public Optional<HintContext.Note> note(Site site) {
     Term call = site.term().inside("is null", "is not null");
-    if (!call.is("json_extract")
+    if (!call.is("json_extract", "json_extract_string")
         || call.parts().size() != 2
         || !(call.parts().getLast() instanceof Term.Constant(String _, Value.Text path))
         || call.isMasked()) {
@@ -36,7 +35,7 @@ record JsonPathRule(HintContext context) implements HintRule {
             guard ->
                 guard.contains(
                     term ->
-                        term.is("json_extract")
+                        term.is("json_extract", "json_extract_string")
                             && term.parts().getLast() instanceof Term.Constant other
                             && other.value().equals(path)));
     if (document.fields().isEmpty()
@@ -60,10 +59,7 @@ record JsonPathRule(HintContext context) implements HintRule {
             .replaceAll("^\\$\\.?|[\"{}]", "")
             .replace(',', '.')
             .replaceAll("\\[[^]]*]|\\.\\d+\\b", "[]");
-    boolean isNested =
-        asked.contains(".")
-            && !path.value().matches("(?s)[${].*")
-            && !context.has(Trait.DYNAMIC_TYPING);
+    boolean isNested = asked.contains(".") && !path.value().matches("(?s)[${].*");
     return near(asked, stored, isNested)
         .flatMap(
             found -> {

@@ -31,8 +31,7 @@ final class SimpleQueryCheck {
   private SimpleQueryCheck() {}
 
   static boolean is(Session session, Query query, List<Token> tokens, List<List<Value>> rows) {
-    boolean selects =
-        tokens.getFirst().is("select") || tokens.getFirst().is("with") || tokens.getFirst().is("(");
+    boolean selects = Stream.of("select", "with", "from", "(").anyMatch(tokens.getFirst()::is);
     if (!selects || tokens.stream().noneMatch(token -> token.is("from"))) {
       return true;
     }

@@ -97,8 +97,10 @@ record ExpressionConverter(NameResolver binder, NameScope scope, Markers markers
       case CastExpression cast -> wrapped(cast, "cast " + kind(cast), of(cast.getLeftExpression()));
       case CollateExpression collate ->
           wrapped(collate, "collate", of(collate.getLeftExpression()));
-      case TrimFunction trim when !trim.isUsingFromKeyword() ->
-          call(trim, "trim", all(Arrays.asList(trim.getExpression(), trim.getFromExpression())));
+      case TrimFunction trim -> {
+        List<Term> parts = all(Arrays.asList(trim.getExpression(), trim.getFromExpression()));
+        yield call(trim, "trim", trim.isUsingFromKeyword() ? parts.reversed() : parts);
+      }
       case AnalyticExpression window -> window(window);
       case Function function -> function(function);
       default -> call(expression, "", within(expression));

@@ -46,23 +46,30 @@ final class NameResolver {
     this.time = time;
   }
 
-  /** The engine knows which words name columns; that is asked only if the parser stumbles. */
+  /** The catalog knows which words name columns; that is asked only if the parser stumbles. */
   Optional<Select> parse(List<Token> tokens, Query query) {
     Dialect dialect = session.dialect();
     return new SelectParser(tokens, query, markers, dialect, Set.of())
         .select(time)
-        .or(() -> new SelectParser(tokens, query, markers, dialect, namesRead(query)).select(time));
+        .or(
+            () ->
+                new SelectParser(tokens, query, markers, dialect, storedNames(tokens))
+                    .select(time));
   }
 
-  private Set<String> namesRead(Query query) {
+  private Set<String> storedNames(List<Token> tokens) {
+    Set<String> words = new HashSet<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).canBeName()) {
+        String schema = i > 1 && tokens.get(i - 1).is(".") ? tokens.get(i - 2).name() + "." : "";
+        words.addAll(List.of(tokens.get(i).name(), schema + tokens.get(i).name()));
+      }
+    }
     Set<String> names = new HashSet<>();
-    session
-        .columnsRead(query)
-        .forEach(
-            (table, columns) ->
-                Stream.concat(Stream.of(table), columns.stream())
-                    .map(Names::fold)
-                    .forEach(names::add));
+    words.stream()
+        .flatMap(word -> session.table(word).stream())
+        .flatMap(table -> Stream.concat(Stream.of(table.name()), table.columnNames().stream()))
+        .forEach(name -> names.add(Names.fold(name)));
     // A reserved word can have been a name only in quotes.
     names.removeIf(name -> !session.dialect().spell(name).equals(name));
     return names;
@@ -212,7 +219,14 @@ final class NameResolver {
     }
     if (select.getGroupBy() != null) {
       for (Expression key : select.getGroupBy().getGroupByExpressionList()) {
-        block.groups().add(terms.key(key, false));
+        if (Names.same(key.toString(), "all")) {
+          block.outputs().stream()
+              .map(Block.Output::term)
+              .filter(term -> !term.spansRows())
+              .forEach(block.groups()::add);
+        } else {
+          block.groups().add(terms.key(key, false));
+        }
       }
     }
     if (select.getHaving() != null) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
@@ -27,6 +28,9 @@ final class SelectParser {
 
   private static final Set<String> BEFORE_OPERAND =
       Set.of("is", "not", "and", "or", "select", "where", "on", "having", "when", "then", "else");
+  private static final Set<String> AFTER_SELECT =
+      Set.of(
+          "where", "group", "having", "qualify", "order", "limit", "union", "except", "intersect");
   private static final List<String> IN_CONDITION =
       List.of("=", "<", ">", "is", "in", "like", "between", "not", "and", "or");
 
@@ -70,11 +74,29 @@ final class SelectParser {
    */
   SelectParser(
       List<Token> tokens, Query query, Markers markers, Dialect dialect, Set<String> names) {
-    this.tokens = tokens;
+    this.tokens = !tokens.isEmpty() && tokens.getFirst().is("from") ? selectFirst(tokens) : tokens;
     this.query = query;
     this.markers = markers;
     this.dialect = dialect;
     this.names = names;
+  }
+
+  /** Puts the select list, or a star, before a FROM that starts the statement. */
+  private static List<Token> selectFirst(List<Token> tokens) {
+    TokenCursor select =
+        new TokenCursor(tokens, 0)
+            .find(at -> at.is("select") || AFTER_SELECT.contains(at.keyword()));
+    int end =
+        select.is("select")
+            ? select.find(at -> AFTER_SELECT.contains(at.keyword())).index()
+            : select.index();
+    List<Token> list =
+        select.is("select")
+            ? tokens.subList(select.index(), end)
+            : List.of(new Token(Token.Kind.WORD, "SELECT * ", 0));
+    return Stream.of(list, tokens.subList(0, select.index()), tokens.subList(end, tokens.size()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Empty for what the parser does not know, or not in time: its look-ahead can be exponential. */

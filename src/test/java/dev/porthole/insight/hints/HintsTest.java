@@ -183,7 +183,7 @@ class HintsTest {
   }
 
   @Test
-  void whatCannotBeExaminedGetsNoNoteAndNoError() {
+  void whatCannotBeExaminedSaysSoAndIsNoError() {
     Examined messy = examine(Messy.SCRIPT);
     String doubling =
         IntStream.range(1, 7)
@@ -205,11 +205,11 @@ class HintsTest {
                 + "x".repeat(9000)
                 + "' LIMIT 0)"
                 + doubling
-                + " SELECT * FROM c6 WHERE state = 'done'",
-            "PRAGMA table_info(visit)",
-            "VALUES (1)")) {
-      assertThat(messy.notes(sql)).isEmpty();
+                + " SELECT * FROM c6 WHERE state = 'done'")) {
+      assertThat(messy.notes(sql)).singleElement().asString().contains("was not checked");
     }
+    assertThat(messy.notes("PRAGMA table_info(visit)")).isEmpty();
+    assertThat(messy.notes("VALUES (1)")).isEmpty();
   }
 
   @Test
