@@ -1,10 +1,12 @@
 package dev.porthole.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.database.Value;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -164,5 +166,14 @@ class ValuesTest {
     assertThat(server.refusal("SELECT 1", "params", List.of(1)))
         .startsWith("Invalid argument: params");
     assertThat(server.refusal("SELECT :a, :b", "params", Map.of("a", 1))).contains(":b");
+  }
+
+  @Test
+  void controlCharactersShowAndTextInABlobIsNamed() {
+    assertThat(Cells.markdown(new Value.Text("a\u001fb\tc\0\\t\u0085")))
+        .isEqualTo("a\\u001fb\\tc\\u0000\\\\t\\u0085");
+    assertThat(Cells.markdown(new Value.Blob("note".getBytes(UTF_8), 4)))
+        .isEqualTo("<BLOB 4 bytes, text: 6e6f7465>");
+    assertThat(Cells.markdown(new Value.Blob("no\0te".getBytes(UTF_8), 5))).doesNotContain("text");
   }
 }

@@ -44,7 +44,7 @@ public final class Hints {
   private static final String UNPARSED =
       "This query was not checked for hazards in the data: the checker cannot follow its SQL.";
   private static final String CUT_SHORT =
-      "This query was not fully checked for hazards in the data: --timeout left too little time.";
+      "This query was not fully checked for hazards in the data: too little time was left.";
 
   /** Notes depend on the page too, which a hash stands for. */
   private record NoteCacheKey(Query query, int page) {}
@@ -141,8 +141,7 @@ public final class Hints {
     }
     if (shape.isEmpty()) {
       return new CachedNotes(
-          List.of(hurried && atLatest.isOver() ? CUT_SHORT : UNPARSED),
-          atLatest.isOver() ? triesLeft : 0);
+          List.of(atLatest.isOver() ? CUT_SHORT : UNPARSED), atLatest.isOver() ? triesLeft : 0);
     }
     Markers markers = shape.get().markers();
     Probes probes = new Probes(session, markers, learnt, time);

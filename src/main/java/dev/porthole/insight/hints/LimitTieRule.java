@@ -41,9 +41,9 @@ record LimitTieRule(HintContext context) implements HintRule {
   }
 
   private Optional<HintContext.Note> tie(Block block, RankedRows ranked) {
-    List<RankedRows.Row> rows = ranked.rows();
+    List<RankedRows.RankedRow> rows = ranked.rows();
     List<Value> edge = rows.get(ranked.end() - 1).keys();
-    List<RankedRows.Row> tied = rows.stream().filter(row -> row.keys().equals(edge)).toList();
+    List<RankedRows.RankedRow> tied = rows.stream().filter(row -> row.keys().equals(edge)).toList();
     // Rows that read alike give the same result whichever is kept.
     if (!rows.get(ranked.end()).keys().equals(edge)
         || tied.stream().distinct().count() == 1

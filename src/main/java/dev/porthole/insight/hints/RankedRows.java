@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The rows of a block with ORDER BY and LIMIT, up to some way past its limit. */
-record RankedRows(List<Row> rows, int first, int end) {
+record RankedRows(List<RankedRow> rows, int first, int end) {
   /** How far past the limit rows are read. */
   static final int BEYOND = 20;
 
   private static final int MAX_RANK = 100;
 
   /** The values of the block's ORDER BY keys, and of its outputs. */
-  record Row(List<Value> keys, List<Value> outputs) {}
+  record RankedRow(List<Value> keys, List<Value> outputs) {}
 
   /** Empty for a site that is no such block, and where the limit cannot have left a row out. */
   static Optional<RankedRows> of(HintContext context, Site site) {
@@ -62,7 +62,7 @@ record RankedRows(List<Row> rows, int first, int end) {
                 rows.stream()
                     .map(
                         row ->
-                            new Row(
+                            new RankedRow(
                                 row.subList(0, keys.size()), row.subList(keys.size(), row.size())))
                     .toList())
         .map(rows -> new RankedRows(rows, (int) block.offset(), end));

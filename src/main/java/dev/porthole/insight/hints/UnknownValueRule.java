@@ -88,6 +88,6 @@ record UnknownValueRule(HintContext context) implements HintRule {
     boolean asksForNumbers = comparison.texts().stream().allMatch(Numeral::isPlain);
     return (context.isBlank() && (certain || held.isFew()))
         || asksForNumbers != held.areNumbers()
-        || (held.isFew() && !asksForNumbers);
+        || (held.isFew() && !asksForNumbers && context.takesText(comparison.subject()));
   }
 }

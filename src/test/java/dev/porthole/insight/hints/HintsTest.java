@@ -127,7 +127,11 @@ class HintsTest {
             DONE,
             "SELECT count(*) FROM tidy_visits WHERE state = 'Done'",
             "SELECT count(DISTINCT state) FROM visit",
-            "SELECT id FROM patient WHERE email = 'P17@example.org'")) {
+            "SELECT id FROM patient WHERE email = 'P17@example.org'",
+            "SELECT id FROM visit WHERE state = 'closed'",
+            "SELECT id FROM visit ORDER BY state LIMIT 1",
+            "SELECT state, count(*) FROM visit GROUP BY room",
+            "SELECT v.id FROM visit v JOIN patient p ON p.email = v.state")) {
       assertThat(masked.notes(sql)).as(sql).isEmpty();
     }
     assertThat(masked.notes("SELECT sum(fee) FROM visit v JOIN dose d ON d.visit_id = v.id"))
@@ -183,6 +187,36 @@ class HintsTest {
   }
 
   @Test
+  void aLargeTableThatGivesNothingIsExplainedAndARareValueIsNotDenied() {
+    Examined large =
+        examine(
+            Harness.numbers(80_000)
+                + "ALTER TABLE t ADD state DEFAULT 'paid'; UPDATE t SET state = 'void' WHERE id ="
+                + " 40001;");
+    assertThat(large.notes("SELECT id FROM t WHERE state = 'open'"))
+        .singleElement()
+        .asString()
+        .startsWith("t.state is never 'open'")
+        .contains("'paid'")
+        .doesNotContain("only");
+    assertThat(large.notes("SELECT id FROM t WHERE state = 'void'")).isEmpty();
+  }
+
+  @Test
+  void aShortTimeLimitDoesNotCostAQueryItsNotes() {
+    Database database = examine(Messy.SCRIPT).database();
+    Query query = new Query(DONE);
+    List<List<Value>> rows = List.of(List.of(new Value.Int(534)));
+    List<String> notes =
+        database.read(
+            new Deadline(Examined.AMPLE),
+            session ->
+                new Hints(Examined.AMPLE)
+                    .notes(session, query, rows, new Deadline(Duration.ofMillis(290))));
+    assertThat(notes).singleElement().asString().containsAnyOf("'DONE'", "too little time");
+  }
+
+  @Test
   void whatCannotBeExaminedSaysSoAndIsNoError() {
     Examined messy = examine(Messy.SCRIPT);
     String doubling =
@@ -213,7 +247,7 @@ class HintsTest {
   }
 
   @Test
-  void withNoTimeThereAreNoNotesAndTheSessionStillWorks() {
+  void withNoTimeTheAnswerSaysSoAndTheSessionStillWorks() {
     Database database = examine(Messy.SCRIPT).database();
     Deadline call = new Deadline(Examined.AMPLE);
     List<List<Value>> rows =
@@ -221,7 +255,9 @@ class HintsTest {
             call,
             session -> {
               assertThat(new Hints(Duration.ZERO).notes(session, new Query(DONE), List.of(), call))
-                  .isEmpty();
+                  .singleElement()
+                  .asString()
+                  .contains("too little time");
               return session.query(new Query(DONE)).all();
             });
     assertThat(rows).isEqualTo(List.of(List.of(new Value.Int(534))));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.insight.Messy;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -245,5 +246,37 @@ class ProfileTest {
           .containsAnyOf("Every row was read.", "Nothing to profile.");
     }
     assertThat(profile(server, "select")).contains("'a|b\\n'", "BLOBs of 0 to 2 bytes", "Infinity");
+  }
+
+  @Test
+  void valuesThatFitTwoKeysAreSentToNeither() {
+    String script =
+        """
+        CREATE TABLE icons(id INTEGER PRIMARY KEY); CREATE TABLE bookmarks(title, fk);
+        INSERT INTO icons VALUES (1), (2), (3), (4), (5); INSERT INTO bookmarks SELECT 'b', id FROM icons;
+        """;
+    Path file = harness.database(script);
+    Server server = harness.serve("--db", file, "--timeout", 120);
+    assertThat(profile(server, "bookmarks")).contains("May join icons.id");
+    Harness.direct(file, Harness.numbers(100));
+    assertThat(profile(server, "bookmarks")).doesNotContain("join");
+  }
+
+  @Test
+  void applesEpochIsAFactInACoreDataTableAndAGuessElsewhere() {
+    Server server =
+        serve(
+            """
+            CREATE TABLE ZNOTE(Z_PK INTEGER PRIMARY KEY, Z_ENT, ZCREATED TIMESTAMP); INSERT INTO ZNOTE VALUES (1, 1, 757468800);
+            CREATE TABLE visit(visit_time, birth_date); INSERT INTO visit VALUES (757468800, 757468800);
+            """);
+    assertThat(profile(server, "ZNOTE"))
+        .contains("! Seconds from 2001 (Apple), 2025-01-02")
+        .doesNotContain("1994");
+    assertThat(profile(server, "visit", "visit_time"))
+        .contains(
+            "! May be seconds from 2001 (Apple), 2025-01-02",
+            "As Unix times, they start on 1994-01-02");
+    assertThat(profile(server, "visit", "birth_date")).contains("! Unix seconds, 1994-01-02");
   }
 }

@@ -191,9 +191,14 @@ class AdviceTest {
         : text.isEmpty() ? "''" : text;
   }
 
+  /** A hint may be a template, whose blanks stand for anything. */
   private List<AdviceCase> casesSaying(String hint) {
+    List<String> parts = List.of(hint.split("%s", -1));
     return drawn.keySet().stream()
-        .filter(each -> drawn.get(each).stream().anyMatch(message -> message.contains(hint)))
+        .filter(
+            each ->
+                drawn.get(each).stream()
+                    .anyMatch(message -> parts.stream().allMatch(message::contains)))
         .toList();
   }
 

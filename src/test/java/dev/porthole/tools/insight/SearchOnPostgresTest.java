@@ -36,9 +36,10 @@ class SearchOnPostgresTest {
             ".e, 1 row: 'São Paulo'",
             ".j, 1 row",
             ".a, 1 row",
+            ".b, 1 row: 'sao paulo' in a BLOB",
             "kept.e, 1 row",
             "kept.e (city): Only")
-        .doesNotContain(".b,", "Note:");
+        .doesNotContain(".f,", "Note:");
   }
 
   @Test

@@ -41,8 +41,8 @@ class SearchTest {
             Names and descriptions:
             - ord.paid_at (DATETIME)
             Values:
+            - ord.memo, 2 rows: 'paid' in a BLOB, 'unpaid'
             - ord.st, 4 rows: 'paid' (2), 'PAID' (1), 'paid ' (1)
-            - ord.memo, 1 row: 'unpaid'
             Searched the values of 1 table.\
             """);
   }

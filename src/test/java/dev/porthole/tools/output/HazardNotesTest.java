@@ -6,6 +6,7 @@ import dev.porthole.Harness;
 import dev.porthole.Server;
 import java.io.IOException;
 import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,5 +36,18 @@ class HazardNotesTest {
       answer = server.ok(tool, "sql", SQL, name, value);
     }
     assertThat(answer).containsPattern("\nNote: .*'PAID'");
+  }
+
+  @Test
+  void anEmptyChartSaysWhyItIsEmpty() {
+    Server server =
+        harness.serve(
+            "--db",
+            harness.database(
+                "CREATE TABLE ord(status TEXT, total REAL); INSERT INTO ord VALUES ('PAID', 2)"),
+            "--timeout",
+            120);
+    assertThat(server.error("chart_query", "sql", SQL, "kind", "bar"))
+        .contains("no rows", "\nNote: ord.status holds 'PAID'");
   }
 }
