@@ -25,7 +25,7 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
     DOUBLE('"', ""),
     BACKSLASH('"', "quotes escaped with backslashes"),
     STRAY('"', "stray quotes kept as text"),
- SPACED('"', "spaces around quotes removed"),
+    SPACED('"', "spaces around quotes removed"),
     SINGLE('\'', "fields in single quotes"),
     NONE('\uffff', "quotes read as plain text");
 
@@ -46,7 +46,7 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
   static final int SAMPLE_CHARS = 1 << 16;
   private static final int MIN_CUT_SAMPLE = SAMPLE_CHARS - 100;
   private static final int MAX_SCORED_ROWS = 200;
-private static final double SINGLE_COLUMN_SCORE = 0.25;
+  private static final double SINGLE_COLUMN_SCORE = 0.25;
   private static final Pattern NUMBERS_WITH_COMMAS =
       Pattern.compile("[^,;\t|\r\n]++(?:\\R++-?[\\d.]++(?:,\\d++)?+)++\\R*+");
 
@@ -86,7 +86,8 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
   private static List<CsvDialect> candidates(String sample, char separator) {
     boolean padded =
         sample.lines().findFirst().orElse("").contains(separator + " ")
-            && (separator == ' ' || count(sample, separator + " ") >= 0.95 * count(sample, "" + separator));
+            && (separator == ' '
+                || count(sample, separator + " ") >= 0.95 * count(sample, "" + separator));
     return Stream.of(Quoting.values())
         .filter(
             quoting ->
@@ -96,7 +97,7 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
                   case SINGLE ->
                       sample.contains(separator + "'") || sample.contains("'" + separator);
                   case SPACED -> sample.contains(" \"") || sample.contains("\" ");
- case STRAY, NONE -> sample.contains("\"");
+                  case STRAY, NONE -> sample.contains("\"");
                 })
         .map(quoting -> new CsvDialect(separator, quoting, padded))
         .toList();
@@ -113,7 +114,9 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
       // The sample may end inside a quoted field.
       for (CsvRecord row : reader(new StringReader(sample), sample.length() >= MIN_CUT_SAMPLE)) {
         List<String> cells = List.of(cells(row));
- if (!String.join("", cells).isBlank() && rows.add(cells) && rows.size() == MAX_SCORED_ROWS) {
+        if (!String.join("", cells).isBlank()
+            && rows.add(cells)
+            && rows.size() == MAX_SCORED_ROWS) {
           break;
         }
       }
@@ -175,7 +178,8 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
   }
 
   CsvReader<CsvRecord> reader(Reader text, boolean mayEndInQuotes) {
-    boolean repaired = quoting == Quoting.BACKSLASH || quoting == Quoting.STRAY || quoting == Quoting.SINGLE;
+    boolean repaired =
+        quoting == Quoting.BACKSLASH || quoting == Quoting.STRAY || quoting == Quoting.SINGLE;
     return CsvReader.builder()
         .fieldSeparator(separator)
         .quoteCharacter(quoting.quote)
@@ -184,7 +188,10 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .allowUnclosedQuote(mayEndInQuotes)
         .trimWhitespacesAroundQuotes((padded && separator != ' ') || quoting == Quoting.SPACED)
-        .ofCsvRecord(repaired ? new QuoteEscapingReader(text, this, quoting.quote, quoting != Quoting.STRAY) : text);
+        .ofCsvRecord(
+            repaired
+                ? new QuoteEscapingReader(text, this, quoting.quote, quoting != Quoting.STRAY)
+                : text);
   }
 
   /** Without the padding. */
@@ -194,7 +201,9 @@ private static final double SINGLE_COLUMN_SCORE = 0.25;
       String cell = row.getField(i);
       cells[i] = padded && i > 0 && cell.startsWith(" ") ? cell.substring(1) : cell;
     }
-    return padded && separator == ' ' ? Stream.of(cells).filter(cell -> !cell.isEmpty()).toArray(String[]::new) : cells;
+    return padded && separator == ' '
+        ? Stream.of(cells).filter(cell -> !cell.isEmpty()).toArray(String[]::new)
+        : cells;
   }
 
   List<String> notes(char usual) {

@@ -16,13 +16,15 @@ final class GridLayout {
   static final int SAMPLE_ROWS = ReadOptions.MAX_HEADER_ROW + 20;
   private static final int MAX_TITLE_ROWS = 60;
   private static final int TYPED_ROWS = 60;
-private static final int MAX_HEADER_ROWS = 3;
+  private static final int MAX_HEADER_ROWS = 3;
 
-/** More full rows than this above a better header are a table of their own, and are kept. */
-private static final int MAX_PREAMBLE_ROWS = 12;
+  /** More full rows than this above a better header are a table of their own, and are kept. */
+  private static final int MAX_PREAMBLE_ROWS = 12;
+
   private static final Pattern YEAR = Pattern.compile("(?:1[89]|2[01])\\d\\d");
   private static final Pattern REMARK =
-      Pattern.compile("(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
+      Pattern.compile(
+          "(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
   private static final Pattern SENTENCE = Pattern.compile("(?s)(?:\\S++\\s++){4}.*");
 
   private final List<GridRow> rows;
@@ -91,7 +93,9 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     return row.label().startsWith("#")
         && next < rows.size()
         && !rows.getLast().label().startsWith("#")
-        && (row.width() < usualFilled || row.width() > rows.get(next).cells.length || rows.get(next).label().startsWith("#"));
+        && (row.width() < usualFilled
+            || row.width() > rows.get(next).cells.length
+            || rows.get(next).label().startsWith("#"));
   }
 
   /** The row at the start, or a fuller one just above the data; -1 if the data starts at once. */
@@ -100,21 +104,28 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     if (data == start) {
       // A header leaves cells empty where an index, or columns of notes, have no name.
       GridRow above = start == 0 || rows.get(start).afterGap ? null : rows.get(start - 1);
-      return above != null && !isComment(above) && (above.filled() > 1 || above.cell(0).isEmpty()) ? start - 1 : -1;
+      return above != null && !isComment(above) && (above.filled() > 1 || above.cell(0).isEmpty())
+          ? start - 1
+          : -1;
     }
     // With no types to go by, only an empty row shows that what came before was a preamble.
     int end = data < rows.size() ? data : first(start + 1, row -> row.afterGap) + 1;
-    if (end > rows.size() || rows.subList(start, end).stream().filter(this::isFull).count() > MAX_PREAMBLE_ROWS) {
+    if (end > rows.size()
+        || rows.subList(start, end).stream().filter(this::isFull).count() > MAX_PREAMBLE_ROWS) {
       return start;
     }
-    int best = start; for (int i = Math.max(start + 1, end - MAX_HEADER_ROWS); i < end; i++) {
+    int best = start;
+    for (int i = Math.max(start + 1, end - MAX_HEADER_ROWS); i < end; i++) {
       GridRow row = rows.get(i);
       boolean fits =
           data < rows.size()
               ? differing(row) > 0 || hasNumberedHeadings(row)
               : row.afterGap && rows.get(start).filled() < usualFilled;
-      boolean fuller = rows.subList(start, i).stream().allMatch(above -> above.filled() < row.filled());
-      if (fits && !isComment(row) && (fuller || (row.afterGap && i == start + 1 && i + 1 == data))) {
+      boolean fuller =
+          rows.subList(start, i).stream().allMatch(above -> above.filled() < row.filled());
+      if (fits
+          && !isComment(row)
+          && (fuller || (row.afterGap && i == start + 1 && i + 1 == data))) {
         best = i;
       }
     }
@@ -215,7 +226,8 @@ private static final int MAX_PREAMBLE_ROWS = 12;
     }
     // A short row may be data with cells missing, so it takes one more sign.
     boolean gapsAreRare = body.stream().filter(row -> row.afterGap).count() * 4 <= body.size();
-    for (int i = start; i < last.size(); i++) { if (last.get(i).afterGap && gapsAreRare) {
+    for (int i = start; i < last.size(); i++) {
+      if (last.get(i).afterGap && gapsAreRare) {
         return last.subList(start, i).stream().anyMatch(this::readsAsRemark) ? start : i;
       }
     }

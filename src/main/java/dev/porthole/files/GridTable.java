@@ -211,7 +211,9 @@ abstract class GridTable extends DataTable {
 
     private static boolean isLabelledTotal(GridRow row) {
       String label = row.label();
-      return "tTsSgGzZiIиИ合".indexOf(label.charAt(0)) >= 0 && TOTAL.matcher(label).matches() && row.texts().anyMatch(text -> GridRow.kind(text) == GridRow.CellKind.NUMBER);
+      return "tTsSgGzZiIиИ合".indexOf(label.charAt(0)) >= 0
+          && TOTAL.matcher(label).matches()
+          && row.texts().anyMatch(text -> GridRow.kind(text) == GridRow.CellKind.NUMBER);
     }
 
     List<String> notes() {

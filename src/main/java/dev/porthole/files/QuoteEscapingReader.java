@@ -8,7 +8,7 @@ import java.io.Reader;
 final class QuoteEscapingReader extends Reader {
   private final PushbackReader in;
   private final CsvDialect dialect;
-private final char quote;
+  private final char quote;
   private final boolean backslashes;
   private boolean atFieldStart = true;
   private boolean quoted;
@@ -21,7 +21,7 @@ private final char quote;
   QuoteEscapingReader(Reader in, CsvDialect dialect, char quote, boolean backslashes) {
     this.in = new PushbackReader(in, 2);
     this.dialect = dialect;
-this.quote = quote;
+    this.quote = quote;
     this.backslashes = backslashes;
   }
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Markers {
   private static final String PREFIX = "porthole_";
   private static final Pattern MARKER =
-      Pattern.compile("'?porthole_(\\d+)_'?|\\bRLIKE\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
+      Pattern.compile("'?porthole_(\\d+)_'?|\\b(?:RLIKE|DIV)\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
   private static final int MAX_SQL_LENGTH = 200_000;
 
   private sealed interface Piece {}
@@ -121,7 +121,12 @@ public final class Markers {
       sql.append(text, done, marker.start());
       switch (piece(marker)) {
         case null ->
-            sql.append(marker.group().replace("RLIKE", "GLOB").replaceAll("[|' ]|porthole", ""));
+            sql.append(
+                marker
+                    .group()
+                    .replace("RLIKE", "GLOB")
+                    .replace("DIV", "//")
+                    .replaceAll("[|' ]|porthole", ""));
         case Name name -> sql.append(name.token().text());
         case Literal literal -> sql.append(literal.bound() ? bind.apply(literal) : literal.sql());
         case TableReference stored ->
@@ -134,15 +139,19 @@ public final class Markers {
 
   /** Whether a bare word would be mistaken for one of these. */
   static boolean clashes(Token word) {
-    return word.keyword().contains(PREFIX) || word.is("rlike");
+    return word.keyword().contains(PREFIX) || word.is("rlike") || word.is("div");
   }
 
   /**
    * An operator that binds alike, for one that the parser lacks or gets wrong: it does not know
-   * GLOB, and lets a JSON arrow swallow the rest of the condition.
+   * GLOB, takes // for a comment, and lets a JSON arrow swallow the rest of the condition.
    */
   static String disguised(String operator) {
-    return operator.equals("GLOB") ? "RLIKE" : "|| 'porthole" + operator + "' ||";
+    return switch (operator) {
+      case "GLOB" -> "RLIKE";
+      case "//" -> "DIV";
+      default -> "|| 'porthole" + operator + "' ||";
+    };
   }
 
   /** Whether this is the middle of a disguised JSON arrow. */

@@ -212,7 +212,7 @@ final class NameResolver {
     }
     block.isSelected = true;
     block.distinct = select.getDistinct() != null;
-    block.thinned = block.distinct;
+    block.thinned = block.distinct || select.getQualify() != null;
     limit(block, select);
     if (select.getWhere() != null) {
       block.filters().addAll(terms.conditions(select.getWhere()));
@@ -250,7 +250,10 @@ final class NameResolver {
     return block;
   }
 
-  /** WITH TIES and DISTINCT ON choose rows in their own ways, so such a limit is not kept. */
+  /**
+   * WITH TIES, DISTINCT ON, QUALIFY and GROUPING SETS choose rows in ways that a block does not
+   * hold, so such a limit is not kept.
+   */
   private static void limit(Block block, PlainSelect select) {
     Expression rows = null;
     Expression skipped = select.getOffset() == null ? null : select.getOffset().getOffset();
@@ -263,6 +266,8 @@ final class NameResolver {
     }
     if (rows instanceof LongValue count
         && (skipped == null || skipped instanceof LongValue)
+        && select.getQualify() == null
+        && (select.getGroupBy() == null || select.getGroupBy().getGroupingSets().isEmpty())
         && (!block.distinct || select.getDistinct().getOnSelectItems() == null)) {
       block.limit = count.getValue();
       block.offset = skipped instanceof LongValue number ? number.getValue() : 0;

@@ -157,6 +157,9 @@ final class SelectParser {
     if ((token.is("-") || token.is("#")) && peek(0).start() == token.end() && take(">")) {
       return " " + Markers.disguised(token.text() + (take(">") ? ">>" : ">")) + " ";
     }
+    if (token.is("/") && take("/")) {
+      return " " + Markers.disguised("//") + " ";
+    }
     return token.is("=") && take("=") ? "=" : token.text();
   }
 
