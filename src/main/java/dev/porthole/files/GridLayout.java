@@ -1,11 +1,15 @@
 package dev.porthole.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.files.GridRow.CellKind;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,6 +40,7 @@ final class GridLayout {
 
   private final int header;
   private final int firstData;
+  private final Set<String> repeatedHeadings;
 
   /** From the first rows that are not empty. */
   GridLayout(List<GridRow> rows, @Nullable Integer ownersHeader) {
@@ -53,6 +58,9 @@ final class GridLayout {
       firstData = first(0, row -> row.number > ownersHeader);
       header = firstData > 0 && rows.get(firstData - 1).number == ownersHeader ? firstData - 1 : -1;
     }
+    Set<String> seen = new HashSet<>();
+    repeatedHeadings =
+        header().stream().flatMap(GridRow::texts).filter(text -> !seen.add(text)).collect(toSet());
   }
 
   private void findKinds() {
@@ -194,16 +202,19 @@ final class GridLayout {
     return header < 0 ? Optional.empty() : Optional.of(rows.get(header));
   }
 
-  /**
-   * A column's heading. Under a header of two rows, the upper names what the lower leaves empty.
-   */
+  /** A column's heading. In a header of two rows, the upper adds to an empty or repeated one. */
   String heading(int column) {
     String own = header < 0 ? "" : rows.get(header).cell(column);
-    return own.isEmpty()
-            && header > 0
-            && !rows.get(header).afterGap
-            && rows.get(header - 1).filled() > 1
-        ? rows.get(header - 1).cell(column)
+    if (header < 1 || rows.get(header).afterGap || rows.get(header - 1).filled() < 2) {
+      return own;
+    }
+    GridRow upper = rows.get(header - 1);
+    int group = column;
+    while (!own.isEmpty() && group > 0 && upper.cell(group).isEmpty()) {
+      group--;
+    }
+    return own.isEmpty() || repeatedHeadings.contains(own)
+        ? (upper.cell(group) + " " + own).strip()
         : own;
   }
 
