@@ -7,6 +7,7 @@ CREATE TABLE badge(id integer PRIMARY KEY, member_id integer, title text, won da
 CREATE TABLE trophy(id integer PRIMARY KEY, member_id integer REFERENCES member, points integer);
 CREATE TABLE shop(name text, extra json);
 CREATE TABLE post(id integer PRIMARY KEY, deleted_at text);
+CREATE TABLE patch(id integer PRIMARY KEY, deleted integer);
 CREATE TABLE topic(id integer PRIMARY KEY, is_deleted boolean);
 CREATE TABLE page_view(id integer PRIMARY KEY, seen_time bigint, created_ticks bigint, julian_date double precision, safari_time bigint);
 CREATE TABLE znote(z_pk integer PRIMARY KEY, z_ent integer, zcreated bigint);
@@ -24,6 +25,7 @@ INSERT INTO badge VALUES (1, 7, 'First steps!', '2023-05-01', '2024-06-01'), (2,
 INSERT INTO trophy VALUES (1, 2, NULL), (2, 3, NULL);
 INSERT INTO shop VALUES ('Пекарня Нива', '{"utm": {"source": "mail"}, "userId": 4}'), ('Старая пекарня', '{}'), ('ПЕКАРНЯ 24', NULL);
 INSERT INTO post VALUES (1, NULL), (2, '2025-01-01'), (3, NULL);
+INSERT INTO patch VALUES (1, 1), (2, 7);
 INSERT INTO topic VALUES (1, FALSE), (2, TRUE);
 INSERT INTO page_view VALUES (1, 13380249600000000, 638528400000000000, 2460462.5, 531955414);
 INSERT INTO znote VALUES (1, 1, 757468800), (2, 1, 757555200);

@@ -39,7 +39,8 @@ record DeletedRowsRule(HintContext context) implements HintRule {
             .witnesses()
             .find(site.at(text), term -> term + " NOT IN ('0', 'false', '')", Witnesses.By.LENGTH)
             .where(value -> DeletionMarker.isSet(value.asText()));
-    if (seen.isEmpty()) {
+    if (seen.isEmpty()
+        || !seen.values().stream().map(Value::asText).allMatch(DeletionMarker::fits)) {
       return Optional.empty();
     }
     Value example = seen.values().getFirst();

@@ -128,8 +128,12 @@ record EmptyingCondition(HintContext context, Site site, boolean sampled) {
             && context
                 .hasRows(site.block(), "FROM " + own.item() + " WHERE " + condition.sql())
                 .orElse(false);
-    String words = "%s has a row with %s, but the joins and other conditions leave it out";
-    return Optional.of(words.formatted(Words.visible(own.name()), context.written(condition)))
-        .filter(_ -> isStored);
+    return isStored
+        ? Optional.of(
+            Words.visible(own.name())
+                + " has a row with "
+                + context.written(condition)
+                + ", but the joins and other conditions leave it out")
+        : Optional.empty();
   }
 }

@@ -26,7 +26,7 @@ record Equijoin(Term condition, Term.Field left, Term.Field right) {
   }
 
   Equijoin mirrored() {
-    return new Equijoin(condition, right, left);
+    return new Equijoin(condition, /* left= */ right, /* right= */ left);
   }
 
   boolean joinsSameRelationsAs(Equijoin other) {

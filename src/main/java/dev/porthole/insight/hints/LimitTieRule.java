@@ -51,7 +51,7 @@ record LimitTieRule(HintContext context) implements HintRule {
             .anyMatch(
                 value ->
                     value instanceof Value.Blob
-                        || value instanceof Value.Text text && text.isCut())) {
+                        || (value instanceof Value.Text text && text.isCut()))) {
       return Optional.empty();
     }
     int differing =

@@ -55,7 +55,7 @@ record OtherEpochRule(HintContext context) implements HintRule {
             comparison ->
                 !comparison.isPattern()
                     || comparison.texts().stream().anyMatch(text -> text.matches("\\d{4}-.*")))
-        .flatMap(comparison -> compared(site, comparison).stream())
+        .flatMap(comparison -> compared(comparison).stream())
         .findFirst();
   }
 
@@ -120,7 +120,7 @@ record OtherEpochRule(HintContext context) implements HintRule {
     return date.asText().replaceFirst("(?<=\\d)-.*", "");
   }
 
-  private Optional<HintContext.Note> compared(Site site, Comparison comparison) {
+  private Optional<HintContext.Note> compared(Comparison comparison) {
     Term subject = comparison.subject().inside("min", "max");
     if (!(subject.origin().orElse(null) instanceof Term.Origin origin)
         || !comparison.other().fields().isEmpty()) {

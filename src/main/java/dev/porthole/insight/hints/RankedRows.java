@@ -33,7 +33,7 @@ record RankedRows(List<RankedRow> rows, int first, int end) {
         || !block.isSelfContained()
         || isShort
         || keys.stream()
-            .anyMatch(key -> key.isMasked() || key.fields().isEmpty() && !key.spansRows())) {
+            .anyMatch(key -> key.isMasked() || (key.fields().isEmpty() && !key.spansRows()))) {
       return Optional.empty();
     }
     int end = (int) (block.offset() + block.limit());

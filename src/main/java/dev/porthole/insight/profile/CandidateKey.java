@@ -29,6 +29,7 @@ public record CandidateKey(Table table, Column column, String noun, String key) 
           "referrer",
           "referredby");
   private static final Set<String> COMMON_NAMES = Set.of("name", "code", "key", "uuid", "title");
+  private static final Set<String> WORDS_IN_ID = Set.of("paid", "void", "grid", "guid", "uuid");
   private static final Set<String> COMMON_CODES = Set.of("code", "key", "uuid", "number");
 
   /** A state or a type is a small number of its own, which any table's keys would match. */
@@ -111,6 +112,7 @@ public record CandidateKey(Table table, Column column, String noun, String key) 
     String stem = from.stem;
     if (stem.length() <= 2) {
       return !own
+          && !WORDS_IN_ID.contains(from.joined)
           && from.joined.equals(stem + "id")
           && stem.charAt(0) == noun.charAt(0)
           && noun.indexOf(stem.substring(1), 1) > 0;

@@ -24,15 +24,14 @@ record FirstValues(List<Value> values, boolean padded) {
   static final int MAX_VALUES = 8;
   static final int MAX_LENGTH = 40;
 
-  /** What a row of the query is; each column has so many tags. */
-  private enum Tag {
-    NUMBER,
-    TEXT,
-    PADDED
-  }
+  /** A row's tag is one of these, plus three times its column's position. */
+  private static final int NUMBER = 0;
+
+  private static final int TEXT = 1;
+  private static final int PADDED = 2;
+  private static final int TAGS = 3;
 
   private static final Pattern WHOLE = Pattern.compile("-?\\d{1,18}");
-  private static final int TAGS = Tag.values().length;
 
   /**
    * For each column, from one query. The engine does the scanning, since fetching a value costs far
@@ -50,10 +49,10 @@ record FirstValues(List<Value> values, boolean padded) {
     boolean[] padded = new boolean[columns.size()];
     for (List<Value> row : session.query(new Query(select.toString())).all(MAX_LENGTH + 1)) {
       int column = (int) row.getFirst().asLong() / TAGS;
-      switch (Tag.values()[(int) row.getFirst().asLong() % TAGS]) {
+      switch ((int) row.getFirst().asLong() % TAGS) {
         case NUMBER -> values.get(column).add(number(row.getLast().asText()));
         case TEXT -> values.get(column).add(row.getLast());
-        case PADDED -> padded[column] = true;
+        default -> padded[column] = true;
       }
     }
     return IntStream.range(0, columns.size())
@@ -64,8 +63,7 @@ record FirstValues(List<Value> values, boolean padded) {
   /** Values come as text, since the arms of a UNION must agree in type. */
   private static String branches(Dialect dialect, String rows, Column column, int first) {
     String name = dialect.quote(column.name());
-    String tag =
-        Integer.toString(first + (column.family().isNumber() ? Tag.NUMBER : Tag.TEXT).ordinal());
+    String tag = Integer.toString(first + (column.family().isNumber() ? NUMBER : TEXT));
     String value = dialect.sql(Fragment.CAST_TEXT, name);
     String shown = "v";
     if (dialect.has(Trait.DYNAMIC_TYPING)) {
@@ -76,10 +74,12 @@ record FirstValues(List<Value> values, boolean padded) {
     String distinct =
         "SELECT %s, %s FROM (SELECT DISTINCT %s AS v FROM %s WHERE %s IS NOT NULL LIMIT %s) AS t"
             .formatted(tag, shown, value, rows, name, MAX_VALUES + 1);
-    return column.family() == TypeFamily.TEXT || column.family() == TypeFamily.UNDECLARED
-        ? "%1$s UNION ALL SELECT %2$s, '' WHERE EXISTS (SELECT 1 FROM %3$s WHERE ' ' IN (substr(%4$s, 1, 1), substr(%4$s, length(%4$s))))"
-            .formatted(distinct, first + Tag.PADDED.ordinal(), rows, name)
-        : distinct;
+    if (column.family() != TypeFamily.TEXT && column.family() != TypeFamily.UNDECLARED) {
+      return distinct;
+    }
+    String padded = "' ' IN (substr(%1$s, 1, 1), substr(%1$s, length(%1$s)))".formatted(name);
+    return "%s UNION ALL SELECT %s, '' WHERE EXISTS (SELECT 1 FROM %s WHERE %s)"
+        .formatted(distinct, first + PADDED, rows, padded);
   }
 
   /** What is neither text nor a number stands as a BLOB. */

@@ -15,6 +15,9 @@ public final class DeletionMarker {
   private static final Pattern UNSET =
       Pattern.compile("(?i)|0|0\\.0|false|f|no?|null|(000[01]|1970-01-01|9999).*");
 
+  /** A flag, or a time in any notation. */
+  private static final Pattern SET = Pattern.compile("(?i)-?1|1\\.0|true|t|y|yes|(?=.*\\d).{8,}");
+
   private DeletionMarker() {}
 
   public static Optional<Column> of(Table table) {
@@ -26,5 +29,10 @@ public final class DeletionMarker {
   /** Whether a marker's value, as text, says that its row is deleted. */
   public static boolean isSet(String text) {
     return !UNSET.matcher(text).matches();
+  }
+
+  /** Whether a marker could hold this text. A count of deleted things has such a name too. */
+  public static boolean fits(String text) {
+    return !isSet(text) || SET.matcher(text).matches();
   }
 }

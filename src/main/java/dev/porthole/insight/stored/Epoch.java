@@ -5,6 +5,7 @@ import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Fragment;
+import dev.porthole.sql.Names;
 import dev.porthole.sql.Trait;
 import java.time.LocalDate;
 import java.time.Year;
@@ -48,7 +49,9 @@ public enum Epoch {
   /** The first iPhone's year. Smaller numbers are too often durations and amounts. */
   private static final int FIRST_APPLE_YEAR = 2007;
 
-  private static final Pattern BIRTH = Pattern.compile("(?i)birth|born|dob");
+  /** Nine digits are an ordinary birthday in Unix time, and an ordinary size or duration. */
+  private static final Pattern NOT_APPLE =
+      Pattern.compile("(?i)birth|born|dob|byte|size|elapsed|duration|total|amount|count");
 
   private final String label;
   private final long perSecond;
@@ -80,10 +83,21 @@ public enum Epoch {
     return Stream.of(values())
         .filter(
             epoch -> numbers.stream().filter(epoch::describes).count() * 10 >= numbers.size() * 9L)
-        .filter(epoch -> !epoch.isApple() || (named && !BIRTH.matcher(column.name()).find()))
+        .filter(epoch -> !epoch.isApple() || (named && !NOT_APPLE.matcher(column.name()).find()))
         .filter(epoch -> epoch != JULIAN_DAYS || named || numbers.getFirst() instanceof Value.Real)
         .findFirst()
-        .map(epoch -> new Guess(epoch, named && !epoch.isApple()));
+        .map(epoch -> new Guess(epoch, named && epoch.isEvident(column, numbers.getFirst())));
+  }
+
+  /** Whether no other reading of a time column's numbers is likely. */
+  private boolean isEvident(Column column, Value number) {
+    String name = Names.fold(column.name());
+    return switch (this) {
+      case CHROME, WINDOWS -> true;
+      case APPLE_SECONDS, APPLE_NANOSECONDS -> false;
+      case DOTNET_TICKS -> name.contains("tick");
+      case JULIAN_DAYS -> name.contains("julian") || number instanceof Value.Real;
+    };
   }
 
   private static boolean isCoreData(Table table) {
