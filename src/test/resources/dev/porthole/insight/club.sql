@@ -5,6 +5,7 @@ CREATE TABLE member(id integer PRIMARY KEY, team_id integer REFERENCES team, tea
   paid integer, role text, score integer, joined text);
 CREATE TABLE badge(id integer PRIMARY KEY, member_id integer, title text, won date, day text);
 CREATE TABLE trophy(id integer PRIMARY KEY, member_id integer REFERENCES member, points integer);
+CREATE TABLE penalty(member_id integer);
 CREATE TABLE shop(name text, extra json);
 CREATE TABLE post(id integer PRIMARY KEY, deleted_at text);
 CREATE TABLE patch(id integer PRIMARY KEY, deleted integer);

@@ -58,8 +58,15 @@ record EmptyResultRule(HintContext context) implements HintRule {
       }
       if (relation.table().orElse(null) instanceof Table table
           && isEmpty(block, "FROM " + relation.item())) {
-        return Optional.of(Words.visible(table.sqlName()) + " has no rows")
-            .filter(_ -> block.relations().size() > 1);
+        // The schema shows an empty table, so it is named only where it removes another's rows.
+        return block.relations().stream()
+            .filter(other -> other.table().isPresent() && !isEmpty(block, "FROM " + other.item()))
+            .findFirst()
+            .map(
+                _ ->
+                    "The join finds nothing, since "
+                        + Words.visible(table.sqlName())
+                        + " has no rows");
       }
     }
     for (Equijoin join : Equijoin.in(block)) {

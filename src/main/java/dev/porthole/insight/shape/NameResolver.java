@@ -59,13 +59,16 @@ final class NameResolver {
 
   private Set<String> storedNames(List<Token> tokens) {
     Set<String> words = new HashSet<>();
+    Set<String> names = new HashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.get(i).canBeName()) {
         String schema = i > 1 && tokens.get(i - 1).is(".") ? tokens.get(i - 2).name() + "." : "";
         words.addAll(List.of(tokens.get(i).name(), schema + tokens.get(i).name()));
+      } else if (i > 0 && tokens.get(i).is(".")) {
+        // What qualifies a name is an alias.
+        names.add(tokens.get(i - 1).keyword());
       }
     }
-    Set<String> names = new HashSet<>();
     words.stream()
         .flatMap(word -> session.table(word).stream())
         .flatMap(table -> Stream.concat(Stream.of(table.name()), table.columnNames().stream()))
