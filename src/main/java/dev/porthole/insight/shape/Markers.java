@@ -5,11 +5,13 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Fragment;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Markers {
   private static final String PREFIX = "porthole_";
   private static final Pattern MARKER =
-      Pattern.compile("'?porthole_(\\d+)_'?|\\bRLIKE\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
+      Pattern.compile("'?porthole_(\\d+)_'?|\\b(?:RLIKE|DIV)\\b|\\|\\| 'porthole[-#>]+' \\|\\|");
   private static final int MAX_SQL_LENGTH = 200_000;
 
   private sealed interface Piece {}
@@ -54,6 +56,12 @@ public final class Markers {
   /** A text that {@link #query} will bind, and {@link #restore} will show as a literal. */
   public String literal(String text) {
     return "'" + mark(new Literal(Names.literal(text), new Value.Text(text), true)) + "'";
+  }
+
+  /** The same for bytes. */
+  public String literal(byte[] bytes) {
+    String sql = dialect.sql(Fragment.BLOB_LITERAL, HexFormat.of().formatHex(bytes));
+    return "'" + mark(new Literal(sql, new Value.Blob(bytes, bytes.length), true)) + "'";
   }
 
   /** The same for a column's name. */
@@ -113,7 +121,12 @@ public final class Markers {
       sql.append(text, done, marker.start());
       switch (piece(marker)) {
         case null ->
-            sql.append(marker.group().replace("RLIKE", "GLOB").replaceAll("[|' ]|porthole", ""));
+            sql.append(
+                marker
+                    .group()
+                    .replace("RLIKE", "GLOB")
+                    .replace("DIV", "//")
+                    .replaceAll("[|' ]|porthole", ""));
         case Name name -> sql.append(name.token().text());
         case Literal literal -> sql.append(literal.bound() ? bind.apply(literal) : literal.sql());
         case TableReference stored ->
@@ -126,15 +139,24 @@ public final class Markers {
 
   /** Whether a bare word would be mistaken for one of these. */
   static boolean clashes(Token word) {
-    return word.keyword().contains(PREFIX) || word.is("rlike");
+    return word.keyword().contains(PREFIX) || word.is("rlike") || word.is("div");
   }
 
   /**
    * An operator that binds alike, for one that the parser lacks or gets wrong: it does not know
-   * GLOB, and lets a JSON arrow swallow the rest of the condition.
+   * GLOB, takes // for a comment, and lets a JSON arrow swallow the rest of the condition.
    */
   static String disguised(String operator) {
-    return operator.equals("GLOB") ? "RLIKE" : "|| 'porthole" + operator + "' ||";
+    return switch (operator) {
+      case "GLOB" -> "RLIKE";
+      case "//" -> "DIV";
+      default -> "|| 'porthole" + operator + "' ||";
+    };
+  }
+
+  /** Whether this is the middle of a disguised JSON arrow. */
+  static boolean isArrow(String sql) {
+    return sql.matches("'porthole[-#>]+'");
   }
 
   String name(Token token) {

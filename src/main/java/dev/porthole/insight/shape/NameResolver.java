@@ -19,9 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.Fetch;
+import net.sf.jsqlparser.statement.select.Limit;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -43,23 +46,33 @@ final class NameResolver {
     this.time = time;
   }
 
-  /** The engine knows which words name columns; that is asked only if the parser stumbles. */
+  /** The catalog knows which words name columns; that is asked only if the parser stumbles. */
   Optional<Select> parse(List<Token> tokens, Query query) {
     Dialect dialect = session.dialect();
     return new SelectParser(tokens, query, markers, dialect, Set.of())
         .select(time)
-        .or(() -> new SelectParser(tokens, query, markers, dialect, namesRead(query)).select(time));
+        .or(
+            () ->
+                new SelectParser(tokens, query, markers, dialect, storedNames(tokens))
+                    .select(time));
   }
 
-  private Set<String> namesRead(Query query) {
+  private Set<String> storedNames(List<Token> tokens) {
+    Set<String> words = new HashSet<>();
     Set<String> names = new HashSet<>();
-    session
-        .columnsRead(query)
-        .forEach(
-            (table, columns) ->
-                Stream.concat(Stream.of(table), columns.stream())
-                    .map(Names::fold)
-                    .forEach(names::add));
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).canBeName()) {
+        String schema = i > 1 && tokens.get(i - 1).is(".") ? tokens.get(i - 2).name() + "." : "";
+        words.addAll(List.of(tokens.get(i).name(), schema + tokens.get(i).name()));
+      } else if (i > 0 && tokens.get(i).is(".")) {
+        // What qualifies a name is an alias.
+        names.add(tokens.get(i - 1).keyword());
+      }
+    }
+    words.stream()
+        .flatMap(word -> session.table(word).stream())
+        .flatMap(table -> Stream.concat(Stream.of(table.name()), table.columnNames().stream()))
+        .forEach(name -> names.add(Names.fold(name)));
     // A reserved word can have been a name only in quotes.
     names.removeIf(name -> !session.dialect().spell(name).equals(name));
     return names;
@@ -201,13 +214,22 @@ final class NameResolver {
       }
     }
     block.isSelected = true;
-    block.thinned = select.getDistinct() != null;
+    block.distinct = select.getDistinct() != null;
+    block.thinned = block.distinct || select.getQualify() != null;
+    limit(block, select);
     if (select.getWhere() != null) {
       block.filters().addAll(terms.conditions(select.getWhere()));
     }
     if (select.getGroupBy() != null) {
       for (Expression key : select.getGroupBy().getGroupByExpressionList()) {
-        block.groups().add(terms.key(key, false));
+        if (Names.same(key.toString(), "all")) {
+          block.outputs().stream()
+              .map(Block.Output::term)
+              .filter(term -> !term.spansRows())
+              .forEach(block.groups()::add);
+        } else {
+          block.groups().add(terms.key(key, false));
+        }
       }
     }
     if (select.getHaving() != null) {
@@ -220,7 +242,38 @@ final class NameResolver {
           .afterwards()
           .add(
               new Term.Call("ORDER BY " + key.sql(), order.isAsc() ? "asc" : "desc", List.of(key)));
+      if (!(key instanceof Term.Constant)) {
+        String nulls =
+            order.getNullOrdering() == null
+                ? ""
+                : " " + order.getNullOrdering().name().replace('_', ' ');
+        block.order.add(key.sql() + (order.isAsc() ? "" : " DESC") + nulls);
+      }
     }
     return block;
+  }
+
+  /**
+   * WITH TIES, DISTINCT ON, QUALIFY and GROUPING SETS choose rows in ways that a block does not
+   * hold, so such a limit is not kept.
+   */
+  private static void limit(Block block, PlainSelect select) {
+    Expression rows = null;
+    Expression skipped = select.getOffset() == null ? null : select.getOffset().getOffset();
+    if (select.getLimit() instanceof Limit limit) {
+      rows = limit.getRowCount();
+      skipped = skipped == null ? limit.getOffset() : skipped;
+    } else if (select.getFetch() instanceof Fetch fetch
+        && fetch.getFetchParameters().contains("ONLY")) {
+      rows = fetch.getExpression();
+    }
+    if (rows instanceof LongValue count
+        && (skipped == null || skipped instanceof LongValue)
+        && select.getQualify() == null
+        && (select.getGroupBy() == null || select.getGroupBy().getGroupingSets().isEmpty())
+        && (!block.distinct || select.getDistinct().getOnSelectItems() == null)) {
+      block.limit = count.getValue();
+      block.offset = skipped instanceof LongValue number ? number.getValue() : 0;
+    }
   }
 }

@@ -5,13 +5,16 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.sql.Trait;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
@@ -22,6 +25,14 @@ final class SelectParser {
   private static final int MAX_TOKENS = 2_000;
   private static final Set<String> AFTER_IS =
       Set.of("null", "true", "false", "distinct", "unknown");
+
+  private static final Set<String> BEFORE_OPERAND =
+      Set.of("is", "not", "and", "or", "select", "where", "on", "having", "when", "then", "else");
+  private static final Set<String> AFTER_SELECT =
+      Set.of(
+          "where", "group", "having", "qualify", "order", "limit", "union", "except", "intersect");
+  private static final List<String> IN_CONDITION =
+      List.of("=", "<", ">", "is", "in", "like", "between", "not", "and", "or");
 
   /** The parser takes these for units of time even where they name columns. */
   private static final Set<String> UNITS =
@@ -50,6 +61,9 @@ final class SelectParser {
   /** One marker for each, so that an expression still equals its copy in GROUP BY. */
   private final IdentityHashMap<Value, String> boundTexts = new IdentityHashMap<>();
 
+  /** The positions of each AS that ends a condition within CAST. */
+  private final Set<Integer> castTypes = new HashSet<>();
+
   private int lastNumber;
   private int next;
 
@@ -60,11 +74,29 @@ final class SelectParser {
    */
   SelectParser(
       List<Token> tokens, Query query, Markers markers, Dialect dialect, Set<String> names) {
-    this.tokens = tokens;
+    this.tokens = !tokens.isEmpty() && tokens.getFirst().is("from") ? selectFirst(tokens) : tokens;
     this.query = query;
     this.markers = markers;
     this.dialect = dialect;
     this.names = names;
+  }
+
+  /** Puts the select list, or a star, before a FROM that starts the statement. */
+  private static List<Token> selectFirst(List<Token> tokens) {
+    TokenCursor select =
+        new TokenCursor(tokens, 0)
+            .find(at -> at.is("select") || AFTER_SELECT.contains(at.keyword()));
+    int end =
+        select.is("select")
+            ? select.find(at -> AFTER_SELECT.contains(at.keyword())).index()
+            : select.index();
+    List<Token> list =
+        select.is("select")
+            ? tokens.subList(select.index(), end)
+            : List.of(new Token(Token.Kind.WORD, "SELECT * ", 0));
+    return Stream.of(list, tokens.subList(0, select.index()), tokens.subList(end, tokens.size()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Empty for what the parser does not know, or not in time: its look-ahead can be exponential. */
@@ -79,6 +111,18 @@ final class SelectParser {
           : Optional.empty();
     } catch (ParseException e) {
       return Optional.empty();
+    }
+  }
+
+  /** Loads the classes that most statements need. */
+  static void parseExample() {
+    try {
+      CCJSqlParserUtil.newParser(
+              "SELECT a, sum(b) FROM t JOIN u ON c = d WHERE e IN ('f') GROUP BY 1 ORDER BY 2 LIMIT"
+                  + " 1")
+          .Statement();
+    } catch (ParseException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -113,6 +157,9 @@ final class SelectParser {
     if ((token.is("-") || token.is("#")) && peek(0).start() == token.end() && take(">")) {
       return " " + Markers.disguised(token.text() + (take(">") ? ">>" : ">")) + " ";
     }
+    if (token.is("/") && take("/")) {
+      return " " + Markers.disguised("//") + " ";
+    }
     return token.is("=") && take("=") ? "=" : token.text();
   }
 
@@ -131,6 +178,19 @@ final class SelectParser {
         || !token.text().chars().allMatch(letter -> letter < 0x80)) {
       return markers.name(token);
     }
+    if (token.is("cast") && peek(0).is("(") && castsCondition()) {
+      next++;
+      return "CAST((";
+    }
+    if (castTypes.contains(next - 1)) {
+      return ") AS";
+    }
+    if (token.is("not")
+        && peek(0).is("null")
+        && !BEFORE_OPERAND.contains(peek(-2).keyword())
+        && (peek(-2).kind() != Token.Kind.SYMBOL || peek(-2).is(")"))) {
+      return "IS NOT";
+    }
     if (!dialect.has(Trait.GLOB_INDEXED_BY_AND_IS)) {
       return token.text();
     }
@@ -145,6 +205,18 @@ final class SelectParser {
       return "";
     }
     return token.is("glob") && !peek(0).is("(") ? Markers.disguised("GLOB") : token.text();
+  }
+
+  /**
+   * The parser takes a condition within CAST only in parentheses, so it notes where to close them.
+   */
+  private boolean castsCondition() {
+    TokenCursor start = new TokenCursor(tokens, next + 1);
+    TokenCursor as = start.find(at -> at.is("as"));
+    return start.find(at -> at.is("as") || IN_CONDITION.stream().anyMatch(at::is)).index()
+            < as.index()
+        && !start.is("case")
+        && castTypes.add(as.index());
   }
 
   /** Escapes are not read, so such a string stands for no known text. */
