@@ -67,7 +67,8 @@ record CsvDialect(char separator, Quoting quoting, boolean padded) {
         given != null || first != usual
             ? "" + first
             : first + SEPARATORS.replace("" + first, "") + WEAK_SEPARATORS;
-    for (char separator : separators.toCharArray()) {
+    for (int i = 0; i < separators.length(); i++) {
+      char separator = separators.charAt(i);
       boolean weak = separator != first && WEAK_SEPARATORS.indexOf(separator) >= 0;
       if (separator != first && (sample.indexOf(separator) < 0 || (weak && bestScore > 0.5))) {
         continue;

@@ -3,7 +3,6 @@ package dev.porthole.files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 
 /** The kinds of data file, known by the end of the name. */
 public enum DataFormat {
@@ -15,15 +14,15 @@ public enum DataFormat {
   PARQUET("parquet"),
   DUCKDB("duckdb");
 
-  private final Set<String> extensions;
+  private final String extensions;
 
   DataFormat(String extensions) {
-    this.extensions = Set.of(extensions.split("\\|", -1));
+    this.extensions = extensions;
   }
 
   public static Optional<DataFormat> of(Path file) {
     for (DataFormat format : values()) {
-      if (format.extensions.contains(extension(file))
+      if (("|" + format.extensions + "|").contains("|" + extension(file) + "|")
           && (!isGzipped(file) || format == DELIMITED || format == JSON)) {
         return Optional.of(format);
       }

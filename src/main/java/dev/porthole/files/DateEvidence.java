@@ -179,7 +179,7 @@ public final class DateEvidence extends TypeEvidence {
     dates = true;
     local = true;
     times |= time != null;
-    nanoseconds |= time != null && time.getNano() % 1000 != 0;
+    nanoseconds |= time != null && time.toNanoOfDay() % 1000 != 0;
     return time == null
         ? date.toString()
         : date + " " + time.format(DateTimeFormatter.ISO_LOCAL_TIME);

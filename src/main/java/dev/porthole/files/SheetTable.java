@@ -138,12 +138,14 @@ final class SheetTable extends GridTable {
   private static String clock(long millis) {
     Duration time = Duration.ofMillis(millis);
     return String.format(
-        Locale.ROOT,
-        time.toMillisPart() == 0 ? "%02d:%02d:%02d" : "%02d:%02d:%02d.%03d",
-        time.toHours(),
-        time.toMinutesPart(),
-        time.toSecondsPart(),
-        time.toMillisPart());
+            Locale.ROOT,
+            "%02d:%02d:%02d",
+            time.toHours(),
+            time.toMinutesPart(),
+            time.toSecondsPart())
+        + (time.toMillisPart() == 0
+            ? ""
+            : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
   }
 
   private static NumberFormat format(int id, String code) {

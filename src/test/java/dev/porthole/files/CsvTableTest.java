@@ -65,14 +65,18 @@ class CsvTableTest {
             "city;zip;day;amount\nZürich;08001;31.01.2025;1.234,50\nKöln €;50667;03.02.2025;7,25\n",
             "separator ';'"),
         Arguments.of(
-            "city,zip,day,amount\n"
-                + "Zürich,08001,1/31/2025,\"$1,234.50\"\n"
-                + "Köln €,50667,2/3/2025,$7.25\n",
+            """
+            city,zip,day,amount
+            Zürich,08001,1/31/2025,"$1,234.50"
+            Köln €,50667,2/3/2025,$7.25
+            """,
             ""),
         Arguments.of(
-            "city,zip,day,amount\n"
-                + "Zürich,08001,31-Jan-25,1'234.50\n"
-                + "Köln €,50667,\"Feb 3rd, 2025\", 7.25\n",
+            """
+            city,zip,day,amount
+            Zürich,08001,31-Jan-25,1'234.50
+            Köln €,50667,"Feb 3rd, 2025", 7.25
+            """,
             ""));
   }
 

@@ -16,12 +16,12 @@ import dev.porthole.sql.Token;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
@@ -118,10 +118,8 @@ public final class DuckDbGuard {
         columns.stream().map(List::getFirst).toList(), types, first, fetcher(bound, prefix));
   }
 
-  private Function<List<@Nullable String[]>, ChildMessage> fetcher(
-      BoundStatement bound, String prefix) {
-    return wanted ->
-        explained(bound, prefix, () -> channel.request(ChildMessage.MessageType.FETCH, wanted));
+  private Function<OptionalInt, ChildMessage> fetcher(BoundStatement bound, String prefix) {
+    return column -> explained(bound, prefix, () -> channel.fetch(column));
   }
 
   /** The plan's root nodes. */

@@ -10,14 +10,16 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that arrive from the child as DuckDB's text, a batch at a time. */
 final class DuckDbRows implements Rows {
+
   private final List<String> columns;
   private final List<Function<String, Value>> readers;
-  private final Function<List<@Nullable String[]>, ChildMessage> fetch;
+  private final Function<OptionalInt, ChildMessage> fetch;
   private ChildMessage batch;
 
   /** The first batch starts with the columns' names. */
@@ -27,7 +29,7 @@ final class DuckDbRows implements Rows {
       List<String> columns,
       List<String> types,
       ChildMessage first,
-      Function<List<@Nullable String[]>, ChildMessage> fetch) {
+      Function<OptionalInt, ChildMessage> fetch) {
     this.columns = columns;
     this.readers = types.stream().map(DuckDbRows::reader).toList();
     this.fetch = fetch;
@@ -66,7 +68,7 @@ final class DuckDbRows implements Rows {
     for (position++;
         position >= batch.rows().size() && batch.type() == ChildMessage.MessageType.MORE;
         position = 0) {
-      batch = fetch.apply(List.of());
+      batch = fetch.apply(OptionalInt.empty());
     }
     return position < batch.rows().size();
   }
@@ -81,7 +83,7 @@ final class DuckDbRows implements Rows {
     long length = row.length > columns.size() ? Long.parseLong(row[columns.size() + column]) : -1;
     // A BLOB has two digits for each byte.
     if (length > cell.codePointCount(0, cell.length()) && maxChars > cell.length() / 4) {
-      cell = fetch.apply(ChildMessage.oneRow(Integer.toString(column))).text(0);
+      cell = fetch.apply(OptionalInt.of(column)).text(0);
     }
     return switch (readers.get(column).apply(cell)) {
       case Value.Text text ->

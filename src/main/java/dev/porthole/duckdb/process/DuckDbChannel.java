@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
@@ -63,12 +64,19 @@ public final class DuckDbChannel implements AutoCloseable {
     ChildMessage first = query(sql, values, Integer.MAX_VALUE);
     List<@Nullable String[]> rows = new ArrayList<>(first.rows());
     for (ChildMessage last = first; last.type() == MessageType.MORE; rows.addAll(last.rows())) {
-      last = request(MessageType.FETCH, List.of());
+      last = fetch(OptionalInt.empty());
     }
     return rows.stream()
         .skip(1)
         .map(row -> Stream.of(row).map(cell -> Objects.requireNonNullElse(cell, "")).toList())
         .toList();
+  }
+
+  /** The next rows or, for a column, its whole value in the last row. */
+  public ChildMessage fetch(OptionalInt column) {
+    return request(
+        MessageType.FETCH,
+        column.isPresent() ? ChildMessage.oneRow(Integer.toString(column.getAsInt())) : List.of());
   }
 
   public void onProgress(LongConsumer listener) {
