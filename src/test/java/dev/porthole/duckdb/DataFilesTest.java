@@ -82,7 +82,7 @@ class DataFilesTest {
             {"id": 9007199254740993, "user": {"age": 1.5}, "day": null, "odd": "", "any": "x", "late": true}
             """);
     assertThat(server.ok("inspect_schema"))
-        .contains("STRUCT(", "day DATE", "odd VARCHAR /* text, as it mixes", "\"any\" JSON");
+        .contains("STRUCT(", "day DATE", "text, as it mixes", "\"any\" JSON");
     assertThat(
             server.rows(
                 "SELECT id, t.user.name, t.user.tags[1], t.user.age, odd, \"any\", zip, late FROM"

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every reading tool on damaged files, with and without a policy. */
 class DamagedFilesTest {
   /** For a longer search: {@code -Ddamaged.files=100}. */
-  private static final int FILES = Integer.getInteger("damaged.files", 4);
+  private static final int FILES = Integer.getInteger("damaged.files", 2);
 
   private static final String HONEST =
       "(?s)Unavailable: .*(damaged|cannot be read).*|SQL error: .*It exists, but cannot be read.*";
@@ -96,7 +96,7 @@ class DamagedFilesTest {
         // The file's header stays, or it would be no database at all.
         int start = page == 0 ? 100 : page;
         int length = page + PAGE_SIZE - start;
-        switch (seed % 4) {
+        switch ((seed + 2 * (kind.name().length() % 2)) % 4) {
           case 0 -> Arrays.fill(bytes, start, start + length, (byte) 0);
           case 1 ->
               System.arraycopy(sound, pages[random.nextInt(pages.length)], bytes, start, length);

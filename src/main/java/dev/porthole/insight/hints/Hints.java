@@ -43,6 +43,8 @@ public final class Hints {
 
   private static final String UNPARSED =
       "This query was not checked for hazards in the data: the checker cannot follow its SQL.";
+  private static final String FAILED =
+      "This query was not checked for hazards in the data: the check failed.";
   private static final String CUT_SHORT =
       "This query was not fully checked for hazards in the data: too little time was left.";
 
@@ -84,7 +86,7 @@ public final class Hints {
       return List.of(
           e instanceof Failure failure && failure.kind() == Failure.Kind.TIMED_OUT
               ? CUT_SHORT
-              : UNPARSED);
+              : FAILED);
     }
   }
 

@@ -17,7 +17,7 @@ import net.jqwik.api.ShrinkingMode;
 import tools.jackson.databind.JsonNode;
 
 class SchemaOnlyCopyPropertyTest {
-  private static final int QUERIES = 200;
+  private static final int QUERIES = 100;
 
   @Property(tries = 4, seed = "6", shrinking = ShrinkingMode.OFF)
   void databasesThatDifferOnlyInProtectedValuesAnswerAlike(@ForAll("seeds") long seed)

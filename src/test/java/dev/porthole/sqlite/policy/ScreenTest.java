@@ -41,7 +41,11 @@ class ScreenTest {
   }
 
   private static String timeless(Answer answer) {
-    return answer.text().replaceAll("[\\d.]+ ms|(one|other).app\\.db", "");
+    // Whether the widest table gets its marks depends on the time that they take.
+    return answer
+        .text()
+        .replaceAll("(?m)^  id(?=.*c70).*|\\n\\nValues and hazards are not shown for wide;.*", "")
+        .replaceAll("[\\d.]+ ms|(one|other).app\\.db", "");
   }
 
   @ParameterizedTest
@@ -130,6 +134,11 @@ class ScreenTest {
 
   @Test
   void everyOtherToolAnswersAlike() {
+    // Each call marks as many tables as its time allows.
+    for (int i = 0; i < 5; i++) {
+      one.ok("inspect_schema");
+      other.ok("inspect_schema");
+    }
     List<Answer> answers = new ArrayList<>();
     Stream.of("inspect_schema", "list_tables", "describe_table")
         .map(this::same)
