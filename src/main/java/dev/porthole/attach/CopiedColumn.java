@@ -65,12 +65,17 @@ public final class CopiedColumn {
       case Value.Text text -> {
         seen.add(ValueKind.TEXT);
         repaired |= text.repaired();
-        isoDates = isoDates && ISO_DATE.matcher(text.value()).matches();
+        isoDates =
+            isoDates && (isPlainDate(text.value()) || ISO_DATE.matcher(text.value()).matches());
         if (isoDates) {
           dates.observe(text.value());
         }
       }
     }
+  }
+
+  private static boolean isPlainDate(String text) {
+    return text.length() == 10 && text.charAt(4) == '-' && text.charAt(7) == '-';
   }
 
   public Column source() {

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 /** Some columns of some tables of a database, copied through its own guards from one snapshot. */
 final class SchemaCopy<C extends CopyTarget> {
 
-  private static final int BATCH_BYTES = 1 << 19;
+  /**
+   * Larger batches outlive the small young generation, and collecting them takes most of the time.
+   */
+  private static final int BATCH_BYTES = 1 << 15;
+
   private static final int MAX_VALUE_SIZE = 4 << 20;
 
   final String schema;

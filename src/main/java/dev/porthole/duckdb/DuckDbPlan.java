@@ -31,7 +31,12 @@ record DuckDbPlan(JsonNode roots, Session session) {
           "Order By",
           "Top");
   private static final Set<String> PAIRWISE =
-      Set.of("CROSS_PRODUCT", "NESTED_LOOP_JOIN", "BLOCKWISE_NL_JOIN");
+      Set.of(
+          "CROSS_PRODUCT",
+          "NESTED_LOOP_JOIN",
+          "BLOCKWISE_NL_JOIN",
+          "PIECEWISE_MERGE_JOIN",
+          "IE_JOIN");
   private static final double SLOW_PAIRS = 1e8;
 
   Plan explain() {
@@ -73,7 +78,7 @@ record DuckDbPlan(JsonNode roots, Session session) {
             .reduce(1, (a, b) -> a * b);
     if (PAIRWISE.contains(name) && pairs > SLOW_PAIRS) {
       slow.add(
-          "%s compares about %s pairs of rows. Join on equal columns, or filter first."
+          "%s may pair up to %s rows. Join on equal columns, or filter first."
               .formatted(name, Wording.count((long) pairs)));
     }
     node.path("children").forEach(child -> add(child, shown ? depth + 1 : depth, steps, slow));

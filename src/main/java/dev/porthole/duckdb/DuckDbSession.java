@@ -29,6 +29,8 @@ import java.util.stream.Stream;
 final class DuckDbSession implements Session {
   private static final Duration COUNTING = Duration.ofMillis(500);
 
+  private static final int SAMPLE_RUNS = 250;
+
   private final DuckDbChannel channel;
   private final DuckDbCatalog catalog;
   private final DuckDbGuard guard;
@@ -112,7 +114,15 @@ final class DuckDbSession implements Session {
     if (size <= rows) {
       return Sampling.firstRows(dialect(), table, columns, rows);
     }
-    String chosen = "hash(%s) %% " + size + " < " + rows;
+    // Short runs of rows touch few of the table's blocks. The offset parts the hash from the data's
+    // own.
+    String chosen =
+        "hash(%s // "
+            + Math.max(1, rows / SAMPLE_RUNS)
+            + " + 2654435761) %% "
+            + size
+            + " < "
+            + rows;
     return catalog.hasRowids(table)
         ? "(SELECT %s FROM %s WHERE %s)"
             .formatted(dialect().quoteAll(columns), table.sqlName(), chosen.formatted("rowid"))

@@ -28,7 +28,9 @@ final class GridLayout {
   private static final Pattern YEAR = Pattern.compile("(?:1[89]|2[01])\\d\\d");
   private static final Pattern REMARK =
       Pattern.compile(
-          "(?is)(?:[*#©†]|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+ row).*");
+          "(?is)(?:[*#©†]|```|(?:sources?|notes?|quelle|generated|printed|exported)\\b|\\(\\d+"
+              + " row).*");
+  private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|\\S{1,4}|\\S{1,4}/\\S{1,4}");
   private static final Pattern SENTENCE = Pattern.compile("(?s)(?:\\S++\\s++){4}.*");
 
   private final List<GridRow> rows;
@@ -223,7 +225,25 @@ final class GridLayout {
   }
 
   List<GridRow> data() {
-    return rows.subList(firstData, rows.size());
+    return rows.subList(firstData + units().size(), rows.size());
+  }
+
+  /** The row below the header, if it only gives the units of columns of numbers. */
+  List<GridRow> units() {
+    if (header < 0 || usualFilled < 2 || firstData + 2 >= rows.size()) {
+      return List.of();
+    }
+    GridRow row = rows.get(firstData);
+    boolean onlyUnits =
+        agreeing(row) == 0
+            && differing(row) > 0
+            && IntStream.range(0, row.cells.length)
+                .allMatch(
+                    column ->
+                        row.cell(column).isEmpty()
+                            || (kinds.containsKey(column)
+                                && UNIT.matcher(row.cell(column)).matches()));
+    return onlyUnits && isData(rows.get(firstData + 1)) ? List.of(row) : List.of();
   }
 
   /** The index at which remarks start among a table's last rows, or their number. */

@@ -243,6 +243,9 @@ abstract class GridTable extends DataTable {
                 + GridRow.describe(layout().above())
                 + " above the table (the owner can set header_row)");
       }
+      if (!layout().units().isEmpty()) {
+        notes.add("skipped the units in " + GridRow.describe(layout().units()));
+      }
       if (header == null && rows > 0) {
         notes.add(
             "no header row"

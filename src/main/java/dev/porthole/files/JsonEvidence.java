@@ -77,7 +77,7 @@ final class JsonEvidence {
     return !nested || type.equals("BIGINT") ? type : "DOUBLE";
   }
 
-  private boolean hasLongNumbers() {
+  boolean hasLongNumbers() {
     return (kinds.contains(JsonNodeType.NUMBER)
             && !(numbers.fitsAll() && (numbers.fitsDouble() || numbers.type().equals("BIGINT"))))
         || fields.size() > MAX_FIELDS

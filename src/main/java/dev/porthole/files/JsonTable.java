@@ -36,7 +36,10 @@ public final class JsonTable extends DataTable {
               JsonFactory.builder()
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
-                  .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                  .enable(
+                      JsonReadFeature.ALLOW_TRAILING_COMMA,
+                      JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                      JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                   .build())
           .enable(
               DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
@@ -177,10 +180,15 @@ public final class JsonTable extends DataTable {
       member.standard =
           cell -> cell.startsWith("\"") ? MAPPER.writeValueAsString(cell.substring(1)) : cell;
     }
+    if (member.values.isText()) {
+      return new DataColumn(name, type, strings.note().contains("date") ? strings.note() : "");
+    }
     return new DataColumn(
         name,
         type,
-        member.values.isText() && strings.note().contains("date") ? strings.note() : "");
+        type.equals(DataColumn.TEXT) && member.values.hasLongNumbers()
+            ? "text, as no number type holds all of its values"
+            : "");
   }
 
   @Override

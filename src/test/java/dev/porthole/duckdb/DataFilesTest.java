@@ -303,4 +303,12 @@ class DataFilesTest {
     Thread.sleep(1_000);
     assertThat(server.ok("inspect_schema")).contains("d_t (1 row): the views of d.duckdb");
   }
+
+  @Test
+  void jsonAsPythonWritesItIsRead() {
+    Server server =
+        serve("t.json", "// exported\n[{\"a\": NaN, \"o\": {\"b\": Infinity}}, {\"a\": 1.5},]");
+    assertThat(server.rows("SELECT a FROM t")).isEqualTo("[[\"NaN\"],[\"1.5\"]]");
+    assertThat(server.ok("inspect_schema")).contains("no number type holds");
+  }
 }

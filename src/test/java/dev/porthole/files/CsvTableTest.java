@@ -45,6 +45,8 @@ class CsvTableTest {
   static Stream<Arguments> savedAs() {
     return Stream.of(
         Arguments.of(CLEAN, ""),
+        Arguments.of("```csv\n" + CLEAN + "```\n", "below the table"),
+        Arguments.of(CLEAN.replace("amount\n", "amount\n,,,EUR\n"), "the units in row 2"),
         Arguments.of("\ufeff" + CLEAN.replace("\n", "\r\n"), ""),
         Arguments.of(CLEAN.replace("\n", "\r").strip(), ""),
         Arguments.of(CLEAN.replace(",", "\t"), "separator tab"),

@@ -33,7 +33,10 @@ public record ChildMessage(
     QUERY,
     /** Nothing, for the next rows; or a column's index, for that value of the last row in full. */
     FETCH,
-    /** A row with an INSERT for {@link DuckDbConnection#appender}, then the rows to insert. */
+    /**
+     * A row with an INSERT for {@link DuckDbConnection#appender}, then rows to insert. They are
+     * written by the next request of another type.
+     */
     APPEND,
     /** See {@link FileLoader}. */
     LOAD,

@@ -37,6 +37,7 @@ final class ChildSession {
           Thread.ofPlatform().daemon().stackSize(STACK_BYTES).factory());
   private volatile @Nullable DuckDbConnection connection;
   private @Nullable DuckDbResult result;
+  private @Nullable DuckDbAppender appender;
   private int answered;
   private int sentChars;
   private @Nullable String[] lastRow = {};
@@ -76,6 +77,9 @@ final class ChildSession {
     try {
       if (request.type() != MessageType.FETCH) {
         closeResult();
+      }
+      if (request.type() != MessageType.APPEND) {
+        closeAppender(request.type() != MessageType.CLOSE);
       }
       rows = run(request);
       outcome = result == null ? MessageType.DONE : MessageType.MORE;
@@ -121,11 +125,10 @@ final class ChildSession {
             : ChildMessage.oneRow(lastRow[Integer.parseInt(request.text(0))]);
       }
       case APPEND -> {
-        try (DuckDbAppender appender =
-            requireNonNull(connection).appender(request.text(0), rows.getLast().length)) {
-          appender.append(rows.subList(1, rows.size()));
-          appender.flush();
+        if (appender == null) {
+          appender = requireNonNull(connection).appender(request.text(0), rows.getLast().length);
         }
+        appender.append(rows.subList(1, rows.size()));
       }
       case LOAD -> {
         LongConsumer progress =
@@ -187,6 +190,15 @@ final class ChildSession {
     if (result != null) {
       result.close();
       result = null;
+    }
+  }
+
+  private void closeAppender(boolean flush) {
+    try (DuckDbAppender open = appender) {
+      appender = null;
+      if (open != null && flush) {
+        open.flush();
+      }
     }
   }
 

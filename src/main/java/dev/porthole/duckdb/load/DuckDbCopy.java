@@ -25,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class DuckDbCopy implements CopyTarget {
       request.add(texts);
     }
     if (!rows.isEmpty()) {
-      send(ChildMessage.MessageType.APPEND, request);
+      send(open -> open.post(ChildMessage.MessageType.APPEND, request));
     }
   }
 
@@ -153,12 +154,12 @@ public final class DuckDbCopy implements CopyTarget {
   }
 
   private void execute(String script) {
-    send(ChildMessage.MessageType.EXECUTE, ChildMessage.oneRow(script));
+    send(open -> open.execute(script));
   }
 
-  private void send(ChildMessage.MessageType type, List<@Nullable String[]> rows) {
+  private void send(Consumer<DuckDbChannel> request) {
     try {
-      requireNonNull(channel).request(type, rows);
+      request.accept(requireNonNull(channel));
     } catch (DuckDbError e) {
       throw e.isOutOfMemory()
           ? DuckDbError.outOfMemory()

@@ -32,6 +32,7 @@ public final class DuckDbChannel implements AutoCloseable {
   private @Nullable Deadline slice;
   private volatile LongConsumer progress = _ -> {};
   private int sent;
+  private boolean posted;
   private volatile int answered;
   private volatile int closing;
   private @Nullable ChildMessage reply;
@@ -85,18 +86,35 @@ public final class DuckDbChannel implements AutoCloseable {
 
   /** Throws {@link DuckDbError}, {@link ProcessEnded}, or a {@link Failure} when time is up. */
   public ChildMessage request(MessageType type, List<@Nullable String[]> rows) {
+    post(type, rows);
+    return reply();
+  }
+
+  /** Sends a request and lets the caller work on. Its error is thrown by the next one. */
+  public void post(MessageType type, List<@Nullable String[]> rows) {
+    if (posted) {
+      reply();
+    }
     checkTime();
-    ChildMessage request = new ChildMessage(number, ++sent, type, rows);
+    int sequence = ++sent;
+    try (Deadline.Alarm _ = deadline.onStop(() -> stop(sequence))) {
+      process.send(new ChildMessage(number, sequence, type, rows));
+    }
+    posted = true;
+  }
+
+  private ChildMessage reply() {
+    posted = false;
+    int sequence = sent;
     ChildMessage answer;
     try (Deadline.Alarm _ = deadline.onStop(this::wake);
         Deadline.Alarm _ =
-            deadline.onStop(
-                (slice == null ? deadline : slice).remaining(), () -> stop(request.sequence()))) {
-      process.send(request);
+            deadline.onStop((slice == null ? deadline : slice).remaining(), () -> stop(sequence))) {
+
       answer = await(deadline);
     }
     if (answer == null) {
-      stop(request.sequence());
+      stop(sequence);
       deadline.check();
       throw requireNonNull(process.ended());
     }
