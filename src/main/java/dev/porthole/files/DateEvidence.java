@@ -7,13 +7,14 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.Year;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +31,7 @@ public final class DateEvidence extends TypeEvidence {
   }
 
   private static final int MAX_LENGTH = 60;
+  private static final int MAX_KNOWN = 10_000;
   private static final int FIRST_SHORT_YEAR = 1950;
   private static final int MICROSECOND_DIGITS = 6;
   private static final String TIME =
@@ -48,6 +50,7 @@ public final class DateEvidence extends TypeEvidence {
               .formatted(TIME));
   private static final Pattern TIME_ALONE = Pattern.compile("(?ix)" + TIME);
 
+  private final Map<String, String> known = new HashMap<>();
   private final FieldOrder order;
   private final @Nullable DateTimeFormatter ownersFormat;
   private boolean rewritten;
@@ -83,7 +86,7 @@ public final class DateEvidence extends TypeEvidence {
 
   @Override
   boolean fits(String text) {
-    if (isIso(text)) {
+    if (DateShapes.isIso(text)) {
       dates = true;
       local = true;
       times |= text.length() > "2000-01-01".length();
@@ -91,59 +94,23 @@ public final class DateEvidence extends TypeEvidence {
     }
     boolean fits =
         text.length() <= MAX_LENGTH
-            && (ownersFormat != null || mayBeDate(text))
-            && parse(text) != null;
+            && (ownersFormat != null || DateShapes.mayBeDate(text))
+            && parsed(text) != null;
     rewritten |= fits;
     return fits;
   }
 
   @Override
   public String standard(String text) {
-    return !rewritten || isIso(text) ? text : requireNonNull(parse(text));
+    return !rewritten || DateShapes.isIso(text) ? text : requireNonNull(parsed(text));
   }
 
-  /** A date or time has three runs of digits, or two and a word. Most other values do not. */
-  private static boolean mayBeDate(String text) {
-    int runs = 0;
-    for (int i = 0; i < text.length(); i++) {
-      runs +=
-          Character.isDigit(text.charAt(i)) && (i == 0 || !Character.isDigit(text.charAt(i - 1)))
-              ? 1
-              : 0;
+  /** Dates repeat, and parsing one takes far longer than finding it again. */
+  private @Nullable String parsed(String text) {
+    if (known.size() > MAX_KNOWN) {
+      known.clear();
     }
-    return runs > 2 || (runs == 2 && text.chars().anyMatch(Character::isLetter));
-  }
-
-  /** A date, or one with a time in whole seconds. This is the path of most values. */
-  private static boolean isIso(String text) {
-    if ((text.length() != 10 && text.length() != 19)
-        || text.charAt(4) != '-'
-        || text.charAt(7) != '-') {
-      return false;
-    }
-    int century = pair(text, 0, 99);
-    int year = pair(text, 2, 99);
-    int month = pair(text, 5, 12);
-    int day = pair(text, 8, 31);
-    return century > 0
-        && year >= 0
-        && month > 0
-        && day > 0
-        && day <= Month.of(month).length(Year.isLeap(century * 100L + year))
-        && (text.length() == 10
-            || ((text.charAt(10) == ' ' || text.charAt(10) == 'T')
-                && text.charAt(13) == ':'
-                && text.charAt(16) == ':'
-                && pair(text, 11, 23) >= 0
-                && pair(text, 14, 59) >= 0
-                && pair(text, 17, 59) >= 0));
-  }
-
-  /** Two digits as a number up to a maximum, or else -1. */
-  private static int pair(String text, int at, int max) {
-    int tens = text.charAt(at) - '0';
-    int ones = text.charAt(at + 1) - '0';
-    return tens < 0 || ones < 0 || ones > 9 || tens * 10 + ones > max ? -1 : tens * 10 + ones;
+    return known.computeIfAbsent(text, this::parse);
   }
 
   private @Nullable String parse(String text) {
