@@ -36,7 +36,7 @@ public final class CsvTable extends GridTable {
     file = new TextFile(path, options);
     usual = DataFormat.extension(path).equals("tsv") ? '\t' : ',';
     String sample = sample();
-    long nuls = sample.length() - sample.replace("\0", "").length();
+    long nuls = (long) sample.length() - sample.replace("\0", "").length();
     if (nuls > 2 && nuls * 400 > sample.length()) {
       throw Failure.unavailable(
           "it is not text, or is UTF-16 with no byte order mark. Save it as CSV, or set encoding in"
