@@ -230,6 +230,7 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
             <XDG_CACHE_HOME>${project.build.directory}/test-cache</XDG_CACHE_HOME>
+            <XDG_STATE_HOME>${project.build.directory}/test-state</XDG_STATE_HOME>
           </environmentVariables>
         </configuration>
       </plugin>

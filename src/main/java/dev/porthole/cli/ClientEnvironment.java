@@ -43,6 +43,9 @@ final class ClientEnvironment {
     if (targets.isEmpty()) {
       List.of("XDG_CACHE_HOME", "LOCALAPPDATA").forEach(this::copy);
     }
+    if (settings.switches().writes() && settings.historyFolder() != null) {
+      copy("XDG_STATE_HOME");
+    }
     // As a flag, it would come to overrule the configuration file.
     if (surroundings.allowsWrites() && settings.switches().writes()) {
       copy("MCP_SQLITE_ALLOW_WRITES");

@@ -12,12 +12,10 @@ import java.util.Map;
 /** The one list of engines. The first that recognizes a location opens it. */
 public record Engines(List<Engine> all) implements EngineList {
   public Engines() {
-    this(new Sqlite(new LibraryFinder(null), false), Map.of(), false);
+    this(new Sqlite(new LibraryFinder(null), false), new Postgres(Map.of(), false));
   }
 
-  Engines(Sqlite sqlite, Map<String, String> variables, boolean allowPrivilegedRole) {
-    this(
-        List.of(
-            new Postgres(variables, allowPrivilegedRole), new DuckDb(sqlite::isDatabase), sqlite));
+  Engines(Sqlite sqlite, Postgres postgres) {
+    this(List.of(postgres, new DuckDb(sqlite::isDatabase), sqlite));
   }
 }

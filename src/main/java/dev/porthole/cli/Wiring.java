@@ -6,6 +6,7 @@ import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
 import dev.porthole.config.Target;
 import dev.porthole.database.Database;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.source.AllowedFolders;
 import dev.porthole.database.source.OwnersWords;
 import dev.porthole.database.source.Source;
@@ -14,6 +15,7 @@ import dev.porthole.database.source.UserPaths;
 import dev.porthole.demo.Demo;
 import dev.porthole.files.DataFormat;
 import dev.porthole.policy.Policy;
+import dev.porthole.postgres.Postgres;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
 import dev.porthole.sqlite.ffi.Library;
@@ -33,6 +35,7 @@ public final class Wiring {
   private final Settings settings;
   private final Surroundings surroundings;
   private final Supplier<Library> library;
+  private final ChangeLog history;
   private final Sqlite sqlite;
   private final Engines engines;
   private final Demo demo;
@@ -48,8 +51,15 @@ public final class Wiring {
     this.settings = settings;
     this.surroundings = surroundings;
     this.library = library;
-    sqlite = new Sqlite(library, settings.switches().writes());
-    engines = new Engines(sqlite, surroundings.variables(), settings.allowPrivilegedRole());
+    history =
+        settings.historyFolder() == null
+            ? ChangeLog.inMemory()
+            : ChangeLog.in(settings.historyFolder());
+    sqlite = new Sqlite(library, settings.switches().writes(), history);
+    engines =
+        new Engines(
+            sqlite,
+            new Postgres(surroundings.variables(), settings.allowPrivilegedRole(), history));
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
     policyValidator = new PolicyValidator(settings, this::withoutPolicy);
@@ -122,7 +132,8 @@ public final class Wiring {
         folders,
         surroundings.paths(),
         path -> file(path, Map.of()),
-        this::isReadOnly);
+        this::isReadOnly,
+        history);
   }
 
   private Source source(DatabaseSettings settingsOfOne, Database memory) {

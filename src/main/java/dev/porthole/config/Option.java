@@ -18,9 +18,13 @@ enum Option {
   MAX_CELL_CHARS("N", Arity.ONE, "Longer text is cut. Default 300."),
   MAX_OUTPUT_CHARS("N", Arity.ONE, "The longest answer. Default 24000."),
   TIMEOUT("SECONDS", Arity.ONE, "The longest call. Default 10."),
-  ALLOW_WRITES("", Arity.ONE, "Switch on execute, create_table, insert_record and undo."),
+  ALLOW_WRITES(
+      "", Arity.ONE, "Switch on execute, create_table, insert_record, undo and list_changes."),
   ALLOW_SCHEMA_CHANGES("", Arity.ONE, "Also let execute CREATE, ALTER and DROP."),
   CONFIRM_ABOVE("N", Arity.ONE, "A write of more rows needs expect_rows. Default 1000."),
+  HISTORY_DIR(
+      "DIR", Arity.ONE, "Where undo's history is kept. Default: porthole in your state folder."),
+  NO_HISTORY("", Arity.ONE, "Keep undo's history in memory only."),
   NO_HINTS("", Arity.ONE, "No notes about hazards in the data."),
   HIDE("PATTERN", Arity.LIST, "Hide a table or table.column; * is a wildcard. Repeatable."),
   MASK("PATTERN[=hash]", Arity.LIST, "Show a column as ***, or as a pseudonym. Repeatable."),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     files.
  * @param policy the rules for every database
  * @param tools empty for the default list
+ * @param historyFolder null to keep the undo history in memory
  */
 public record Settings(
     List<DatabaseSettings> databases,
@@ -29,7 +30,38 @@ public record Settings(
     @Nullable Path auditLog,
     @Nullable HttpSettings http,
     boolean allowPrivilegedRole,
-    @Nullable Path sqliteLibrary) {
+    @Nullable Path sqliteLibrary,
+    @Nullable Path historyFolder) {
+
+  /** With the undo history in memory. */
+  public Settings(
+      List<DatabaseSettings> databases,
+      List<DatabaseSettings> displaced,
+      List<Path> allowedFolders,
+      Policy policy,
+      List<String> tools,
+      List<SavedQuery> savedQueries,
+      Limits limits,
+      Switches switches,
+      @Nullable Path auditLog,
+      @Nullable HttpSettings http,
+      boolean allowPrivilegedRole,
+      @Nullable Path sqliteLibrary) {
+    this(
+        databases,
+        displaced,
+        allowedFolders,
+        policy,
+        tools,
+        savedQueries,
+        limits,
+        switches,
+        auditLog,
+        http,
+        allowPrivilegedRole,
+        sqliteLibrary,
+        null);
+  }
 
   /** A flag wins over the configuration file, and that over the environment. */
   public static Settings of(Options flags, Surroundings surroundings) {

@@ -79,7 +79,24 @@ final class SettingsResolver {
         given(Option.SQLITE_LIBRARY)
             .or(() -> variable("PORTHOLE_SQLITE_LIBRARY"))
             .map(library -> paths.resolve(library.text()))
-            .orElse(null));
+            .orElse(null),
+        historyFolder());
+  }
+
+  private @Nullable Path historyFolder() {
+    Optional<OptionValue> folder = given(Option.HISTORY_DIR);
+    boolean flagOverFile =
+        fromFlag(Option.HISTORY_DIR).isPresent() && fromFlag(Option.NO_HISTORY).isEmpty();
+    if (isOn(Option.NO_HISTORY) && !flagOverFile) {
+      return null;
+    }
+    if (folder.isPresent() && folder.get().text().isBlank()) {
+      throw new ConfigException(
+          folder.get().label() + " is empty. Name a folder, or leave it out.");
+    }
+    return folder
+        .map(given -> paths.resolve(given.text()))
+        .orElseGet(() -> surroundings.stateFolder().resolve("porthole"));
   }
 
   /** The flags' databases come first. One with a name from the file keeps that entry's rules. */

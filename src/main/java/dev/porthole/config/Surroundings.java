@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a process inherits: its variables and its working folder. */
 public record Surroundings(Map<String, String> variables, Path workingFolder) {
@@ -45,6 +46,21 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
     return variable("XDG_CACHE_HOME")
         .or(() -> variable("LOCALAPPDATA"))
         .map(workingFolder::resolve)
+        .orElseGet(() -> paths().home().resolve(usual));
+  }
+
+  /** The user's folder for what must last, by the platform's convention. */
+  Path stateFolder() {
+    String usual =
+        System.getProperty("os.name").startsWith("Mac")
+            ? "Library/Application Support"
+            : ".local/state";
+    // A relative one is invalid by the XDG specification, and could lie beside a database.
+    return Stream.of("XDG_STATE_HOME", "LOCALAPPDATA")
+        .flatMap(name -> variable(name).stream())
+        .map(Path::of)
+        .filter(Path::isAbsolute)
+        .findFirst()
         .orElseGet(() -> paths().home().resolve(usual));
   }
 

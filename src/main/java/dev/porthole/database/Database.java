@@ -1,8 +1,10 @@
 package dev.porthole.database;
 
+import dev.porthole.database.change.ChangeRecord;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
 import dev.porthole.sql.Dialect;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -37,7 +39,17 @@ public interface Database extends AutoCloseable {
 
   /** Reverses a change that {@link #write} saved. */
   default Written undo(String changeId, Deadline deadline) {
+    return undo(changeId, false, deadline);
+  }
+
+  /** The same, or a preview of it. */
+  default Written undo(String changeId, boolean dryRun, Deadline deadline) {
     throw Engine.Capability.UNDO.refusal(dialect());
+  }
+
+  /** Its changes in the history, newest first. It does not connect. */
+  default List<ChangeRecord> changes() {
+    return List.of();
   }
 
   /** Starts whatever its first call would wait for, in the background. It reads no data. */

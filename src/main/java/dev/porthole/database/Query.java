@@ -66,6 +66,11 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
 
   /** The one statement in the text, of any known kind. */
   public Statement single(Dialect dialect) {
+    return single(dialect, "Send one statement per call.");
+  }
+
+  /** The same, with other advice for a text that holds several. */
+  public Statement single(Dialect dialect, String advice) {
     if (sql.length() > MOST_BYTES || sql.getBytes(UTF_8).length > MOST_BYTES) {
       throw Failure.tooLarge("the SQL is over 1 MB. Shorten it, or pass long values in params.");
     }
@@ -78,8 +83,7 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
       throw Failure.invalidArgument("sql holds no statement. Send one, such as SELECT 1.");
     }
     if (statements.size() > 1) {
-      throw Failure.blocked(
-          "the SQL holds " + statements.size() + " statements. Send one statement per call.");
+      throw Failure.blocked("the SQL holds " + statements.size() + " statements. " + advice);
     }
     Statement statement = statements.getFirst();
     if (statement.kind() == Statement.Kind.UNKNOWN) {

@@ -80,7 +80,7 @@ final class ToolRepository implements McpAsyncToolRepository {
 
   private static McpSchema.Tool describe(Tool tool) {
     Definition definition = tool.definition();
-    boolean reads = definition.effect() == Definition.Effect.READS;
+    boolean reads = definition.effect().isReadOnly();
     boolean destroys = definition.effect() == Definition.Effect.CHANGES;
     McpSchema.Tool.Builder described =
         McpSchema.Tool.builder(definition.name(), definition.inputSchema())

@@ -2,6 +2,7 @@ package dev.porthole.postgres;
 
 import dev.porthole.database.Database;
 import dev.porthole.database.Engine;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.postgres.wire.Address;
@@ -18,8 +19,14 @@ import java.util.function.Supplier;
 public final class Postgres implements Engine {
   private final Map<String, String> environment;
   private final boolean allowPrivilegedRole;
+  private final ChangeLog history;
 
   public Postgres(Map<String, String> environment, boolean allowPrivilegedRole) {
+    this(environment, allowPrivilegedRole, ChangeLog.inMemory());
+  }
+
+  public Postgres(Map<String, String> environment, boolean allowPrivilegedRole, ChangeLog history) {
+    this.history = history;
     this.environment = environment;
     this.allowPrivilegedRole = allowPrivilegedRole;
   }
@@ -27,7 +34,8 @@ public final class Postgres implements Engine {
   /** The database at a {@code postgresql://} URL. Throws a {@link Failure} if that is malformed. */
   public static Database open(
       String url, Map<String, String> environment, boolean allowPrivilegedRole) {
-    return new PostgresDatabase(new Address(url, environment), allowPrivilegedRole);
+    return new PostgresDatabase(
+        new Address(url, environment), allowPrivilegedRole, ChangeLog.inMemory());
   }
 
   @Override
@@ -36,7 +44,7 @@ public final class Postgres implements Engine {
       Map<String, String> options,
       Supplier<Policy> policy,
       Consumer<List<Table>> approve) {
-    return open(url, environment, allowPrivilegedRole);
+    return new PostgresDatabase(new Address(url, environment), allowPrivilegedRole, history);
   }
 
   @Override
@@ -46,7 +54,7 @@ public final class Postgres implements Engine {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.WRITES);
+    return Set.of(Capability.WRITES, Capability.UNDO);
   }
 
   @Override

@@ -4,25 +4,34 @@ import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
+import dev.porthole.database.change.ChangeRecord;
+import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.database.history.ChangeLog;
+import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.postgres.catalog.Catalog;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Address;
 import dev.porthole.postgres.wire.Pool;
 import dev.porthole.postgres.write.Change;
+import dev.porthole.postgres.write.ChangeUndo;
+import dev.porthole.postgres.write.PreviewLocks;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Statement;
+import java.util.List;
 import java.util.function.Function;
 
 /** A PostgreSQL database. Every call is one transaction, as a role that is checked each time. */
 final class PostgresDatabase implements Database {
   private final Pool pool;
+  private final DatabaseHistory history;
   private final boolean allowPrivilegedRole;
   private final Catalog.Latest latest = new Catalog.Latest();
 
-  PostgresDatabase(Address address, boolean allowPrivilegedRole) {
+  PostgresDatabase(Address address, boolean allowPrivilegedRole, ChangeLog log) {
+    // Another role may not be allowed to see the rows that this one changed.
+    this.history = log.of(address + " as " + address.user());
     this.pool = new Pool(address);
     this.allowPrivilegedRole = allowPrivilegedRole;
   }
@@ -42,11 +51,36 @@ final class PostgresDatabase implements Database {
 
   @Override
   public Written write(Write write, Deadline deadline) {
-    Statement statement = Screen.writing(write);
+    List<Step> steps = Screen.steps(write);
+    return Change.repeating(
+        recording ->
+            writing(
+                deadline,
+                write.dryRun(),
+                transaction -> new Change(transaction, write, history, recording).run(steps)));
+  }
+
+  @Override
+  public Written undo(String changeId, boolean dryRun, Deadline deadline) {
+    ChangeRecord saved = history.find(changeId);
+    return ChangeUndo.repeating(
+        rowByRow ->
+            writing(
+                deadline,
+                dryRun,
+                transaction -> new ChangeUndo(transaction, history, saved, rowByRow).run(dryRun)));
+  }
+
+  @Override
+  public List<ChangeRecord> changes() {
+    return history.changes();
+  }
+
+  private Written writing(Deadline deadline, boolean preview, Function<Transaction, Written> work) {
     try (Transaction transaction = Transaction.writing(pool, deadline)) {
       checkRole(transaction);
       try {
-        return new Change(transaction, write).run(statement);
+        return preview ? PreviewLocks.report(transaction, work) : work.apply(transaction);
       } catch (Failure e) {
         throw transaction.isCommitting() ? e : e.unsaved();
       }

@@ -39,7 +39,7 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
   private static final Set<String> CONTROL =
       Set.of(
           """
-          abort analyse analyze attach backup begin call checkpoint close cluster comment commit \
+          abort analyse analyze attach backup begin call checkpoint close cluster commit \
           copy deallocate declare detach discard do end execute export fetch grant import \
           install listen load \
           lock move notify prepare reassign refresh reindex release reset restore revoke rollback \
@@ -132,7 +132,7 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
           dialect.has(Trait.TABLE_AND_SHOW_STATEMENTS) ? Kind.READ : Kind.UNKNOWN;
       case "pragma" -> dialect.has(Trait.PRAGMAS) ? pragmaKind() : Kind.UNKNOWN;
       case "insert", "update", "delete", "replace", "merge" -> Kind.ROW_CHANGE;
-      case "create", "alter", "drop" -> Kind.SCHEMA_CHANGE;
+      case "create", "alter", "drop", "comment" -> Kind.SCHEMA_CHANGE;
       default -> CONTROL.contains(verb) ? Kind.CONTROL : Kind.UNKNOWN;
     };
   }

@@ -4,6 +4,7 @@ import dev.porthole.attach.CopyCache;
 import dev.porthole.database.Database;
 import dev.porthole.database.Engine;
 import dev.porthole.database.Failure;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
@@ -45,9 +46,14 @@ public final class Sqlite implements Engine {
    * @param processWrites whether any of its databases may be written
    */
   public Sqlite(Supplier<Library> library, boolean processWrites) {
+    this(library, processWrites, ChangeLog.inMemory());
+  }
+
+  /** The same, with the history that changes to files go into. */
+  public Sqlite(Supplier<Library> library, boolean processWrites, ChangeLog history) {
     this.library = library;
     this.processWrites = processWrites;
-    this.writes = new Writes(library);
+    this.writes = new Writes(library, history);
   }
 
   @Override

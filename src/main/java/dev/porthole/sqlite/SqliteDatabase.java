@@ -7,6 +7,7 @@ import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
+import dev.porthole.database.change.ChangeRecord;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
 import dev.porthole.database.schema.Table;
@@ -142,9 +143,15 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public Written undo(String changeId, Deadline deadline) {
+  public Written undo(String changeId, boolean dryRun, Deadline deadline) {
     requireNoPolicy();
-    return writes.undo(storage, changeId, deadline);
+    return writes.undo(storage, changeId, dryRun, deadline);
+  }
+
+  @Override
+  public List<ChangeRecord> changes() {
+    // A change's SQL may hold what the policy hides.
+    return policy.get().isEmpty() ? writes.historyOf(storage).changes() : List.of();
   }
 
   private void requireNoPolicy() {

@@ -132,12 +132,7 @@ public final class Runner implements AutoCloseable {
 
     Running start() {
       // Before the arguments are checked, so that a refused call is logged with its SQL.
-      if (definition.declares(Parameter.SQL)) {
-        Parameter.SQL.spellings().stream()
-            .filter(name -> given.get(name) instanceof String)
-            .findFirst()
-            .ifPresent(name -> trace.sql(String.valueOf(given.get(name))));
-      }
+      Arguments.sqlIn(definition, given).ifPresent(trace::sql);
       active.add(this);
       Deadline.Alarm late =
           deadline.whenLateBy(GRACE, () -> Thread.startVirtualThread(this::giveUp));
@@ -234,9 +229,7 @@ public final class Runner implements AutoCloseable {
       } catch (Failure failure) {
         // What was saved must still be reported as saved.
         allowed =
-            definition.effect() == Definition.Effect.READS || result.isError()
-                ? Answer.of(failure)
-                : result;
+            definition.effect().isReadOnly() || result.isError() ? Answer.of(failure) : result;
         LOG.error(failure.reason());
       }
       answer.complete(allowed.within(budget));

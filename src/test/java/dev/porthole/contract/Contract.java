@@ -9,6 +9,8 @@ abstract class Contract
         SessionContract,
         ToolContract,
         WriteContract,
+        ScriptContract,
+        UndoContract,
         CapabilityContract,
         NotesContract {
   @RegisterExtension final Harness harness = new Harness();

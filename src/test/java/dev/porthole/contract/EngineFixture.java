@@ -84,6 +84,14 @@ interface EngineFixture {
   /** Runs a script as the owner's own program would, and gives what {@code --db} takes. */
   String database(String script);
 
+  /**
+   * Runs a script on the last {@link #database}, as its owner's program would. For engines that
+   * undo.
+   */
+  default void direct(String script) {
+    throw new UnsupportedOperationException();
+  }
+
   /** A script for {@code t(id, name)} with so many rows. */
   default String numbers(int rows) {
     return "CREATE TABLE t(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO t WITH RECURSIVE s(i) AS"

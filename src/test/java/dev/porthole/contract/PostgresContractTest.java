@@ -23,4 +23,9 @@ class PostgresContractTest extends Contract {
   public String database(String script) {
     return postgres.database(script);
   }
+
+  @Override
+  public void direct(String script) {
+    postgres.direct(script);
+  }
 }

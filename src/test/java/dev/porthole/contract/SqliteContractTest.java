@@ -23,4 +23,9 @@ class SqliteContractTest extends Contract {
     Harness.direct(file, script);
     return file.toString();
   }
+
+  @Override
+  public void direct(String script) {
+    Harness.direct(harness.folder().resolve("test.db"), script);
+  }
 }

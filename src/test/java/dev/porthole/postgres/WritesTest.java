@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.render.Json;
 import dev.porthole.tools.Runner;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -96,8 +97,10 @@ class WritesTest {
           server.start("execute", "sql", "UPDATE t SET n = n + 1 WHERE id = 1");
       postgres.await("1", "SELECT count(*) FROM pg_locks WHERE NOT granted");
       other.commit();
-      assertThat(running.answer().join().text())
-          .contains("\"before\":null,\"after\":{\"id\":1,\"n\":51}");
+      JsonNode answer = Json.MAPPER.readTree(running.answer().join().text());
+      assertThat(answer.at("/changes/0/before")).hasToString("{\"id\":1,\"n\":50}");
+      server.ok("undo", "change_id", answer.get("change_id").asString());
+      assertThat(postgres.direct("SELECT n FROM t WHERE id = 1")).isEqualTo("50");
     }
   }
 
@@ -185,5 +188,65 @@ class WritesTest {
             "day",
             "2025-01-31"));
     assertThat(postgres.direct("TABLE t")).isEqualTo("{b}|{{0.10},{2}}|[1]|2025-01-31");
+  }
+
+  @Test
+  void aReadingStepCannotWriteOrLeaveASetting() {
+    Server server =
+        serve(
+            TABLE
+                + """
+                CREATE SEQUENCE s; CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM t RETURNING 1';
+                CREATE FUNCTION away() RETURNS text LANGUAGE sql AS $$SELECT set_config('search_path', 'pg_catalog', true)$$
+                """);
+    for (String sql :
+        List.of(
+            "SELECT wipe()",
+            "SELECT nextval('s')",
+            "WITH x AS (DELETE FROM t) SELECT 1",
+            "SELECT 1 INTO u",
+            "TABLE t FOR UPDATE",
+            "TABLE pg_authid")) {
+      assertThat(server.error("execute", "statements", List.of("UPDATE t SET n = 0", sql)))
+          .as(sql)
+          .startsWith("Blocked: step 2:");
+    }
+    assertThat(server.error("execute", "statements", List.of("SELECT 1", "DROP ROLE app")))
+        .startsWith("Blocked: step 2:");
+    server.ok("execute", "statements", List.of("SELECT away()", "DELETE FROM t WHERE id = 1"));
+    assertThat(postgres.direct("TABLE t")).isEqualTo("2|20");
+  }
+
+  @Test
+  void aPreviewReportsItsLocksAndDoesNotQueueForOne() throws SQLException {
+    Server server = serve(TABLE + "CREATE TABLE u AS SELECT 1 n");
+    List<String> script = List.of("UPDATE t SET n = 0", "DROP TABLE u", "CREATE TABLE fresh()");
+    assertThat(server.ok("execute", "statements", script, "dry_run", true))
+        .containsPattern("held locks for up to [\\d,]+ ms")
+        .contains(
+            "ms: ACCESS EXCLUSIVE on u (blocks reads and writes); ROW EXCLUSIVE on t (blocks writes"
+                + " to the same rows).");
+    try (Connection other = postgres.connect()) {
+      other.setAutoCommit(false);
+      other.createStatement().execute("TABLE t");
+      assertThat(server.error("execute", "sql", "ALTER TABLE t ADD more int", "dry_run", true))
+          .startsWith("Unavailable:")
+          .contains("A preview waits 500 ms at most");
+    }
+  }
+
+  @Test
+  void aCommentIsASchemaChange() {
+    Server server = serve(TABLE);
+    String sql = "COMMENT ON COLUMN t.n IS 'In cents.'";
+    assertThat(
+            harness
+                .serve("--db", postgres.url("app"), "--allow-writes")
+                .error("execute", "sql", sql))
+        .contains("--allow-schema-changes");
+    assertThat(server.refusal(sql)).startsWith("Blocked:");
+    assertThat(server.error("execute", "sql", "COMMENT ON ROLE app IS 'x'")).startsWith("Blocked:");
+    server.ok("execute", "statements", List.of(sql, "COMMENT ON TABLE t IS 'Totals.'"));
+    assertThat(server.ok("inspect_schema")).contains("In cents.", "Totals.");
   }
 }

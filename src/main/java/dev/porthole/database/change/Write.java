@@ -4,26 +4,67 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 
 /**
- * One statement to run as a change.
+ * The statements to run as one change.
  *
+ * @param isScript whether they came as a list, whose steps are numbered and may be reads
  * @param schemaChanges whether CREATE, ALTER and DROP are allowed here
  * @param longest the length to which the values that are shown are cut
+ * @param maxReadRows the most rows that a reading step gives
  */
 public record Write(
-    Query query,
+    List<Query> queries,
+    boolean isScript,
     boolean dryRun,
     OptionalLong expectRows,
     long confirmAbove,
     boolean schemaChanges,
-    int longest) {
+    int longest,
+    int maxReadRows) {
 
-  /** The first guard on every write: exactly one statement, of a kind that is switched on. */
+  /** One statement. */
+  public Write(
+      Query query,
+      boolean dryRun,
+      OptionalLong expectRows,
+      long confirmAbove,
+      boolean schemaChanges,
+      int longest) {
+    this(List.of(query), false, dryRun, expectRows, confirmAbove, schemaChanges, longest, 0);
+  }
+
+  /** The first statement. */
+  public Query query() {
+    return queries.getFirst();
+  }
+
+  /** The first statement, once all have passed {@link #steps}. */
   public Statement statement(Dialect dialect) {
-    Statement statement = query.single(dialect);
+    return steps(dialect).getFirst().statement();
+  }
+
+  /** The first guard on every write: each step is one statement, of a kind that is switched on. */
+  public List<Step> steps(Dialect dialect) {
+    List<Step> steps = new ArrayList<>();
+    for (Query query : queries) {
+      int number = isScript ? steps.size() + 1 : Step.ALONE;
+      steps.add(new Step(number, query, Step.naming(number, () -> admit(query, dialect))));
+    }
+    return steps;
+  }
+
+  private Statement admit(Query query, Dialect dialect) {
+    Statement statement =
+        query.single(
+            dialect, "To run several as one transaction, give each as an item of statements.");
+    if (isScript && statement.kind() == Statement.Kind.READ) {
+      return statement;
+    }
     String verb = statement.isExplain() ? "EXPLAIN" : statement.verb().toUpperCase(Locale.ROOT);
     if (statement.isExplain() || statement.kind() == Statement.Kind.READ) {
       String with =
@@ -38,8 +79,8 @@ public record Write(
     if (statement.kind() == Statement.Kind.CONTROL) {
       throw Failure.blocked(
           verb
-              + " is not allowed. Send one INSERT, UPDATE or DELETE; each call is its own"
-              + " transaction.");
+              + " is not allowed. Send INSERT, UPDATE or DELETE. Each call is its own transaction,"
+              + " and dry_run rolls it back.");
     }
     return statement;
   }

@@ -3,6 +3,7 @@ package dev.porthole.database.change;
 import dev.porthole.database.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param totalRows with cascades and triggers too
  * @param changeId absent where the change was not saved or cannot be undone
  * @param changes the first few
+ * @param steps one for each statement of a script, and otherwise none
  */
 public record Written(
     boolean saved,
@@ -20,7 +22,26 @@ public record Written(
     @Nullable String changeId,
     List<RowChange> changes,
     @Nullable Returned returning,
-    List<String> notes) {
+    List<String> notes,
+    List<StepResult> steps) {
+
+  /** For one statement. */
+  public Written(
+      boolean saved,
+      long affectedRows,
+      long totalRows,
+      @Nullable String changeId,
+      List<RowChange> changes,
+      @Nullable Returned returning,
+      List<String> notes) {
+    this(saved, affectedRows, totalRows, changeId, changes, returning, notes, List.of());
+  }
+
+  /** The same with one more note. */
+  public Written noting(String note) {
+    List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
+    return new Written(saved, affectedRows, totalRows, changeId, changes, returning, all, steps);
+  }
 
   /** What happened to a row. */
   public enum Operation {

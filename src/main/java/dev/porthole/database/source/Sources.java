@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.sql.NearNames;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +36,7 @@ public final class Sources implements AutoCloseable {
   private final UserPaths paths;
   private final Function<Path, Database> opener;
   private final Predicate<Source> readOnly;
+  private final ChangeLog history;
   private final LinkedHashMap<Path, Source> opened = new LinkedHashMap<>(16, 0.75f, true);
 
   public Sources(
@@ -42,7 +46,8 @@ public final class Sources implements AutoCloseable {
       UserPaths paths,
       Function<Path, Database> opener,
       Predicate<Source> readOnly) {
-    this(configured, Map.of(MEMORY, memory), allowed, paths, opener, readOnly);
+    this(
+        configured, Map.of(MEMORY, memory), allowed, paths, opener, readOnly, ChangeLog.inMemory());
   }
 
   public Sources(
@@ -51,7 +56,9 @@ public final class Sources implements AutoCloseable {
       AllowedFolders allowed,
       UserPaths paths,
       Function<Path, Database> opener,
-      Predicate<Source> readOnly) {
+      Predicate<Source> readOnly,
+      ChangeLog history) {
+    this.history = history;
     this.readOnly = readOnly;
     this.configured = configured;
     this.builtIn = builtIn;
@@ -85,6 +92,21 @@ public final class Sources implements AutoCloseable {
         .filter(source -> source.name().equalsIgnoreCase(wanted))
         .findFirst()
         .orElseGet(() -> byPath(wanted));
+  }
+
+  /**
+   * Those that may have changes to undo. The history is shared with other servers, whose databases
+   * this one must not show.
+   */
+  public List<Source> withHistory() {
+    List<Source> all = new ArrayList<>(configured);
+    all.addAll(builtIn.values());
+    for (String location : allowed.folders().isEmpty() ? List.<String>of() : history.databases()) {
+      if (new File(location).isAbsolute()) {
+        allowed.admit(Path.of(location)).filter(Files::exists).map(this::open).ifPresent(all::add);
+      }
+    }
+    return all.stream().distinct().filter(source -> !isReadOnly(source)).toList();
   }
 
   /** The configured database stored in this file, under whatever name. */

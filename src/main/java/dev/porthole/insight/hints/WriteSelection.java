@@ -31,6 +31,25 @@ public final class WriteSelection {
     return new WriteSelection(statement).sql().map(write::withSql);
   }
 
+  /** The name of the table that a statement writes, without its schema. Empty for a read. */
+  public static Optional<String> target(Statement statement) {
+    if (statement.kind() != Statement.Kind.ROW_CHANGE) {
+      return Optional.empty();
+    }
+    TokenCursor name =
+        new TokenCursor(statement.tokens(), 0).find(at -> at.is(statement.verb())).plus(1);
+    while (name.is("or")
+        || name.plus(-1).is("or")
+        || name.is("into")
+        || name.is("from")
+        || name.is("only")
+        || name.is(".")
+        || name.plus(1).is(".")) {
+      name = name.plus(1);
+    }
+    return statement.tokens().stream().skip(name.index()).findFirst().map(Token::name);
+  }
+
   private Optional<String> sql() {
     TokenCursor start = new TokenCursor(tokens, 0);
     TokenCursor verb = start.find(at -> at.is(statement.verb()));

@@ -24,8 +24,13 @@ public final class Guard {
    * @param tables for advice on a misspelt name
    */
   public Guard(Transaction transaction, Supplier<List<Table>> tables) {
+    this(transaction, tables, !transaction.isReading());
+  }
+
+  /** The same, for a write or for a read, whatever the transaction's kind. */
+  public Guard(Transaction transaction, Supplier<List<Table>> tables, boolean writing) {
     this.transaction = transaction;
-    this.functions = new Functions(transaction, !transaction.isReading());
+    this.functions = new Functions(transaction, writing);
     this.tables = tables;
   }
 

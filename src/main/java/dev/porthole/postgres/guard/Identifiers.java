@@ -25,7 +25,8 @@ public final class Identifiers {
     return names.stream().map(Identifiers::element).collect(joining(",", "{", "}"));
   }
 
-  static String element(String text) {
+  /** A text as one element of an array's text. */
+  public static String element(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

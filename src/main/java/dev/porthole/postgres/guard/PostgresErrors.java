@@ -64,6 +64,12 @@ final class PostgresErrors {
         });
   }
 
+  static Failure ofPreviewLock(Address address, long millis) {
+    return Failure.unavailable(
+        "a table or row in %s is locked by another session. A preview waits %s ms at most, so that other sessions do not queue behind it. Try again shortly."
+            .formatted(address, millis));
+  }
+
   static Failure ofConnecting(ServerError error, Address address) {
     String advice =
         switch (error.state()) {

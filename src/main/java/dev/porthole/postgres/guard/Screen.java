@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
@@ -11,6 +12,7 @@ import dev.porthole.sql.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Refuses statements by their tokens, before the server sees them. */
 public final class Screen {
@@ -54,8 +56,9 @@ public final class Screen {
       if (changesRows(tokens, i)) {
         throw Failure.blocked(
             tokens.get(i).text().toUpperCase(Locale.ROOT)
-                + " inside WITH changes data, and this tool only reads. Changes go through the"
-                + " execute tool, which needs --allow-writes.");
+                + " inside WITH changes data, and this statement may only read. A change must end"
+                + " in INSERT, UPDATE or DELETE and go through the execute tool, which needs"
+                + " --allow-writes.");
       }
       if (Identifiers.of(tokens.get(i)).equals("into")
           && tokens.get(i).kind() != Token.Kind.QUOTED_NAME
@@ -69,6 +72,12 @@ public final class Screen {
     return statement;
   }
 
+  /** Whether any of a statement's WITH queries changes rows. */
+  public static boolean hasChangingWith(Statement statement) {
+    return IntStream.range(0, statement.tokens().size())
+        .anyMatch(at -> changesRows(statement.tokens(), at));
+  }
+
   /** Whether a WITH query that changes rows starts at this token. */
   private static boolean changesRows(List<Token> tokens, int at) {
     return at > 2
@@ -77,29 +86,49 @@ public final class Screen {
         && (tokens.get(at - 2).is("as") || tokens.get(at - 2).is("materialized"));
   }
 
-  /** The one statement of a change, if it stays within the data and its schema. */
+  /** The first statement of a change, once all have passed {@link #steps}. */
   public static Statement writing(Write write) {
-    Statement statement = plain(write.statement(Dialect.POSTGRES));
+    return steps(write).getFirst().statement();
+  }
+
+  /** The steps of a change, if each only reads or stays within the data and its schema. */
+  public static List<Step> steps(Write write) {
+    List<Step> steps = write.steps(Dialect.POSTGRES);
+    for (Step step : steps) {
+      step.run(
+          step.isRead()
+              ? () -> reading(step.query())
+              : () -> requireDataOrSchema(plain(step.statement())));
+    }
+    return steps;
+  }
+
+  private static void requireDataOrSchema(Statement statement) {
     if (statement.tokens().stream().map(Identifiers::of).anyMatch("pg_settings"::equals)) {
       throw Failure.blocked("a write cannot use pg_settings: updating it is SET by another name.");
     }
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE) {
       List<String> words = statement.tokens().stream().skip(1).map(Token::keyword).toList();
-      String object =
-          words.stream().filter(word -> !MODIFIERS.contains(word)).findFirst().orElse("");
-      if (!OBJECTS.contains(object)
+      boolean comment = statement.verb().equals("comment");
+      boolean known =
+          (comment && words.size() > 1 && Set.of("column", "constraint").contains(words.get(1)))
+              || words.stream()
+                  .skip(comment ? 1 : 0)
+                  .filter(word -> !MODIFIERS.contains(word))
+                  .limit(1)
+                  .anyMatch(OBJECTS::contains);
+      if (!known
           || words.contains("grant")
           || statement.tokens().stream()
               .map(Identifiers::of)
               .anyMatch(name -> name.startsWith("pg_temp"))) {
         throw Failure.blocked(
-            "only these can be created, altered or dropped: "
+            "only these can be created, altered, commented on or dropped: "
                 + String.join(", ", OBJECTS)
                 + ". Roles, grants, functions, extensions and settings are the owner's to change,"
                 + " and a temporary table would not outlast the call.");
       }
     }
-    return statement;
   }
 
   /** Refuses spellings under which the server would read another name than the guards do. */

@@ -3,6 +3,7 @@ package dev.porthole.postgres.guard;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
+import dev.porthole.database.history.Committer;
 import dev.porthole.postgres.wire.Batch;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.Pool;
@@ -20,7 +21,7 @@ import java.util.function.Supplier;
  * One call's transaction, bounded by its deadline. Closing it rolls back and resets the session, so
  * that nothing reaches the connection's next user. It belongs to one thread.
  */
-public final class Transaction implements AutoCloseable {
+public final class Transaction implements Committer, AutoCloseable {
   /** A lock wait ends this much before the call, so that the answer can name the lock. */
   private static final long LOCK_MARGIN_MILLIS = 100;
 
@@ -45,6 +46,8 @@ public final class Transaction implements AutoCloseable {
   private boolean failed;
   private boolean tight;
   private boolean committing;
+  private boolean inDoubt;
+  private long previewLockMillis;
 
   private Transaction(Pool pool, Wire wire, Deadline call, boolean reading) {
     this.pool = pool;
@@ -175,7 +178,9 @@ public final class Transaction implements AutoCloseable {
     statements.add(
         Bound.of("SET LOCAL statement_timeout = " + stricter(millis, opening.statementMillis())));
     statements.add(
-        Bound.of("SET LOCAL lock_timeout = " + stricter(lockMillis, opening.lockMillis())));
+        Bound.of(
+            "SET LOCAL lock_timeout = "
+                + stricter(stricter(lockMillis, previewLockMillis), opening.lockMillis())));
     statements.add(statement);
     return explained(() -> wire.send(statements, rows), mistake);
   }
@@ -204,6 +209,8 @@ public final class Transaction implements AutoCloseable {
       if (!e.is(PostgresErrors.LOCKED)) {
         call.check();
         current.check();
+      } else if (previewLockMillis > 0) {
+        throw PostgresErrors.ofPreviewLock(pool.address(), previewLockMillis);
       }
       throw PostgresErrors.explain(e, pool.address())
           .orElseGet(() -> Failure.sqlError(mistake.apply(e)));
@@ -233,7 +240,20 @@ public final class Transaction implements AutoCloseable {
     reset.add(Bound.of(sql));
   }
 
+  /**
+   * Waits no longer than this for any lock, since other sessions queue behind a waiting request.
+   */
+  public void limitLockWait(Duration preview) {
+    previewLockMillis = preview.toMillis();
+  }
+
+  /** Has the next statement roll the write back first, and only read. */
+  public void abandon() {
+    failed = true;
+  }
+
   /** Saves the work, unless the call is already over. */
+  @Override
   public void commit() {
     call.commit();
     committing = true;
@@ -242,8 +262,14 @@ public final class Transaction implements AutoCloseable {
     try (Deadline.Alarm _ = call.whenLateBy(Duration.ofSeconds(30), wire::stop)) {
       wire.send(List.of(Bound.of("COMMIT")), 0);
     } catch (ServerError e) {
+      inDoubt = e.is("08", "57P");
       throw PostgresErrors.ofCommit(e, pool.address());
     }
+  }
+
+  @Override
+  public boolean mayHaveCommitted() {
+    return inDoubt;
   }
 
   /** From here on, only the server's reply says whether the change was saved. */

@@ -168,6 +168,11 @@ public final class Address {
     return timeZone;
   }
 
+  /** The role that logs in. */
+  public String user() {
+    return requireNonNull(given.get(PostgresParameter.USER));
+  }
+
   /** Fit to be shown. */
   @Override
   public String toString() {

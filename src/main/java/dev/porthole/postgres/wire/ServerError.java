@@ -2,6 +2,7 @@ package dev.porthole.postgres.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.sql.Names;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -20,6 +21,8 @@ public final class ServerError extends RuntimeException {
   private final String detail;
   private final String hint;
   private final int position;
+  private String table = "";
+  private String constraint = "";
 
   private ServerError(String state, String reason, String detail, String hint, int position) {
     super(reason);
@@ -33,12 +36,18 @@ public final class ServerError extends RuntimeException {
     String state = Objects.toString(error.getSQLState(), "08000");
     if (error instanceof PSQLException driver
         && driver.getServerErrorMessage() instanceof ServerErrorMessage told) {
-      return new ServerError(
-          state,
-          Objects.toString(told.getMessage(), ""),
-          Objects.toString(told.getDetail(), ""),
-          Objects.toString(told.getHint(), ""),
-          told.getPosition());
+      ServerError known =
+          new ServerError(
+              state,
+              Objects.toString(told.getMessage(), ""),
+              Objects.toString(told.getDetail(), ""),
+              Objects.toString(told.getHint(), ""),
+              told.getPosition());
+      if (told.getSchema() instanceof String schema && told.getTable() instanceof String table) {
+        known.table = Names.quote(schema) + "." + Names.quote(table);
+      }
+      known.constraint = Objects.toString(told.getConstraint(), "");
+      return known;
     }
     return switch (state) {
       case "08S01", "53200" -> new ServerError(OVERFLOW, "too much data", "", "", 0);
@@ -75,6 +84,15 @@ public final class ServerError extends RuntimeException {
 
   public String detail() {
     return detail;
+  }
+
+  /** The quoted name of the table whose constraint was violated, or empty. */
+  public String table() {
+    return table;
+  }
+
+  public String constraint() {
+    return constraint;
   }
 
   public String hint() {

@@ -1,99 +1,164 @@
 package dev.porthole.postgres.write;
 
-import dev.porthole.database.Value;
+import dev.porthole.database.Failure;
+import dev.porthole.database.change.Step;
+import dev.porthole.database.change.StepResults;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
+import dev.porthole.database.history.ChangeLog;
+import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.postgres.catalog.Catalog;
-import dev.porthole.postgres.guard.Cursor;
 import dev.porthole.postgres.guard.Guard;
 import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.wire.Bound;
 import dev.porthole.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 
-/** One write in its transaction: run, counted, judged, and only then saved. */
+/** One change in its transaction: its steps run and counted, then judged, and only then saved. */
 public final class Change {
+  private static final int MAX_EXAMPLES = 10;
+
+  /** How an attempt treats the rows that undo needs. */
+  public enum Recording {
+    /** Ends the attempt if another session comes between, since the next may be recorded whole. */
+    OR_REPEAT,
+    IF_POSSIBLE,
+    TOO_LARGE
+  }
+
+  /** Ends an attempt, whose transaction is rolled back. */
+  private static final class RepeatAttempt extends RuntimeException {
+    private final boolean tooLarge;
+
+    RepeatAttempt(boolean tooLarge) {
+      this.tooLarge = tooLarge;
+    }
+  }
 
   private final Transaction transaction;
   private final Write write;
-  private final Guard guard;
-  private final Catalog catalog;
-  private final List<String> notes = new ArrayList<>();
+  private final DatabaseHistory history;
+  private final Recording recording;
+  private final RecordedChange recorded = new RecordedChange();
+  private final StepResults results;
+  private final List<List<Written.RowChange>> examples = new ArrayList<>();
+  private long affected;
+  private long total;
 
+  /** With no history, so it cannot be undone. */
   public Change(Transaction transaction, Write write) {
+    this(transaction, write, ChangeLog.inMemory().of(""), Recording.IF_POSSIBLE);
+    recorded.giveUp("no history is kept");
+  }
+
+  public Change(
+      Transaction transaction, Write write, DatabaseHistory history, Recording recording) {
     this.transaction = transaction;
     this.write = write;
-    catalog = new Catalog(transaction);
-    guard = new Guard(transaction, catalog::tables);
+    this.history = history;
+    this.recording = recording;
+    results = new StepResults(write);
+    if (recording == Recording.TOO_LARGE
+        || write.expectRows().orElse(0) > ChangeLog.MAX_CHANGE_BYTES / ChangeLog.BYTES_PER_ROW) {
+      recorded.giveUp(ChangeLog.TOO_LARGE);
+    }
+  }
+
+  /** Makes attempts, each in a new transaction, until one needs no other. */
+  public static Written repeating(Function<Recording, Written> attempt) {
+    for (Recording recording :
+        List.of(Recording.OR_REPEAT, Recording.OR_REPEAT, Recording.IF_POSSIBLE)) {
+      try {
+        return attempt.apply(recording);
+      } catch (RepeatAttempt e) {
+        if (e.tooLarge) {
+          break;
+        }
+      }
+    }
+    return attempt.apply(Recording.TOO_LARGE);
+  }
+
+  public Written run(Statement statement) {
+    return run(List.of(new Step(Step.ALONE, write.query(), statement)));
   }
 
   /** Leaves the rollback of a preview or a refusal to whoever closes the transaction. */
-  public Written run(Statement statement) {
-    Guard.Admitted admitted = guard.admit(statement, write.query());
-    // Mistakes are found in the statement as it was written, before anything is added to it.
-    guard.compile(admitted);
-    long lost =
-        DroppedRowCounter.of(statement, transaction, () -> guard.open("", admitted, "").close());
-    ChangedRowCounter counter = new ChangedRowCounter(transaction, statement);
-    Optional<ChangePreview> preview =
-        DmlTarget.of(statement).flatMap(target -> ChangePreview.of(target, transaction, catalog));
-
-    List<String> columns;
-    List<List<Value>> first = new ArrayList<>();
-    long affected;
-    try (Cursor rows = guard.open("", admitted, preview.map(ChangePreview::returning).orElse(""))) {
-      columns = rows.columns();
-      int own = columns.size() - preview.map(ChangePreview::width).orElse(0);
-      int kept = own > 0 ? Written.Returned.MOST_ROWS : ChangePreview.MAX_ROWS;
-      while (first.size() < kept && rows.next()) {
-        List<Value> row = rows.row(write.longest());
-        first.add(row);
-        preview.ifPresent(shown -> shown.add(row.subList(own, row.size()), rows));
-      }
-      affected = rows.total();
-      columns = columns.subList(0, own);
+  public Written run(List<Step> steps) {
+    ChangedRowCounter counter = new ChangedRowCounter(transaction);
+    for (Step step : steps) {
+      step.run(step.isRead() ? () -> read(step) : () -> write(step, counter));
     }
-    List<Written.RowChange> changes =
-        preview.map(shown -> shown.changes(write.longest())).orElse(List.of());
     // Deferred constraints and triggers belong in the preview and in the count.
-    transaction.select("SET CONSTRAINTS ALL IMMEDIATE");
-    long total = counter.total(affected) + lost;
+    String deferred =
+        write.isScript() ? "a deferred constraint failed after step " + steps.size() + ": " : "";
+    transaction
+        .open(Bound.of("SET CONSTRAINTS ALL IMMEDIATE"), error -> deferred + error.account())
+        .close();
+    long late = counter.next().changed();
+    if (late > 0) {
+      recorded.giveUp("rows that a deferred trigger changes cannot be recorded");
+    }
+    total += late;
     write.approve(total);
 
-    notes.addAll(counter.notes());
-    if (statement.kind() == Statement.Kind.ROW_CHANGE && total > 0) {
-      describe(changes, affected, total);
-    }
-    if (lost > 0) {
+    List<String> notes = new ArrayList<>();
+    if (!counter.isTracked()
+        && steps.stream().anyMatch(step -> !step.isRead() && !step.isSchemaChange())) {
       notes.add(
-          "Every row counts in a table that is dropped, loses a column or has one converted.");
-    }
-    if (!write.dryRun()) {
-      transaction.commit();
-    }
-    notes.add("Once saved, a change to PostgreSQL cannot be undone.");
-    int width = columns.size();
-    Written.Returned returned =
-        width == 0
-            ? null
-            : new Written.Returned(
-                columns, first.stream().map(row -> row.subList(0, width)).toList(), affected);
-    return new Written(!write.dryRun(), affected + lost, total, null, changes, returned, notes);
-  }
-
-  private void describe(List<Written.RowChange> changes, long affected, long total) {
-    if (changes.isEmpty()) {
-      notes.add("The changed rows of this statement cannot be listed.");
-    } else if (changes.stream()
-        .anyMatch(
-            change -> change.operation() == Written.Operation.UPDATE && change.before() == null)) {
-      notes.add("before is null where no unchanged primary key leads to the row's earlier values.");
+          "total_rows leaves out cascades and triggers, since the server's track_counts is off.");
     }
     if (total > affected) {
       notes.add(
           "total_rows also counts rows that changes does not list: those of cascades, triggers and"
               + " WITH queries, and moves between partitions.");
     }
+    DatabaseHistory.SaveResult result =
+        write.dryRun()
+            ? recorded.preview(history)
+            : history.save(write, total, recorded.finish(transaction), transaction);
+    notes.addAll(result.notes());
+    return results.written(total, result.changeId(), shareOut(examples), notes);
+  }
+
+  /** A few rows of each statement, so that one cannot crowd out the rest. */
+  static List<Written.RowChange> shareOut(List<List<Written.RowChange>> examples) {
+    long each =
+        Math.max(
+            1,
+            MAX_EXAMPLES / Math.max(1, examples.stream().filter(rows -> !rows.isEmpty()).count()));
+    return examples.stream()
+        .flatMap(rows -> rows.stream().limit(each))
+        .limit(MAX_EXAMPLES)
+        .toList();
+  }
+
+  /** Behind a read's own guards. The rollback also ends whatever its functions have set. */
+  private void read(Step step) {
+    Guard guard = new Guard(transaction, new Catalog(transaction)::tables, false);
+    transaction.select("SAVEPOINT reading");
+    transaction.select("SET LOCAL transaction_read_only = on");
+    results.addRead(step, guard.open("", guard.admit(step.statement(), step.query()), ""));
+    transaction.select("ROLLBACK TO reading");
+    transaction.select("RELEASE reading");
+  }
+
+  private void write(Step step, ChangedRowCounter counter) {
+    boolean wasRecording = recorded.isRecording();
+    StepExecution execution = new StepExecution(transaction, write, step, counter, recorded);
+    try {
+      execution.run(results);
+    } catch (Failure e) {
+      // Recording reads rows that the statement alone would never send.
+      throw wasRecording && e.kind() == Failure.Kind.TOO_LARGE ? new RepeatAttempt(true) : e;
+    }
+    if (recording == Recording.OR_REPEAT && recorded.gaveUpFor(RowRecorder.CONCURRENT)) {
+      throw new RepeatAttempt(false);
+    }
+    affected += execution.affected();
+    total += execution.total();
+    examples.add(execution.changes());
   }
 }

@@ -1,16 +1,11 @@
 package dev.porthole.postgres.write;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
 import dev.porthole.database.change.Written;
-import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.Table;
 import dev.porthole.postgres.catalog.Catalog;
 import dev.porthole.postgres.guard.Transaction;
-import dev.porthole.postgres.wire.Bound;
-import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Names;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,9 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The first rows of a change, before and after. An added RETURNING gives one side. For an update,
@@ -28,6 +22,8 @@ import java.util.stream.IntStream;
  */
 final class ChangePreview {
   static final int MAX_ROWS = 5;
+
+  private static final String CURSOR = "porthole_before";
 
   /** Tables for which RETURNING changes nothing: rules can forbid it, and policies filter by it. */
   private static final String PLAIN_TABLE =
@@ -39,15 +35,23 @@ final class ChangePreview {
 
   private final DmlTarget target;
   private final Table table;
-  private final Transaction transaction;
+  private final EarlierRows earlierRows;
   private final boolean findsEarlier;
   private final List<List<Value>> returned = new ArrayList<>();
-  private final StringJoiner keys = new StringJoiner(",", "[", "]");
+  private final List<String> keys = new ArrayList<>();
 
   private ChangePreview(DmlTarget target, Table table, Transaction transaction) {
     this.target = target;
     this.table = table;
-    this.transaction = transaction;
+    earlierRows =
+        new EarlierRows(
+            transaction,
+            table.sqlName(),
+            table.primaryKey().stream()
+                .map(
+                    name ->
+                        new EarlierRows.KeyColumn(name, table.column(name).orElseThrow().type()))
+                .toList());
     findsEarlier =
         !target.assigned().isEmpty()
             && !table.primaryKey().isEmpty()
@@ -71,61 +75,26 @@ final class ChangePreview {
         || target.operation() == Written.Operation.UPDATE;
   }
 
-  /**
-   * The keys arrive later, through a setting. xmax shows that this change replaced that version.
-   */
   private ChangePreview start() {
     if (findsEarlier) {
-      transaction.select("SET LOCAL porthole.keys = '[]'");
-      transaction.select(
-          """
-          DECLARE porthole_before NO SCROLL CURSOR FOR SELECT earlier.*
-          FROM ROWS FROM (json_to_recordset(current_setting('porthole.keys')::json) AS (%s)) WITH ORDINALITY wanted
-          LEFT JOIN LATERAL (
-            SELECT t.xmax::text = (txid_current() %% 4294967296)::text, t.* FROM %s t WHERE %s ORDER BY 1 DESC LIMIT 1
-          ) earlier ON true ORDER BY wanted.ordinality\
-          """
-              .formatted(
-                  eachKey(", ", (key, column) -> key + " " + column.type()),
-                  table.sqlName(),
-                  eachKey(
-                      " AND ",
-                      (key, column) -> "t." + Names.quote(column.name()) + " = wanted." + key)));
+      earlierRows.declareByKey(CURSOR, "t.*");
     }
     return this;
   }
 
-  private String eachKey(String separator, BiFunction<String, Column, String> words) {
-    return IntStream.range(0, table.primaryKey().size())
-        .mapToObj(
-            i -> words.apply("key" + i, table.column(table.primaryKey().get(i)).orElseThrow()))
-        .collect(joining(separator));
+  /** What to add to the statement's RETURNING, last of all. */
+  List<String> outputs() {
+    return Stream.concat(
+            table.columnNames().stream().map(name -> target.reference() + "." + Names.quote(name)),
+            findsEarlier ? Stream.of(earlierRows.keyOf(target.reference())) : Stream.empty())
+        .toList();
   }
 
-  /** What to append to the statement. */
-  String returning() {
-    String key =
-        ", json_build_object("
-            + eachKey(", ", (name, column) -> "'" + name + "', " + qualified(column))
-            + ")";
-    return (target.returns() ? ", " : " RETURNING ")
-        + table.columns().stream().map(this::qualified).collect(joining(", "))
-        + (findsEarlier ? key : "");
-  }
-
-  private String qualified(Column column) {
-    return target.reference() + "." + Names.quote(column.name());
-  }
-
-  /** How many columns that adds. */
-  int width() {
-    return table.columns().size() + (findsEarlier ? 1 : 0);
-  }
-
-  /** Takes the current row, of which the added columns are given. */
-  void add(List<Value> added, Rows rows) {
+  /** Takes the current row. */
+  void add(Rows rows, int maxChars) {
     if (returned.size() < MAX_ROWS) {
-      returned.add(added);
+      List<Value> row = rows.row(maxChars);
+      returned.add(row.subList(row.size() - outputs().size(), row.size()));
       if (findsEarlier) {
         keys.add(rows.value(rows.columns().size() - 1, Integer.MAX_VALUE).asText());
       }
@@ -146,10 +115,10 @@ final class ChangePreview {
 
   /** For each key: true and the row; false where another session came between; NULL for no row. */
   private List<List<Value>> earlier(int maxChars) {
-    transaction.select("SELECT set_config('porthole.keys', $1, true)", keys.toString());
-    return transaction
-        .open(Bound.of("FETCH ALL porthole_before"), ServerError::account)
-        .all(maxChars);
+    List<List<Value>> rows = new ArrayList<>();
+    earlierRows.setKeys(keys);
+    earlierRows.fetch(CURSOR, maxChars, rows::add);
+    return rows;
   }
 
   private Written.RowChange change(Map<String, Value> row, List<Value> earlier) {

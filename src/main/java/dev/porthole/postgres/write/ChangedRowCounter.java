@@ -1,64 +1,65 @@
 package dev.porthole.postgres.write;
 
+import dev.porthole.database.Value;
 import dev.porthole.postgres.guard.Transaction;
-import dev.porthole.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * Counts the rows that a statement changes in all, from the statistics that the backend keeps for
- * its transaction. The server's report covers only the statement's own table.
+ * Counts the rows that a transaction changes in all, from the statistics that the backend keeps for
+ * it. The server's report on a statement covers only the statement's own table.
  */
 final class ChangedRowCounter {
   /** The counters may still hold earlier transactions, so only their growth is of use. */
   private static final String COUNTERS =
       """
-      SELECT oid, changed FROM (
+      SELECT oid, changed, pg_stat_get_xact_tuples_updated(oid), coalesce(pg_partition_root(oid), oid)::regclass::text FROM (
         SELECT oid, pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_updated(oid)
           + pg_stat_get_xact_tuples_deleted(oid) AS changed
         FROM pg_class WHERE relkind IN ('r', 'm') AND relnamespace <> 'pg_catalog'::regnamespace
       ) counters WHERE changed > 0\
       """;
 
+  /**
+   * The rows that changed between two readings.
+   *
+   * @param tables as SQL names them
+   */
+  record RowGrowth(long changed, long updated, Set<String> tables) {}
+
   private final Transaction transaction;
-  private final boolean counts;
   private final boolean tracked;
-  private final Map<Long, Long> before;
+  private final Map<Value, List<Value>> latest = new HashMap<>();
 
   /** Starts counting. */
-  ChangedRowCounter(Transaction transaction, Statement statement) {
+  ChangedRowCounter(Transaction transaction) {
     this.transaction = transaction;
-    counts = statement.kind() == Statement.Kind.ROW_CHANGE;
-    tracked = counts && transaction.value("SHOW track_counts").asText().equals("on");
-    before = counters();
+    tracked = transaction.value("SHOW track_counts").asText().equals("on");
+    next();
   }
 
-  long total(long affected) {
-    long grown =
-        counters().entrySet().stream()
-            .mapToLong(
-                counter ->
-                    Math.max(0, counter.getValue() - before.getOrDefault(counter.getKey(), 0L)))
-            .sum();
-    // A foreign table has no counters.
-    return Math.max(affected, grown);
+  /** If not, it counts nothing. Nor has a foreign table any counters. */
+  boolean isTracked() {
+    return tracked;
   }
 
-  List<String> notes() {
-    return counts && !tracked
-        ? List.of(
-            "total_rows leaves out cascades and triggers, since the server's track_counts is off.")
-        : List.of();
-  }
-
-  private Map<Long, Long> counters() {
-    Map<Long, Long> counters = new HashMap<>();
-    if (tracked) {
-      transaction
-          .select(COUNTERS)
-          .forEach(row -> counters.put(row.get(0).asLong(), row.get(1).asLong()));
+  /** What has changed since it was last asked. */
+  RowGrowth next() {
+    long changed = 0;
+    long updated = 0;
+    Set<String> tables = new TreeSet<>();
+    for (List<Value> now : tracked ? transaction.select(COUNTERS) : List.<List<Value>>of()) {
+      List<Value> before = latest.put(now.getFirst(), now);
+      long growth = now.get(1).asLong() - (before == null ? 0 : before.get(1).asLong());
+      if (growth > 0) {
+        changed += growth;
+        updated += now.get(2).asLong() - (before == null ? 0 : before.get(2).asLong());
+        tables.add(now.get(3).asText());
+      }
     }
-    return counters;
+    return new RowGrowth(changed, updated, tables);
   }
 }

@@ -44,6 +44,12 @@ public final class MemoryStorage implements Storage {
     return Optional.empty();
   }
 
+  /** No other database has the same. */
+  @Override
+  public String toString() {
+    return uri;
+  }
+
   @Override
   public synchronized void close() {
     if (keeper != null) {

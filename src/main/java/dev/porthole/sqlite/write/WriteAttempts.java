@@ -2,9 +2,11 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.Written;
+import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.sql.Dialect;
-import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.ffi.Connection;
 import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.guard.GuardedConnection;
@@ -13,6 +15,7 @@ import dev.porthole.sqlite.snapshot.SnapshotRead;
 import dev.porthole.sqlite.storage.Storage;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,46 +33,50 @@ final class WriteAttempts {
 
   private final Storage storage;
   private final Write write;
-  private final Statement statement;
+  private final List<Step> steps;
+  private final DatabaseHistory history;
   private final Deadline deadline;
   private final WriteConnections connections;
   private final Library library;
 
-  WriteAttempts(Library library, Storage storage, Write write, Deadline deadline) {
+  WriteAttempts(
+      Library library, Storage storage, Write write, DatabaseHistory history, Deadline deadline) {
     this.library = library;
     this.storage = storage;
     this.write = write;
-    this.statement = write.statement(Dialect.SQLITE);
+    this.steps = write.steps(Dialect.SQLITE);
+    this.history = history;
     this.deadline = deadline;
     connections = new WriteConnections(library, storage);
   }
 
-  WriteExecution.WriteResult run() {
+  Written run() {
     if (storage.file().isEmpty()) {
       return inPlace(Connection.READ_WRITE, WriteLockLimit.none()).orElseThrow();
     }
-    if (statement.verb().equals("create") && Files.notExists(storage.file().get())) {
+    if (steps.stream().anyMatch(step -> step.statement().verb().equals("create"))
+        && Files.notExists(storage.file().get())) {
       return createFile();
     }
     boolean canCopy = snapshot(deadline).canCopy();
     WriteLockLimit limit =
-        canCopy ? WriteLockLimit.ofRowsAndTime(write, statement) : WriteLockLimit.ofRows(write);
-    Optional<WriteExecution.WriteResult> quick = inPlace(Connection.READ_WRITE, limit);
+        canCopy ? WriteLockLimit.ofRowsAndTime(write, steps) : WriteLockLimit.ofRows(write);
+    Optional<Written> quick = inPlace(Connection.READ_WRITE, limit);
     if (quick.isPresent()) {
       return quick.get();
     } else if (!canCopy) {
       throw limit.refusal(write, "count them with dry_run");
     }
     Duration before = deadline.remaining();
-    Optional<WriteExecution.WriteResult> tried = onCopy(limit);
+    Optional<Written> tried = onCopy(limit);
     if (tried.isPresent() && write.dryRun()) {
       return tried.get();
     } else if (tried.isPresent() && deadline.remaining().multipliedBy(2).compareTo(before) < 0) {
       throw Failure.blocked(
           "this slow write was first tried on a copy, and too little time is left to run it again."
               + " Nothing was saved. Repeat the call with expect_rows="
-              + tried.get().total()
-              + ".");
+              + tried.get().totalRows()
+              + (steps.stream().anyMatch(Step::isRead) ? ", and without its slow reads." : "."));
     }
     WriteLockLimit byRows = WriteLockLimit.ofRows(write);
     return inPlace(Connection.READ_WRITE, byRows)
@@ -77,9 +84,9 @@ final class WriteAttempts {
   }
 
   /** Opening would make the file, which a preview or a mistake must not leave behind. */
-  private WriteExecution.WriteResult createFile() {
+  private Written createFile() {
     int flags = Connection.READ_WRITE | Connection.CREATE;
-    WriteExecution.WriteResult done =
+    Written done =
         edit(
             connections.open(SnapshotRead.TEMPORARY, flags, deadline),
             Purpose.PREVIEW,
@@ -88,7 +95,7 @@ final class WriteAttempts {
   }
 
   /** Empty if the limit stopped it. */
-  private Optional<WriteExecution.WriteResult> inPlace(int flags, WriteLockLimit limit) {
+  private Optional<Written> inPlace(int flags, WriteLockLimit limit) {
     try {
       return Optional.of(
           edit(
@@ -104,7 +111,7 @@ final class WriteAttempts {
   }
 
   /** Fails as the write itself would. Empty if no copy could be made. */
-  private Optional<WriteExecution.WriteResult> onCopy(WriteLockLimit limit) {
+  private Optional<Written> onCopy(WriteLockLimit limit) {
     // A refusal says more than a timeout would, so time is left to give it.
     Deadline attempt = deadline.attempt();
     Duration time =
@@ -117,7 +124,8 @@ final class WriteAttempts {
           edit(copy, write.dryRun() ? Purpose.PREVIEW : Purpose.COUNT, WriteLockLimit.none()));
     } catch (Failure e) {
       if (deadline.isOver()) {
-        throw deadline.failure().unsaved();
+        // Its own failure names the step.
+        throw (e.kind() == Failure.Kind.TIMED_OUT ? e : deadline.failure()).unsaved();
       } else if (!attempt.isOver() && e.kind() != Failure.Kind.UNAVAILABLE) {
         throw e;
       } else if (limit.isExceeded()) {
@@ -131,41 +139,19 @@ final class WriteAttempts {
     return new SnapshotRead(library, storage, Map.of(), until, () -> {});
   }
 
-  private WriteExecution.WriteResult edit(
-      GuardedConnection connection, Purpose purpose, WriteLockLimit limit) {
+  private Written edit(GuardedConnection connection, Purpose purpose, WriteLockLimit limit) {
     try (WriteTransaction transaction = new WriteTransaction(connection, storage.label())) {
-      WriteErrorAdvice mistake = new WriteErrorAdvice(statement, transaction::tables);
       return transaction.explaining(
           () -> {
-            WriteExecution edit =
-                new WriteExecution(
-                    connection, transaction.begin(true), write, statement, connection.deadline());
-            WriteExecution.WriteResult done;
-            try (PeriodicCheck _ = limit.enforce(edit::rowsSoFar, connection.deadline())) {
-              done = edit.run(purpose == Purpose.COUNT);
+            ScriptExecution script = new ScriptExecution(transaction, write);
+            try (PeriodicCheck _ = limit.enforce(script, connection.deadline())) {
+              script.run(steps, purpose == Purpose.COUNT);
             }
-            // A deferred key fails only the commit, which a preview never reaches.
-            if (connection.bare().hasBrokenForeignKeys()) {
-              throw Failure.sqlError(mistake.brokenKey());
-            }
-            approve(done);
-            if (purpose == Purpose.SAVE) {
-              transaction.commit();
-            }
-            return done;
+            return purpose == Purpose.SAVE
+                ? script.save(history, storage)
+                : script.preview(history);
           },
-          mistake::explain);
-    }
-  }
-
-  private void approve(WriteExecution.WriteResult done) {
-    write.approve(done.total());
-    if (done.uncounted().isPresent() && write.expectRows().isEmpty() && !write.dryRun()) {
-      throw Failure.blocked(
-          "this may change many rows of the virtual table %s, which cannot be counted."
-                  .formatted(done.uncounted().get())
-              + " Nothing was saved. If that is meant, repeat the call with expect_rows=%s."
-                  .formatted(done.total()));
+          new WriteErrorAdvice(steps.getLast().statement(), transaction::tables)::explain);
     }
   }
 }

@@ -2,9 +2,10 @@ package dev.porthole.sqlite.write;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
 import dev.porthole.database.Value;
+import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
 import dev.porthole.sql.Dialect;
@@ -19,6 +20,7 @@ import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.Binding;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.Values;
+import dev.porthole.sqlite.write.undo.NetChange;
 import dev.porthole.sqlite.write.undo.Recorder;
 import dev.porthole.sqlite.write.undo.Tally;
 import dev.porthole.sqlite.write.undo.VirtualRowCounter;
@@ -42,11 +44,10 @@ final class WriteExecution {
   record WriteResult(
       long affected,
       long total,
-      List<Written.RowChange> changes,
+      List<Tally> tallies,
       Written.@Nullable Returned returned,
       List<String> notes,
-      Optional<String> uncounted,
-      Recorder.Outcome outcome) {}
+      Optional<String> uncounted) {}
 
   private static final int DOUBLE_QUOTED_TEXT_IN_SCHEMA = 1014;
   private static final int TRUSTED_SCHEMA = 1017;
@@ -58,23 +59,21 @@ final class WriteExecution {
   private final Catalog catalog;
   private final Write write;
   private final Statement statement;
-  private final Deadline deadline;
+  private final Query query;
+  private final NetChange netChange;
   private final boolean schemaChange;
   private final List<String> notes = new ArrayList<>();
   private volatile LongSupplier rowsSoFar = () -> 0;
 
   WriteExecution(
-      GuardedConnection connection,
-      Catalog catalog,
-      Write write,
-      Statement statement,
-      Deadline deadline) {
+      GuardedConnection connection, Catalog catalog, Write write, Step step, NetChange netChange) {
     this.connection = connection;
     this.catalog = catalog;
     this.write = write;
-    this.statement = statement;
-    this.deadline = deadline;
-    schemaChange = statement.kind() == Statement.Kind.SCHEMA_CHANGE;
+    this.netChange = netChange;
+    statement = step.statement();
+    query = step.query();
+    schemaChange = step.isSchemaChange();
   }
 
   /** No more than the total will be. Any thread may ask while the statement runs. */
@@ -88,11 +87,12 @@ final class WriteExecution {
    * @param onlyCount whether the rows need not be kept, since only their number is wanted
    */
   WriteResult run(boolean onlyCount) {
+
     List<Access> accesses = judge();
     SchemaChangeEffect effect = new SchemaChangeEffect(connection, catalog, statement, accesses);
     List<Entry> written = written(accesses).filter(entry -> !effect.drops(entry)).toList();
     written.forEach(this::requireNoRegexpIndex);
-    try (Recorder recorder = new Recorder(connection, catalog, deadline)) {
+    try (Recorder recorder = new Recorder(connection, catalog, connection.deadline())) {
       // Watching takes microseconds a row, and SQLite's own count is often enough.
       boolean unwatched =
           onlyCount && !schemaChange && recorder.isCountedBySqlite(statement, written);
@@ -114,7 +114,10 @@ final class WriteExecution {
       if (otherChanges > 0) {
         recorder.giveUp(unrecorded(written));
       }
-      Recorder.Outcome outcome = recorder.finish();
+      recorder.finishInto(netChange);
+      if (write.isScript()) {
+        recorder.dropTriggers();
+      }
       long ordinary = unwatched ? otherChanges : Tally.total(recorder.tallies());
       Map<String, Long> additional = virtual.additionalRows(target, affected, ordinary);
       long total =
@@ -128,13 +131,12 @@ final class WriteExecution {
       return new WriteResult(
           affected,
           total,
-          Tally.examples(recorder.tallies()),
+          recorder.tallies(),
           returned,
           notes,
           virtual
               .uncounted(otherChanges, total, write.confirmAbove())
-              .filter(_ -> !isMaintenance(target)),
-          outcome);
+              .filter(_ -> !isMaintenance(target)));
     }
   }
 
@@ -173,13 +175,14 @@ final class WriteExecution {
    */
   private List<Access> judge() {
     List<Access> accesses = new ArrayList<>();
-    connection.willBind(write.query());
+    connection.willBind(query);
     connection.bare().configure(DOUBLE_QUOTED_TEXT_IN_SCHEMA, holdsOnlyNames());
     if (statement.verb().equals("alter")) {
       // ALTER reads the schema again as it runs, too late for GuardedConnection to make this
       // choice.
       connection.bare().configure(TRUSTED_SCHEMA, true);
     }
+
     connection.enforce(new WriteRules(catalog, schemaChange, true));
     compile().close();
     connection.enforce(new WriteRules(catalog, schemaChange, false));
@@ -216,7 +219,7 @@ final class WriteExecution {
 
   private Written.@Nullable Returned execute() {
     try (Prepared prepared = compile()) {
-      Binding.bind(prepared, write.query());
+      Binding.bind(prepared, query);
       List<List<Value>> rows = new ArrayList<>();
       long count = 0;
       for (; prepared.step(); count++) {

@@ -2,16 +2,17 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.guard.PeriodicCheck;
 import java.time.Duration;
-import java.util.function.LongSupplier;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stops a write that holds the write lock although it may never be saved: one that has passed its
- * number of rows, or a slow one whose size nobody has confirmed.
+ * number of rows, a slow one whose size nobody has confirmed, or a script with a slow read.
  */
 final class WriteLockLimit {
   /** A write that ends within this time gives its exact count more cheaply than a copy would. */
@@ -24,46 +25,54 @@ final class WriteLockLimit {
 
   private final long maxRows;
   private final @Nullable Duration maxTime;
+  private final boolean limitsReads;
   private volatile boolean stopped;
   private volatile long rows;
 
-  private WriteLockLimit(long maxRows, @Nullable Duration maxTime) {
+  private WriteLockLimit(long maxRows, @Nullable Duration maxTime, boolean limitsReads) {
+    this.limitsReads = limitsReads;
     this.maxRows = maxRows;
     this.maxTime = maxTime;
   }
 
   /** For a database that no other program has. */
   static WriteLockLimit none() {
-    return new WriteLockLimit(Long.MAX_VALUE, null);
+    return new WriteLockLimit(Long.MAX_VALUE, null, false);
   }
 
   static WriteLockLimit ofRows(Write write) {
-    return new WriteLockLimit(write.maxRows().orElse(Long.MAX_VALUE), null);
+    return new WriteLockLimit(write.maxRows().orElse(Long.MAX_VALUE), null, false);
   }
 
   /** For a write that can be tried on a copy instead. */
-  static WriteLockLimit ofRowsAndTime(Write write, Statement statement) {
+  static WriteLockLimit ofRowsAndTime(Write write, List<Step> steps) {
     boolean addsOrChangesRows =
-        statement.kind() == Statement.Kind.ROW_CHANGE
-            || (statement.verb().equals("create")
-                && statement.tokens().stream().limit(2).anyMatch(token -> token.is("table")));
+        steps.stream().map(Step::statement).anyMatch(WriteLockLimit::addsOrChangesRows);
     return new WriteLockLimit(
         write.maxRows().orElse(Long.MAX_VALUE),
         write.dryRun()
             ? GRACE
-            : addsOrChangesRows && write.expectRows().isEmpty() ? UNCONFIRMED : null);
+            : addsOrChangesRows && write.expectRows().isEmpty() ? UNCONFIRMED : null,
+        true);
+  }
+
+  private static boolean addsOrChangesRows(Statement statement) {
+    return statement.kind() == Statement.Kind.ROW_CHANGE
+        || (statement.verb().equals("create")
+            && statement.tokens().stream().limit(2).anyMatch(token -> token.is("table")));
   }
 
   /** Call it once the lock is taken. It stops the write by cancelling the attempt. */
-  PeriodicCheck enforce(LongSupplier rowsSoFar, Deadline attempt) {
+  PeriodicCheck enforce(ScriptExecution script, Deadline attempt) {
     long start = System.nanoTime();
     return new PeriodicCheck(
         INTERVAL,
         () -> {
           long held = System.nanoTime() - start;
-          rows = rowsSoFar.getAsLong();
+          rows = script.rowsSoFar();
           if ((isExceeded() && held > GRACE.toNanos())
-              || (maxTime != null && held > maxTime.toNanos())) {
+              || (maxTime != null && held > maxTime.toNanos())
+              || (limitsReads && script.timeReading().compareTo(UNCONFIRMED) > 0)) {
             stopped = true;
             attempt.cancel();
           }

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.history.Committer;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.ffi.SqliteException;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call's write transaction. Closing it without a commit rolls everything back. */
-final class WriteTransaction implements AutoCloseable {
+final class WriteTransaction implements Committer, AutoCloseable {
 
   private static final String NO_COLLATION = "no such collation sequence: ";
 
@@ -21,7 +22,7 @@ final class WriteTransaction implements AutoCloseable {
   private final String label;
 
   private @Nullable Catalog catalog;
-  private boolean committing;
+  private boolean inDoubt;
 
   WriteTransaction(GuardedConnection connection, String label) {
     this.connection = connection;
@@ -39,21 +40,38 @@ final class WriteTransaction implements AutoCloseable {
   Catalog begin(boolean foreignKeys) {
     connection.runTrusted("PRAGMA foreign_keys = " + foreignKeys);
     connection.runTrusted("BEGIN IMMEDIATE");
+    return readCatalog();
+  }
+
+  /** Call it again after each schema change. */
+  Catalog readCatalog() {
+    connection.enforce(new ReadRules());
     catalog = Catalog.read(connection);
     return catalog;
   }
 
-  /** The tables that existed when it began, for near names. */
+  /** The tables before the current statement, for near names. */
   List<Table> tables() {
     return catalog == null ? List.of() : catalog.tables(connection);
   }
 
   /** Past {@link Deadline#commit}, only the commit's own result decides the answer. */
-  void commit() {
+  @Override
+  public void commit() {
     connection.stopWatching();
     connection.deadline().commit();
-    committing = true;
-    connection.runTrusted("COMMIT");
+    try {
+      connection.runTrusted("COMMIT");
+    } catch (SqliteException e) {
+      // The disk can fail after the step that makes a commit last.
+      inDoubt = e.code() == SqliteException.IOERR;
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean mayHaveCommitted() {
+    return inDoubt;
   }
 
   /** Does work, and has any failure say what became of the change. */
@@ -61,9 +79,8 @@ final class WriteTransaction implements AutoCloseable {
     try {
       return work.get();
     } catch (SqliteException e) {
-      // The disk can fail after the step that makes a commit last.
       Failure failure = failure(e, advice);
-      throw committing && e.code() == SqliteException.IOERR
+      throw inDoubt
           ? new Failure(
               failure.kind(),
               failure.reason() + " Read the rows to see whether the change was saved.")
@@ -71,6 +88,15 @@ final class WriteTransaction implements AutoCloseable {
     } catch (Failure e) {
       throw e.unsaved();
     }
+  }
+
+  void runExplaining(Runnable work, Function<SqliteException, String> advice) {
+    explaining(
+        () -> {
+          work.run();
+          return true;
+        },
+        advice);
   }
 
   private Failure failure(SqliteException error, Function<SqliteException, String> advice) {

@@ -6,11 +6,13 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
+import dev.porthole.database.change.Step;
 import dev.porthole.render.Json;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
 import dev.porthole.text.Wording;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,7 @@ import tools.jackson.core.JacksonException;
  */
 public final class Arguments {
   private static final int MAX_NUMBER_LENGTH = 400;
+  private static final int MAX_STATEMENTS = 100;
 
   private final Definition definition;
   private final Map<String, Object> values = new HashMap<>();
@@ -52,6 +55,29 @@ public final class Arguments {
             parameter.name() + " is required by " + definition.name() + ".");
       }
     }
+  }
+
+  /** A call's SQL for the audit log, whatever is wrong with its arguments. */
+  public static Optional<String> sqlIn(
+      Definition definition, Map<String, ? extends @Nullable Object> given) {
+    List<Map<String, ? extends @Nullable Object>> holders = new ArrayList<>();
+    if (definition.declares(Parameter.SQL)) {
+      holders.add(given);
+    }
+    Object statements = given.get(Parameter.STATEMENTS.name());
+    if (definition.declares(Parameter.STATEMENTS)
+        && statements != null
+        && parsed(statements, List.of()) instanceof List<?> items) {
+      items.forEach(item -> holders.add(statement(item)));
+    }
+    List<String> texts = new ArrayList<>();
+    for (Map<String, ? extends @Nullable Object> holder : holders) {
+      Parameter.SQL.spellings().stream()
+          .filter(name -> holder.get(name) instanceof String)
+          .findFirst()
+          .ifPresent(name -> texts.add(String.valueOf(holder.get(name))));
+    }
+    return texts.isEmpty() ? Optional.empty() : Optional.of(String.join(";\n", texts));
   }
 
   private static String properName(Definition definition, String name) {
@@ -193,6 +219,35 @@ public final class Arguments {
     };
   }
 
+  /** The items of {@code statements}. */
+  public List<Query> statements() {
+    List<?> items = array(Parameter.STATEMENTS.name());
+    if (items.isEmpty() || items.size() > MAX_STATEMENTS) {
+      throw Failure.invalidArgument(
+          "statements has %s items. Give from 1 to %s; one INSERT can hold many rows."
+              .formatted(items.size(), MAX_STATEMENTS));
+    }
+    List<Query> queries = new ArrayList<>();
+    for (Object item : items) {
+      queries.add(
+          Step.naming(
+              queries.size() + 1,
+              () -> new Arguments(Parameter.STATEMENT, statement(item)).query()));
+    }
+    return queries;
+  }
+
+  /** An item that is no object stands for its {@code sql}. */
+  private static Map<String, @Nullable Object> statement(@Nullable Object item) {
+    Map<String, @Nullable Object> fields = new HashMap<>();
+    if (item instanceof Map<?, ?> map) {
+      map.forEach((name, value) -> fields.put(String.valueOf(name), value));
+    } else {
+      fields.put(Parameter.SQL.name(), item);
+    }
+    return fields;
+  }
+
   /** A JSON value as a value to bind. Arrays and objects become JSON text. */
   public static Value value(@Nullable Object json) {
     return switch (json) {
@@ -207,7 +262,10 @@ public final class Arguments {
   }
 
   private Object structured(String name, Object absent) {
-    Object value = values.getOrDefault(name, absent);
+    return parsed(values.getOrDefault(name, absent), absent);
+  }
+
+  private static Object parsed(Object value, Object absent) {
     try {
       return value instanceof String text
           ? requireNonNullElse(Json.MAPPER.readValue(text, Object.class), absent)

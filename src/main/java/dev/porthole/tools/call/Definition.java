@@ -21,7 +21,13 @@ public record Definition(
     /** May overwrite or delete in a database. */
     CHANGES,
     /** Makes a new file. */
-    EXPORTS
+    EXPORTS,
+    /** Only reads, but about writes. */
+    READS_HISTORY;
+
+    public boolean isReadOnly() {
+      return this == READS || this == READS_HISTORY;
+    }
   }
 
   /** A listed tool that takes these parameters and {@code database}. */

@@ -34,6 +34,16 @@ public record Parameter(
               Stream.of("string", "number", "boolean", "null")
                   .map(type -> Map.of("type", type))
                   .toList()));
+
+  /** What each item of {@link #STATEMENTS} takes. */
+  static final Definition STATEMENT =
+      new Definition("a statement", "", Definition.Effect.CHANGES, false, List.of(SQL, PARAMS));
+
+  public static final Parameter STATEMENTS =
+      array(
+          "statements",
+          "In place of sql: up to 100 writes and reads, run in order.",
+          STATEMENT.inputSchema());
   public static final Parameter ATTACH = texts("attach", "Other databases to use as name.table.");
   public static final Parameter LIMIT = integer("limit", "Most rows.");
   public static final Parameter OFFSET = integer("offset", "Rows to skip.");
@@ -80,6 +90,10 @@ public record Parameter(
 
   public Parameter required() {
     return new Parameter(name, type, description, keywords, true, aliases, listsAliases);
+  }
+
+  public Parameter optional() {
+    return new Parameter(name, type, description, keywords, false, aliases, listsAliases);
   }
 
   public Parameter described(String words) {

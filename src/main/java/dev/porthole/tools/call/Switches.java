@@ -15,7 +15,8 @@ public record Switches(
   public Optional<String> missing(Definition.Effect effect) {
     return switch (effect) {
       case READS -> Optional.empty();
-      case ADDS, CHANGES -> writes ? Optional.empty() : Optional.of("--allow-writes");
+      case ADDS, CHANGES, READS_HISTORY ->
+          writes ? Optional.empty() : Optional.of("--allow-writes");
       case EXPORTS -> exportFolder != null ? Optional.empty() : Optional.of("--export-dir");
     };
   }

@@ -1,6 +1,7 @@
 package dev.porthole.tools.write;
 
 import dev.porthole.database.Value;
+import dev.porthole.database.change.StepResult;
 import dev.porthole.database.change.Written;
 import dev.porthole.render.Budget;
 import dev.porthole.render.Json;
@@ -23,7 +24,13 @@ record WriteReport(Written written, List<String> furtherNotes) {
    */
   List<String> within(Budget budget) {
     List<Written.RowChange> changes = written.changes();
-    int returned = written.returning() == null ? 0 : written.returning().rows().size();
+    int returned =
+        Stream.concat(
+                Stream.ofNullable(written.returning()).map(Written.Returned::rows),
+                written.steps().stream().map(WriteReport::rows))
+            .mapToInt(List::size)
+            .max()
+            .orElse(0);
     List<String> columns = changes.isEmpty() ? List.of() : changedFirst(changes.getFirst());
     List<String> none =
         changes.isEmpty() ? List.of() : List.of("No changed row fits in --max-output-chars.");
@@ -105,14 +112,24 @@ record WriteReport(Written written, List<String> furtherNotes) {
         .filter(Objects::nonNull)
         .forEach(row -> shown.addAll(row.values()));
     if (written.returning() instanceof Written.Returned returned) {
-      List<String> keys = Json.keys(returned.columns());
-      List<List<Value>> rows = returned.rows().subList(0, returnedCount);
-      answer.put("returning", rows.stream().map(row -> Json.object(keys, row)).toList());
+      List<List<Value>> rows = first(returned.rows(), returnedCount);
+      answer.put("returning", objects(returned.columns(), rows));
       rows.forEach(shown::addAll);
       if (rows.size() < returned.total()) {
         notes.add(
             "returning shows %s of %s rows; select the rest with execute_query."
                 .formatted(rows.size(), returned.total()));
+      }
+    }
+    if (!written.steps().isEmpty()) {
+      List<Map<String, Object>> steps =
+          written.steps().stream().map(step -> step(step, returnedCount)).toList();
+      answer.put("steps", steps);
+      written.steps().forEach(step -> first(rows(step), returnedCount).forEach(shown::addAll));
+      if (steps.stream().anyMatch(step -> step.containsKey("truncated"))) {
+        notes.add(
+            "A truncated step has more rows. Aggregate them, or choose some with LIMIT and"
+                + " OFFSET.");
       }
     }
     if (shown.stream().anyMatch(value -> value instanceof Value.Text text && text.repaired())) {
@@ -122,6 +139,48 @@ record WriteReport(Written written, List<String> furtherNotes) {
       answer.put("notes", notes);
     }
     return List.of(Json.write(answer));
+  }
+
+  private static Map<String, Object> step(StepResult result, int maxRows) {
+    Map<String, Object> step = new LinkedHashMap<>();
+    List<List<Value>> rows = first(rows(result), maxRows);
+    boolean truncated = rows.size() < rows(result).size();
+    switch (result) {
+      case StepResult.ChangedRows changed -> {
+        step.put("affected_rows", changed.affectedRows());
+        if (changed.returning() instanceof Written.Returned returned) {
+          step.put("returning", objects(returned.columns(), rows));
+          truncated |= rows.size() < returned.total();
+        }
+      }
+      case StepResult.SelectedRows selected -> {
+        step.put("columns", selected.columns());
+        step.put("rows", rows.stream().map(Json::array).toList());
+        truncated |= selected.more();
+      }
+    }
+    if (truncated) {
+      step.put("truncated", true);
+    }
+    return step;
+  }
+
+  private static List<List<Value>> rows(StepResult result) {
+    return switch (result) {
+      case StepResult.ChangedRows changed ->
+          changed.returning() == null ? List.of() : changed.returning().rows();
+      case StepResult.SelectedRows selected -> selected.rows();
+    };
+  }
+
+  private static List<List<Value>> first(List<List<Value>> rows, int count) {
+    return rows.subList(0, Math.min(count, rows.size()));
+  }
+
+  private static List<Map<String, @Nullable Object>> objects(
+      List<String> columns, List<List<Value>> rows) {
+    List<String> keys = Json.keys(columns);
+    return rows.stream().map(row -> Json.object(keys, row)).toList();
   }
 
   private static Map<String, @Nullable Object> change(Written.RowChange change) {

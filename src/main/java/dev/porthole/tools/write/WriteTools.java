@@ -13,6 +13,7 @@ public final class WriteTools {
         new ExecuteTool(writer),
         new CreateTableTool(writer),
         new InsertRecordTool(writer),
-        new UndoTool(writer));
+        new UndoTool(),
+        new ListChangesTool());
   }
 }

@@ -3,6 +3,8 @@ package dev.porthole.sqlite.write.rows;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
+import dev.porthole.database.history.BodyReader;
+import dev.porthole.database.history.BodyWriter;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -69,6 +72,27 @@ public record Layout(
       key = rowid.isPresent() ? List.of(rows.size()) : List.of();
     }
     return new Layout(table, columns, rows.size(), generated, key, List.of("BINARY"));
+  }
+
+  /** As the undo history stores it. */
+  public static Layout read(BodyReader in) {
+    Supplier<Integer> position = () -> (int) in.number();
+    return new Layout(
+        in.text(),
+        in.list(in::text),
+        position.get(),
+        Set.copyOf(in.list(position)),
+        in.list(position),
+        in.list(in::text));
+  }
+
+  public void write(BodyWriter out) {
+    out.text(name);
+    out.list(columns, out::text);
+    out.number(declared);
+    Stream.of(generated, key)
+        .forEach(positions -> out.list(positions, position -> out.number(position)));
+    out.list(collations, out::text);
   }
 
   /** The rows of index_xinfo that an index is sorted by. */

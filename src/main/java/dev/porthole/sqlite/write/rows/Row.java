@@ -1,6 +1,8 @@
 package dev.porthole.sqlite.write.rows;
 
 import dev.porthole.database.Value;
+import dev.porthole.database.history.BodyReader;
+import dev.porthole.database.history.BodyWriter;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.guard.Values;
@@ -8,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +132,15 @@ public final class Row {
         .toList();
   }
 
+  /** Its packed form, which is part of the undo history's format. */
+  public void write(BodyWriter out) {
+    out.bytes(bytes);
+  }
+
+  public static Optional<Row> read(BodyReader in) {
+    return in.optionalBytes().map(Row::new);
+  }
+
   public int size() {
     return bytes.length;
   }
@@ -138,7 +150,10 @@ public final class Row {
     return other instanceof Row row && Arrays.equals(bytes, row.bytes);
   }
 
-  /** Arrays.hashCode multiplies by less than a byte's range, so neighbouring integers collide. */
+  /**
+   * Arrays.hashCode multiplies by less than a byte's range, so neighbouring integers collide. The
+   * undo history stores these.
+   */
   @Override
   public int hashCode() {
     int hash = 0;

@@ -14,7 +14,8 @@ record AutoincrementCounters(Map<String, Value> values) {
       GuardedConnection connection, Catalog catalog, List<String> tables) {
     Map<String, Value> values = new HashMap<>();
     if (catalog.relation("sqlite_sequence").isPresent()) {
-      for (List<Value> row : connection.select("SELECT name, seq FROM main.sqlite_sequence")) {
+      for (List<Value> row :
+          connection.select("SELECT name, CAST(seq AS INTEGER) FROM main.sqlite_sequence")) {
         values.put(row.get(0).asText(), row.get(1));
       }
       values.keySet().retainAll(tables);

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is needed to reverse one write. */
 public final class Change {
-  /** What the objects around a recorded row take. */
-  static final int BYTES_PER_ROW = 160;
 
   /** One key's row on either side of the write. At least one side exists. */
   record Difference(@Nullable Row before, @Nullable Row after) {
@@ -46,20 +44,28 @@ public final class Change {
   final AutoincrementCounters countersBefore;
   final AutoincrementCounters countersAfter;
   final ForeignKeyCheck.DanglingReferences loose;
-  final long bytes;
 
   Change(
       List<String> tables,
       List<TableChanges> parts,
       AutoincrementCounters countersBefore,
       AutoincrementCounters countersAfter,
-      ForeignKeyCheck.DanglingReferences loose,
-      long bytes) {
+      ForeignKeyCheck.DanglingReferences loose) {
     this.tables = tables;
     this.parts = parts;
     this.countersBefore = countersBefore;
     this.countersAfter = countersAfter;
     this.loose = loose;
-    this.bytes = bytes;
+  }
+
+  /** The tables whose rows differ. */
+  public List<String> changedTables() {
+    return parts.stream().map(part -> part.layout().name()).toList();
+  }
+
+  Stream<Row> keysOf(String table) {
+    return parts.stream()
+        .filter(part -> part.layout().name().equals(table))
+        .flatMap(part -> part.differences().stream().map(row -> row.key(part.layout())));
   }
 }

@@ -96,22 +96,21 @@ public final class Recorder implements AutoCloseable {
 
   /** Call it once, when the statement has run. */
   public Outcome finish() {
-    List<Change.TableChanges> parts =
-        tables.stream()
-            .map(table -> table.finish(catalog, deadline))
-            .filter(part -> !part.differences().isEmpty())
-            .toList();
-    return memoryLimit.refusal().<Outcome>map(Lost::new).orElseGet(() -> new Kept(change(parts)));
+    NetChange change = new NetChange();
+    finishInto(change);
+    return change.finish(connection, catalog);
   }
 
-  private Change change(List<Change.TableChanges> parts) {
-    return new Change(
-        names,
-        parts,
-        counters,
-        AutoincrementCounters.read(connection, catalog, names),
-        new ForeignKeyCheck(connection, catalog, parts, deadline).loose(),
-        memoryLimit.spent());
+  /** The same, for a statement that is one step of a change. */
+  public void finishInto(NetChange change) {
+    List<Change.TableChanges> parts =
+        tables.stream().map(table -> table.finish(catalog, deadline)).toList();
+    change.add(parts, counters, memoryLimit);
+  }
+
+  /** Stops watching, so that another statement can follow. */
+  public void dropTriggers() {
+    tables.forEach(TableRecorder::dropTriggers);
   }
 
   /** In the order in which the tables were given. */

@@ -31,27 +31,34 @@ record RecordingTriggers(GuardedConnection connection, Layout layout, String fun
   /** A trigger names its event by its place in this list. */
   static final List<Event> EVENTS = List.of(Event.values());
 
-  /** Creates them, with a look-up for each condition under which REPLACE deletes a row. */
-  void create(List<String> conflicts) {
+  /**
+   * Creates them, with a look-up for each condition under which REPLACE deletes a row. Gives their
+   * quoted names.
+   */
+  List<String> create(List<String> conflicts) {
     String another =
         " AND (%s) IS NOT (%s)"
             .formatted(layout.list("", layout.key()), layout.list("OLD.", layout.key()));
-    create("BEFORE INSERT", lookUps(conflicts, ""));
-    create(
-        "BEFORE UPDATE",
-        report(Event.WILL_UPDATE, "OLD.", "NEW.") + ";" + lookUps(conflicts, another));
-    create("BEFORE DELETE", report(Event.WILL_DELETE, "OLD.") + ";");
-    create("AFTER INSERT", report(Event.INSERTED, "NEW.") + ";");
-    create("AFTER UPDATE", report(Event.UPDATED, "OLD.", "NEW.") + ";");
-    create("AFTER DELETE", report(Event.DELETED, "OLD.") + ";");
+    return Stream.of(
+            create("BEFORE INSERT", lookUps(conflicts, "")),
+            create(
+                "BEFORE UPDATE",
+                report(Event.WILL_UPDATE, "OLD.", "NEW.") + ";" + lookUps(conflicts, another)),
+            create("BEFORE DELETE", report(Event.WILL_DELETE, "OLD.") + ";"),
+            create("AFTER INSERT", report(Event.INSERTED, "NEW.") + ";"),
+            create("AFTER UPDATE", report(Event.UPDATED, "OLD.", "NEW.") + ";"),
+            create("AFTER DELETE", report(Event.DELETED, "OLD.") + ";"))
+        .toList();
   }
 
-  private void create(String when, String body) {
+  private String create(String when, String body) {
+    String name = Names.quote(function + " " + when);
     if (!body.isEmpty()) {
       connection.runTrusted(
           "CREATE TEMP TRIGGER %s %s ON %s BEGIN %s END"
-              .formatted(Names.quote(function + " " + when), when, layout.sqlName(), body));
+              .formatted(name, when, layout.sqlName(), body));
     }
+    return name;
   }
 
   private String report(Event event, String... prefixes) {

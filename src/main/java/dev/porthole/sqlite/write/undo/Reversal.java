@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Puts a change's rows back, or fails if a later change is in the way. The connection must have
@@ -29,8 +30,24 @@ public final class Reversal {
   private final Catalog catalog;
   private final Change change;
   private final Deadline deadline;
+  private final Function<UndoConflict, Failure> refusal;
 
   public Reversal(GuardedConnection connection, Catalog catalog, Change change, Deadline deadline) {
+    this(
+        connection,
+        catalog,
+        change,
+        deadline,
+        conflict -> Failure.blocked("a later change is in the way: " + conflict.what() + "."));
+  }
+
+  public Reversal(
+      GuardedConnection connection,
+      Catalog catalog,
+      Change change,
+      Deadline deadline,
+      Function<UndoConflict, Failure> refusal) {
+    this.refusal = refusal;
     this.connection = connection;
     this.catalog = catalog;
     this.change = change;
@@ -63,14 +80,16 @@ public final class Reversal {
       if (!children.getValue().equals(change.loose.adopted().get(link))) {
         throw inTheWay(
             "rows of %s now refer to a row of %s that this change made"
-                .formatted(link.child(), link.key().table()));
+                .formatted(link.child(), link.key().table()),
+            link.child());
       }
     }
     for (ForeignKeyCheck.Orphan orphan : references.orphans()) {
       if (!change.loose.orphans().contains(orphan)) {
         throw inTheWay(
             "a row of %s would refer to a row of %s that has since gone"
-                .formatted(orphan.link().child(), orphan.link().key().table()));
+                .formatted(orphan.link().child(), orphan.link().key().table()),
+            orphan.link().key().table());
       }
     }
   }
@@ -82,7 +101,9 @@ public final class Reversal {
   private void requireUntouched(Change.TableChanges part) {
     Layout layout = part.layout();
     if (!Change.TableChanges.definition(catalog, layout.name()).equals(part.definition())) {
-      throw inTheWay("the definition or the triggers of " + layout.name() + " have changed since");
+      throw inTheWay(
+          "the definition or the triggers of " + layout.name() + " have changed since",
+          layout.name());
     }
     try (StoredRows rows = new StoredRows(connection, layout)) {
       for (Change.Difference row : part.differences()) {
@@ -90,11 +111,12 @@ public final class Reversal {
         Row key = row.key(layout);
         Row now = rows.read(key).orElse(null);
         if (!Objects.equals(now, row.after())) {
-          throw inTheWay(
-              layout.describe(key)
-                  + " was "
-                  + (now == null ? "deleted" : row.after() == null ? "added" : "changed")
-                  + " since");
+          String verb = now == null ? "deleted" : row.after() == null ? "added" : "changed";
+          throw refusal.apply(
+              new UndoConflict(
+                  layout.describe(key) + " was " + verb + " since",
+                  layout.name(),
+                  Optional.of(key)));
         }
       }
     }
@@ -134,7 +156,8 @@ public final class Reversal {
         Optional<String> conflict = conflict(() -> rows.insert(row));
         if (conflict.isPresent()) {
           throw inTheWay(
-              layout.describe(row.pick(layout.key())) + " no longer fits (" + conflict.get() + ")");
+              layout.describe(row.pick(layout.key())) + " no longer fits (" + conflict.get() + ")",
+              layout.name());
         }
       }
       tally.complete(rows::read);
@@ -154,10 +177,7 @@ public final class Reversal {
     }
   }
 
-  private static Failure inTheWay(String what) {
-    return Failure.blocked(
-        "a later change is in the way: "
-            + what
-            + ". Undo that change first, or mend the rows with execute.");
+  private Failure inTheWay(String what, String table) {
+    return refusal.apply(new UndoConflict(what, table, Optional.empty()));
   }
 }

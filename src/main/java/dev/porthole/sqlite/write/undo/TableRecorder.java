@@ -2,6 +2,7 @@ package dev.porthole.sqlite.write.undo;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.change.Written.Operation;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.SqliteException;
@@ -37,6 +38,7 @@ final class TableRecorder implements AutoCloseable {
   private final Map<Row, Optional<Row>> originals = new LinkedHashMap<>();
   private final LinkedHashSet<Row> threatened = new LinkedHashSet<>();
   private OptionalLong rowsBefore = OptionalLong.empty();
+  private List<String> triggers = List.of();
   private int mostThreatened;
   private long replaced;
 
@@ -54,7 +56,7 @@ final class TableRecorder implements AutoCloseable {
     // No statement can call a function whose name was drawn after it was written.
     String function = "porthole_" + UUID.randomUUID().toString().replace("-", "");
     connection.bare().hooks().createFunction(function, -1, this::hear);
-    new RecordingTriggers(connection, layout, function).create(search.conditions());
+    triggers = new RecordingTriggers(connection, layout, function).create(search.conditions());
     if (!search.complete()) {
       rowsBefore = OptionalLong.of(count());
     }
@@ -109,7 +111,7 @@ final class TableRecorder implements AutoCloseable {
       originals.clear();
     } else if (!originals.containsKey(key)) {
       Optional<Row> row = mayExist ? read(key) : Optional.empty();
-      memoryLimit.spend(Change.BYTES_PER_ROW + row.map(Row::size).orElse(0));
+      memoryLimit.spend(ChangeLog.BYTES_PER_ROW + row.map(Row::size).orElse(0));
       originals.put(key, row);
     }
   }
@@ -182,6 +184,10 @@ final class TableRecorder implements AutoCloseable {
         .getFirst()
         .getFirst()
         .asLong();
+  }
+
+  void dropTriggers() {
+    triggers.forEach(name -> connection.runTrusted("DROP TRIGGER IF EXISTS temp." + name));
   }
 
   Tally tally() {

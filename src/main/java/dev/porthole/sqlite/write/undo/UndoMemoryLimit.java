@@ -1,5 +1,6 @@
 package dev.porthole.sqlite.write.undo;
 
+import dev.porthole.database.history.ChangeLog;
 import java.util.Optional;
 
 /** The memory that one change's record may take, and the reason if recording was given up. */
@@ -9,8 +10,8 @@ final class UndoMemoryLimit {
 
   void spend(long bytes) {
     spent += bytes;
-    if (spent > History.MAX_BYTES) {
-      giveUp("its rows take more than the " + (History.MAX_BYTES >> 20) + " MB kept for undo");
+    if (spent > ChangeLog.MAX_CHANGE_BYTES) {
+      giveUp(ChangeLog.TOO_LARGE);
     }
   }
 

@@ -14,12 +14,16 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
-/** Random writes, each compared with what SQLite does unwatched, then unwound one by one. */
+/**
+ * Random writes and scripts across restarts, each compared with what SQLite does unwatched, then
+ * unwound one by one.
+ */
 class RandomHistoryTest {
   private static final String SCHEMA =
       """
@@ -74,13 +78,21 @@ class RandomHistoryTest {
     try (Harness harness = new Harness()) {
       Path file = harness.database(SCHEMA);
       Path unwatched = harness.database("unwatched.db", SCHEMA);
-      Server server = harness.serve("--db", file, "--allow-writes", "--timeout", 300);
+      Supplier<Server> start =
+          () -> harness.serve("--db", file, "--allow-writes", "--timeout", 300);
+      Server server = start.get();
       record Step(String sql, String id, List<String> before) {}
       Deque<Step> steps = new ArrayDeque<>();
       List<String> contents = Contents.of(file);
       while (steps.size() < 20) {
-        String sql = statement(random);
-        Answer answer = server.call("execute", "sql", sql);
+        server = random.nextInt(10) == 0 ? start.get() : server;
+        List<String> script =
+            Stream.generate(() -> statement(random)).limit(random.nextBoolean() ? 1 : 3).toList();
+        String sql = String.join("; ", script);
+        Answer answer =
+            script.size() == 1
+                ? server.call("execute", "sql", sql)
+                : server.call("execute", "statements", script);
         if (answer.isError()) {
           assertThat(isWrong(unwatched, sql))
               .as("%s on %s: %s", sql, contents, answer.text())
@@ -96,6 +108,7 @@ class RandomHistoryTest {
         }
       }
       for (Step step : steps) {
+        server = random.nextInt(10) == 0 ? start.get() : server;
         assertThat(server.call("undo", "change_id", step.id()).text())
             .as(step.sql())
             .startsWith("{\"saved\":true");

@@ -24,7 +24,7 @@ class UndoTest {
 
   @RegisterExtension final Harness harness = new Harness();
   private final Path file = harness.database(FAMILY);
-  private final Server server =
+  private Server server =
       harness.serve("--db", file, "--allow-writes", "--timeout", 300, "--confirm-above", 1_000_000);
 
   private String write(String sql) {
@@ -161,11 +161,10 @@ class UndoTest {
   }
 
   @Test
-  void onlyTheLatestHundredChangesAreKept() {
+  void inMemoryOnlyTheLatestHundredChangesAreKept() {
+    server = harness.serve("--db", file, "--allow-writes", "--no-history", "--no-hints");
     List<String> ids =
-        Stream.generate(() -> write("DELETE FROM child WHERE false"))
-            .limit(History.MAX_CHANGES + 1)
-            .toList();
+        Stream.generate(() -> write("DELETE FROM child WHERE false")).limit(101).toList();
     assertThat(server.error("undo", "change_id", ids.getFirst()))
         .startsWith("Not found:")
         .contains(ids.getLast());
@@ -174,6 +173,7 @@ class UndoTest {
 
   @Test
   void theHistoryIsBoundedInBytesAndAPreviewSaysWhatIsTooLarge() {
+    server = harness.serve("--db", file, "--allow-writes", "--no-history", "--timeout", 300);
     Harness.direct(file, "CREATE TABLE big(b)");
     String insert = "INSERT INTO big VALUES (zeroblob(34000000))";
     String first = write(insert);

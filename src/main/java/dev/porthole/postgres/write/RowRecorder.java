@@ -1,0 +1,178 @@
+package dev.porthole.postgres.write;
+
+import dev.porthole.database.Rows;
+import dev.porthole.database.Value;
+import dev.porthole.database.change.Written;
+import dev.porthole.postgres.guard.Transaction;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Records every row of one INSERT, UPDATE or DELETE. An added RETURNING gives one side, and {@link
+ * EarlierRows} the other. The backend's counters must agree with both, or nothing is kept.
+ */
+final class RowRecorder {
+  static final String CONCURRENT = "another session changed or locked one of its rows as it ran";
+
+  private static final String BY_KEY = "porthole_by_key";
+  private static final String BY_SCAN = "porthole_by_scan";
+  private static final String CURRENT = "porthole_current";
+  private static final String WHOLE_ROW = "ROW(t.*)::text";
+
+  /** Rows whose key changed can be found only by reading the whole table. */
+  private static final long MAX_SCANNED_BYTES = 256L << 20;
+
+  private final DmlTarget target;
+  private final UndoTable table;
+  private final RecordedChange change;
+  private final EarlierRows earlier;
+  private final List<String> assigned;
+  private final boolean setsKey;
+  private final Map<String, String> returned = new LinkedHashMap<>();
+
+  /** To be made before the statement runs. */
+  RowRecorder(DmlTarget target, UndoTable table, Transaction transaction, RecordedChange change) {
+    this.target = target;
+    this.table = table;
+    this.change = change;
+    earlier =
+        new EarlierRows(
+            transaction,
+            table.sqlName(),
+            table.key().stream()
+                .map(column -> new EarlierRows.KeyColumn(column.name(), column.type()))
+                .toList());
+    assigned = assigned(target, table);
+    setsKey =
+        table.key().stream()
+            .anyMatch(column -> column.generated() || assigned.contains(column.name()));
+    if (!target.assigned().isEmpty()) {
+      earlier.declareByKey(BY_KEY, WHOLE_ROW);
+      if (setsKey) {
+        transaction.select(
+            "DECLARE %s NO SCROLL CURSOR FOR SELECT %s, %s FROM %s t WHERE %s"
+                .formatted(
+                    BY_SCAN, earlier.keyOf("t"), WHOLE_ROW, table.sqlName(), EarlierRows.IS_OURS));
+      }
+    }
+  }
+
+  /** What can be told before the statement runs. */
+  static Optional<String> obstacle(DmlTarget target, UndoTable table) {
+    Set<Written.Operation> operations = EnumSet.of(target.operation());
+    if (!target.assigned().isEmpty()) {
+      operations.add(Written.Operation.UPDATE);
+    }
+    return table.obstacle(operations, assigned(target, table));
+  }
+
+  private static List<String> assigned(DmlTarget target, UndoTable table) {
+    return writable(table).filter(target.assigned()::contains).toList();
+  }
+
+  private static Stream<String> writable(UndoTable table) {
+    return table.columns().stream()
+        .filter(column -> !column.generated())
+        .map(UndoTable.UndoColumn::name);
+  }
+
+  /** What to add to the statement's RETURNING. */
+  List<String> outputs() {
+    return List.of(earlier.keyOf(target.reference()), "ROW(" + target.reference() + ".*)::text");
+  }
+
+  /** Takes the current row, whose outputs start at this column. */
+  void add(Rows rows, int first) {
+    String row = rows.value(first + 1, Integer.MAX_VALUE).asText();
+    if (change.spend(row)) {
+      returned.put(rows.value(first, Integer.MAX_VALUE).asText(), row);
+    }
+  }
+
+  /** To be called once the statement has run, given how many of its rows it updated. */
+  void finish(long updated) {
+    Map<String, String> after =
+        target.operation() == Written.Operation.DELETE ? Map.of() : returned;
+    Map<String, String> before =
+        target.operation() == Written.Operation.DELETE ? returned : new LinkedHashMap<>();
+    List<String> columns = assigned;
+    if (updated > 0) {
+      findByKey(before);
+      if (before.size() < updated && setsKey) {
+        findMoved(before);
+        // One key may now hold what was another row.
+        columns =
+            before.keySet().stream().anyMatch(after::containsKey)
+                ? writable(table).toList()
+                : List.of();
+      }
+      if (before.size() != updated) {
+        change.giveUp(CONCURRENT);
+      }
+    }
+    List<RecordedStep.RecordedRow> rows =
+        Stream.concat(
+                after.keySet().stream(),
+                before.keySet().stream().filter(key -> !after.containsKey(key)))
+            .map(key -> new RecordedStep.RecordedRow(key, before.get(key), after.get(key)))
+            .filter(row -> !Objects.equals(row.before(), row.after()))
+            .toList();
+    RecordedStep step =
+        new RecordedStep(table.name(), table.sqlName(), table.definition(), columns, rows);
+    table.obstacle(step.reversals(), columns).ifPresent(change::giveUp);
+    change.add(step, table.storage());
+  }
+
+  private void findByKey(Map<String, String> before) {
+    Iterator<String> keys = returned.keySet().iterator();
+    earlier.setKeys(returned.keySet());
+    earlier.fetch(
+        BY_KEY,
+        Integer.MAX_VALUE,
+        row -> {
+          String key = keys.next();
+          return !row.getFirst().equals(new Value.Bool(true)) || keep(before, key, row.get(1));
+        });
+  }
+
+  /** Adds the rows whose key is gone. One that is still there was only locked, by a foreign key. */
+  private void findMoved(Map<String, String> before) {
+    if (table.bytes() > MAX_SCANNED_BYTES) {
+      change.giveUp(
+          "it changes the primary key of a table over " + (MAX_SCANNED_BYTES >> 20) + " MB");
+      return;
+    }
+    Map<String, String> ours = new LinkedHashMap<>();
+    earlier.fetch(
+        BY_SCAN,
+        Integer.MAX_VALUE,
+        row ->
+            returned.containsKey(row.getFirst().asText())
+                || keep(ours, row.getFirst().asText(), row.get(1)));
+    Iterator<Map.Entry<String, String>> rows = ours.entrySet().iterator();
+    earlier.declareByKey(CURRENT, earlier.keyOf("t"));
+    earlier.setKeys(ours.keySet());
+    earlier.fetch(
+        CURRENT,
+        Integer.MAX_VALUE,
+        now -> {
+          Map.Entry<String, String> row = rows.next();
+          if (!now.get(1).asText().equals(row.getKey())) {
+            before.put(row.getKey(), row.getValue());
+          }
+          return true;
+        });
+  }
+
+  private boolean keep(Map<String, String> rows, String key, Value row) {
+    rows.put(key, row.asText());
+    return change.spend(row.asText());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.porthole.postgres.write;
+
+import dev.porthole.database.change.Written;
+import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.wire.Scripts;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A table as undo needs it, from {@code target.sql}.
+ *
+ * @param storage differs once the table has been restored or rewritten
+ * @param unfit why no change to it can be undone, or empty
+ */
+record UndoTable(
+    String name,
+    String sqlName,
+    String storage,
+    long bytes,
+    String unfit,
+    boolean mayInsert,
+    boolean mayDelete,
+    List<UndoColumn> columns,
+    List<EnabledTrigger> triggers) {
+  private static final String SQL = Scripts.read(UndoTable.class, "target.sql");
+
+  record UndoColumn(String name, String type, boolean key, boolean generated, boolean updatable) {}
+
+  /** With no columns, an UPDATE of any fires it. */
+  record EnabledTrigger(String name, List<Written.Operation> events, List<String> columns) {}
+
+  static Optional<UndoTable> find(Transaction transaction, String sqlName) {
+    return transaction.select(SQL, sqlName).stream()
+        .findFirst()
+        .map(row -> JsonMapper.shared().readValue(row.getFirst().asText(), UndoTable.class));
+  }
+
+  /** A recorded row is text, which reads back only into the same columns. */
+  List<String> definition() {
+    return columns.stream()
+        .map(
+            column ->
+                "%s %s %s %s"
+                    .formatted(column.name(), column.type(), column.key(), column.generated()))
+        .toList();
+  }
+
+  List<UndoColumn> key() {
+    return columns.stream().filter(UndoColumn::key).toList();
+  }
+
+  /**
+   * Why its rows cannot be changed in these ways with nothing else happening.
+   *
+   * @param assigned the columns that an update sets
+   */
+  Optional<String> obstacle(Set<Written.Operation> operations, Collection<String> assigned) {
+    if (!unfit.isEmpty()) {
+      return Optional.of(name + " " + unfit);
+    }
+    for (EnabledTrigger trigger : triggers) {
+      boolean otherColumns =
+          !trigger.columns().isEmpty() && Collections.disjoint(trigger.columns(), assigned);
+      if (trigger.events().stream()
+          .anyMatch(
+              event ->
+                  operations.contains(event)
+                      && !(event == Written.Operation.UPDATE && otherColumns))) {
+        return Optional.of("it or its undo fires the trigger " + trigger.name() + " of " + name);
+      }
+    }
+    if ((operations.contains(Written.Operation.INSERT) && !mayInsert)
+        || (operations.contains(Written.Operation.DELETE) && !mayDelete)) {
+      return Optional.of("the role would need both INSERT and DELETE on " + name);
+    }
+    return columns.stream()
+        .filter(column -> assigned.contains(column.name()) && !column.updatable())
+        .findFirst()
+        .map(column -> name + "." + column.name() + " cannot be set back");
+  }
+}

@@ -1,0 +1,212 @@
+package dev.porthole.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.Harness;
+import dev.porthole.Server;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+
+class PostgresUndoTest {
+  private static final String TABLE =
+      "CREATE TABLE t(id int PRIMARY KEY, n int UNIQUE, note text); INSERT INTO t VALUES (1, 1),"
+          + " (2, 2), (3, 3);";
+  private static final String TRIGGER =
+      "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';";
+
+  @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
+  @RegisterExtension final Harness harness = new Harness();
+  private Server server;
+
+  private void serve(String script) {
+    server =
+        harness.serve(
+            "--db",
+            postgres.database(script),
+            "--allow-schema-changes",
+            "--no-hints",
+            "--timeout",
+            60);
+  }
+
+  private String write(String sql) {
+    JsonNode answer = server.json("execute", "sql", sql);
+    assertThat(answer.toString()).as(sql).contains("change_id");
+    return answer.get("change_id").asString();
+  }
+
+  private void assertUndone(String table, String... statements) {
+    Supplier<String> contents =
+        () -> postgres.direct("SELECT ROW(x.*)::text FROM " + table + " x ORDER BY 1");
+    String before = contents.get();
+    for (String sql : statements) {
+      String id = write(sql);
+      assertThat(contents.get()).as(sql).isNotEqualTo(before);
+      server.ok("undo", "change_id", id);
+      assertThat(contents.get()).as(sql).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void everyTypeAndAwkwardNameComesBackExactly() {
+    String table = "\"a.b\".\"%s \"\"t\"";
+    serve(
+        """
+        CREATE SCHEMA "a.b"; CREATE TYPE mood AS ENUM ('a', 'b'); CREATE TYPE pair AS (a text, b int[]);
+        CREATE TABLE @(id int GENERATED ALWAYS AS IDENTITY, "$1" timestamptz, gone int, t text, r json, before jsonb, after bytea,
+          n numeric, f float4, span interval, m mood[], p pair, shape point, pad char(4), cash money,
+          twice int GENERATED ALWAYS AS (id * 2) STORED, PRIMARY KEY (id, "$1") INCLUDE (t));
+        ALTER TABLE @ DROP gone;
+        INSERT INTO @("$1", t, r, before, after, n, f, span, m, p, shape, pad, cash) VALUES
+          ('2025-03-30 01:30:00.123456+00', E'a"\\\\\\n,(', '{"b": 1,  "b": 2}', 'null', '\\x00ff', 1.500, '-0', '1 mon -3 s', '{a,NULL}', ('', '[2:3]={1,2}'), '(0.1,1e300)', 'a', 1.5),
+          ('infinity', '', NULL, NULL, '', 'NaN', 'NaN', NULL, '{}', (NULL, NULL), NULL, '', NULL)
+        """
+            .replace("@", table));
+    assertUndone(
+        table,
+        "DELETE FROM " + table,
+        "UPDATE "
+            + table
+            + " t SET n = 1.5, r = '{}', p.a = 'x', m[1] = 'b', (shape, f) = (NULL, 0)",
+        "UPDATE " + table + " SET \"$1\" = now()",
+        "INSERT INTO " + table + "(\"$1\") VALUES (now()) RETURNING id");
+  }
+
+  @Test
+  void keysAndUniqueValuesThatMovedComeBack() {
+    serve(
+        TABLE
+            + "CREATE TABLE tree(id int PRIMARY KEY, up int REFERENCES tree); INSERT INTO tree"
+            + " VALUES (1, NULL), (2, 1), (3, 2)");
+    assertUndone(
+        "t",
+        "UPDATE t SET n = n - 1",
+        "UPDATE t SET id = id - 1",
+        "UPDATE t SET id = 9 WHERE id = 2",
+        "INSERT INTO t VALUES (7, 1), (8, 8) ON CONFLICT (n) DO UPDATE SET id = excluded.id");
+    assertUndone(
+        "tree",
+        "DELETE FROM tree",
+        "UPDATE tree SET id = 9, up = 1 WHERE id = 3",
+        "INSERT INTO tree VALUES (5, 6), (6, 5)");
+  }
+
+  @Test
+  void aPartitionedTableAndOneWhoseTriggersDoNotFireAreUndone() {
+    serve(
+        TABLE
+            + TRIGGER
+            + """
+            CREATE TRIGGER touch BEFORE UPDATE OF n ON t FOR EACH ROW EXECUTE FUNCTION f();
+            CREATE TABLE p(id int PRIMARY KEY, n int) PARTITION BY RANGE (id);
+            CREATE TABLE p1 PARTITION OF p FOR VALUES FROM (0) TO (10); CREATE TABLE p2 PARTITION OF p DEFAULT;
+            INSERT INTO p VALUES (1, 1), (11, 11)
+            """);
+    assertUndone("t", "DELETE FROM t", "UPDATE t SET note = 'x'");
+    assertUndone(
+        "p",
+        "DELETE FROM p",
+        "UPDATE p SET n = 0",
+        "UPDATE p1 SET n = 0",
+        "INSERT INTO p VALUES (2), (12)");
+  }
+
+  @Test
+  void aPreviewSaysWhatCannotBeUndone() {
+    serve(
+        TABLE
+            + TRIGGER
+            + """
+            CREATE TABLE child(id int PRIMARY KEY, t int REFERENCES t ON DELETE CASCADE); INSERT INTO child VALUES (1, 1);
+            CREATE TABLE heap AS SELECT 1 n; CREATE VIEW v AS TABLE t;
+            CREATE TABLE logged(id int PRIMARY KEY); CREATE TRIGGER gone AFTER DELETE ON logged EXECUTE FUNCTION f();
+            CREATE TABLE kept(id int PRIMARY KEY); REVOKE DELETE ON kept FROM app;
+            CREATE TABLE base(id int PRIMARY KEY); CREATE TABLE heir() INHERITS (base);
+            CREATE FUNCTION side() RETURNS int LANGUAGE sql AS 'INSERT INTO heap VALUES (2) RETURNING 9'
+            """);
+    Map.of(
+            "DELETE FROM t", "cascade",
+            "DELETE FROM heap", "no primary key",
+            "UPDATE v SET note = 'x'", "not an ordinary table",
+            "INSERT INTO logged VALUES (1)", "trigger gone",
+            "INSERT INTO kept VALUES (1)", "INSERT and DELETE",
+            "INSERT INTO base VALUES (1)", "inheritance",
+            "INSERT INTO t VALUES (side())", "function",
+            "WITH x AS (DELETE FROM heap) UPDATE t SET note = 'x'", "WITH",
+            "MERGE INTO t USING heap ON id = heap.n WHEN MATCHED THEN UPDATE SET note = 'x'",
+                "only the rows of INSERT")
+        .forEach(
+            (sql, reason) ->
+                assertThat(server.ok("execute", "sql", sql, "dry_run", true))
+                    .as(sql)
+                    .containsPattern("This cannot be undone: [^\"]*" + reason));
+    assertThat(server.ok("execute", "sql", "DELETE FROM t WHERE id = 2", "dry_run", true))
+        .doesNotContain("undone");
+    assertThat(server.ok("execute", "sql", "DELETE FROM t"))
+        .contains("\"saved\":true", "cannot be undone")
+        .doesNotContain("change_id");
+  }
+
+  @Test
+  void rowsTooLargeToKeepAreStillChanged() {
+    serve(
+        "CREATE TABLE t(id int PRIMARY KEY, body text); INSERT INTO t SELECT i, CASE WHEN i = 60"
+            + " THEN repeat('x', 51000000) END FROM generate_series(1, 60) i");
+    assertThat(server.ok("execute", "sql", "UPDATE t SET body = 'y'"))
+        .contains("\"total_rows\":60", "64 MB")
+        .doesNotContain("change_id");
+  }
+
+  @Test
+  void aLaterTriggerColumnOrRestoreStopsIt() {
+    serve(TABLE + TRIGGER);
+    for (List<String> later :
+        List.of(
+            List.of(
+                "CREATE TRIGGER late BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()",
+                "trigger late",
+                "DROP TRIGGER late ON t"),
+            List.of("ALTER TABLE t ADD more int", "definition", "SELECT"),
+            List.of(
+                "CREATE TABLE u AS TABLE t; TRUNCATE t; INSERT INTO t TABLE u",
+                "restored",
+                "DROP TABLE u"),
+            List.of(
+                "CREATE TABLE u(LIKE t INCLUDING ALL); DROP TABLE t; ALTER TABLE u RENAME TO t",
+                "restored",
+                "SELECT"))) {
+      postgres.direct("INSERT INTO t VALUES (9)");
+      String id = write("DELETE FROM t WHERE id = 9");
+      postgres.direct(later.get(0));
+      assertThat(server.error("undo", "change_id", id))
+          .startsWith("Blocked:")
+          .contains(later.get(1));
+      postgres.direct(later.get(2));
+    }
+  }
+
+  @Test
+  void aDatabaseThatWasMadeAgainOrAnotherRoleCannotUndo() {
+    serve(TABLE);
+    String id = write("DELETE FROM t");
+    Server other =
+        harness.serve("--db", postgres.url("boss"), "--allow-writes", "--allow-privileged-role");
+    assertThat(other.error("undo", "change_id", id)).startsWith("Not found:");
+    String name = postgres.name();
+    for (String sql :
+        List.of(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '@'",
+            "CREATE DATABASE @_copy TEMPLATE @ OWNER app",
+            "DROP DATABASE @",
+            "ALTER DATABASE @_copy RENAME TO @")) {
+      PostgresServer.shared().sql("boss", "postgres", sql.replace("@", name));
+    }
+    assertThat(server.error("undo", "change_id", id))
+        .startsWith("Blocked:")
+        .contains("not the database that it was made in");
+  }
+}
