@@ -89,6 +89,7 @@ public final class Harness implements AfterEachCallback, AutoCloseable {
       throw new UncheckedIOException(e);
     }
     variables.put("HOME", folder.toString());
+    variables.put("XDG_STATE_HOME", stateFolder().toString());
     variables.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     Optional.ofNullable(System.getenv("PORTHOLE_SQLITE_LIBRARY"))
         .ifPresent(path -> variables.put("PORTHOLE_SQLITE_LIBRARY", path));
@@ -97,6 +98,11 @@ public final class Harness implements AfterEachCallback, AutoCloseable {
   /** The working folder and the home folder of this test's servers. */
   public Path folder() {
     return folder;
+  }
+
+  /** Outside {@link #folder}, where tests look for files beside a database. */
+  public Path stateFolder() {
+    return Path.of(folder + "-state");
   }
 
   /** The environment of the servers that are started after it is changed. */
@@ -244,8 +250,10 @@ public final class Harness implements AfterEachCallback, AutoCloseable {
     for (AutoCloseable service : open) {
       service.close();
     }
-    try (Stream<Path> files = Files.walk(folder)) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    for (Path root : Stream.of(folder, stateFolder()).filter(Files::exists).toList()) {
+      try (Stream<Path> files = Files.walk(root)) {
+        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+      }
     }
     assertThat(SQLITE.openHandles()).as("open native handles").isEqualTo(handles);
   }

@@ -5,8 +5,8 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.change.ChangeRecord;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.history.DatabaseHistory;
@@ -51,7 +51,7 @@ final class PostgresDatabase implements Database {
 
   @Override
   public Written write(Write write, Deadline deadline) {
-    List<Step> steps = Screen.steps(write);
+    List<WriteStep> steps = Screen.steps(write);
     return Change.repeating(
         recording ->
             writing(

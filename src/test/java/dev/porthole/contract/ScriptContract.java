@@ -17,7 +17,11 @@ interface ScriptContract extends WriteContract {
               "UPDATE orders SET customer_id = 2 WHERE customer_id = :old",
               "params",
               Map.of("old", 1)),
-          Map.of("sql", "DELETE FROM customers WHERE id = ? RETURNING name", "params", List.of(1)),
+          Map.of(
+              "sql",
+              "DELETE FROM customers WHERE id = :id RETURNING name",
+              "params",
+              Map.of("id", 1)),
           "SELECT count(*) AS n FROM orders WHERE customer_id = 2");
 
   @Test
@@ -47,7 +51,7 @@ interface ScriptContract extends WriteContract {
     Map.of(
             "INSERT INTO orders(id, customer_id) VALUES (9, 99)", "SQL error",
             "SELECT nmae FROM customers", "SQL error",
-            "UPDATE customers SET name = ?", "Invalid argument",
+            "UPDATE customers SET name = :name", "Invalid argument",
             "COMMIT", "Blocked",
             "SAVEPOINT a", "Blocked",
             "DROP TABLE orders", "Blocked",

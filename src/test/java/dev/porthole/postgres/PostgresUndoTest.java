@@ -82,9 +82,11 @@ class PostgresUndoTest {
         TABLE
             + "CREATE TABLE tree(id int PRIMARY KEY, up int REFERENCES tree); INSERT INTO tree"
             + " VALUES (1, NULL), (2, 1), (3, 2)");
+    assertUndone("t", "UPDATE t SET n = n - 1");
+    // Such a shift needs the rows in their order.
+    postgres.direct("CLUSTER t USING t_pkey");
     assertUndone(
         "t",
-        "UPDATE t SET n = n - 1",
         "UPDATE t SET id = id - 1",
         "UPDATE t SET id = 9 WHERE id = 2",
         "INSERT INTO t VALUES (7, 1), (8, 8) ON CONFLICT (n) DO UPDATE SET id = excluded.id");

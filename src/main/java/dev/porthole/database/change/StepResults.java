@@ -24,14 +24,14 @@ public final class StepResults {
   }
 
   public void addWrite(
-      Step step, long affectedRows, Written.@Nullable Returned returning, List<String> notes) {
+      WriteStep step, long affectedRows, Written.@Nullable Returned returning, List<String> notes) {
     results.add(new StepResult.ChangedRows(affectedRows, returning));
     affected += affectedRows;
     note(step, notes);
   }
 
   /** Takes the first of the rows, and closes them. */
-  public void addRead(Step step, Rows rows) {
+  public void addRead(WriteStep step, Rows rows) {
     try (rows) {
       int max = Math.min(write.maxReadRows(), MAX_VALUES / Math.max(1, rows.columns().size()));
       List<List<Value>> first = new ArrayList<>();
@@ -44,7 +44,7 @@ public final class StepResults {
     }
   }
 
-  private void note(Step step, List<String> notes) {
+  private void note(WriteStep step, List<String> notes) {
     notes.forEach(
         note -> stepsByNote.computeIfAbsent(note, _ -> new ArrayList<>()).add(step.number()));
   }
@@ -79,7 +79,7 @@ public final class StepResults {
 
   private static String prefix(List<Integer> steps) {
     return steps.size() == 1
-        ? Step.prefix(steps.getFirst())
+        ? WriteStep.prefix(steps.getFirst())
         : "steps " + Wording.some(steps.stream().map(String::valueOf).toList(), 10) + ": ";
   }
 }

@@ -49,11 +49,12 @@ public record Write(
   }
 
   /** The first guard on every write: each step is one statement, of a kind that is switched on. */
-  public List<Step> steps(Dialect dialect) {
-    List<Step> steps = new ArrayList<>();
+  public List<WriteStep> steps(Dialect dialect) {
+    List<WriteStep> steps = new ArrayList<>();
     for (Query query : queries) {
-      int number = isScript ? steps.size() + 1 : Step.ALONE;
-      steps.add(new Step(number, query, Step.naming(number, () -> admit(query, dialect))));
+      int number = isScript ? steps.size() + 1 : WriteStep.ALONE;
+      steps.add(
+          new WriteStep(number, query, WriteStep.naming(number, () -> admit(query, dialect))));
     }
     return steps;
   }

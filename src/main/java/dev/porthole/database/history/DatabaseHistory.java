@@ -174,9 +174,9 @@ public final class DatabaseHistory {
   }
 
   /** What {@link UndoRecord.Reversible#body} held. */
-  public BodyReader rows(ChangeRecord change) {
+  public UndoRowsReader rows(ChangeRecord change) {
     try {
-      return new BodyReader(log.body(change));
+      return new UndoRowsReader(log.body(change));
     } catch (IOException e) {
       find(change.id());
       throw cannotUndo(change, "its record is damaged");
@@ -217,7 +217,10 @@ public final class DatabaseHistory {
    * @param holdsRow whether another change's rows include the one in the way, if it is one row
    */
   public Failure inTheWay(
-      ChangeRecord change, String what, String table, Optional<Predicate<BodyReader>> holdsRow) {
+      ChangeRecord change,
+      String what,
+      String table,
+      Optional<Predicate<UndoRowsReader>> holdsRow) {
     if (find(change.id()).state() == ChangeRecord.State.UNDOING) {
       return Failure.blocked(
           "an earlier undo of change %s did not report back, and has probably been saved: %s. Look at the rows."
@@ -260,9 +263,9 @@ public final class DatabaseHistory {
         "a later change is in the way: " + what + ". " + advice + " the rows with execute.");
   }
 
-  private boolean holds(ChangeRecord change, Predicate<BodyReader> test) {
+  private boolean holds(ChangeRecord change, Predicate<UndoRowsReader> test) {
     try {
-      return test.test(new BodyReader(log.body(change)));
+      return test.test(new UndoRowsReader(log.body(change)));
     } catch (IOException e) {
       return false;
     }

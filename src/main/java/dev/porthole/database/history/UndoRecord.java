@@ -10,7 +10,7 @@ public sealed interface UndoRecord {
    *
    * @param identity see {@link ChangeRecord#identity}
    */
-  record Reversible(List<String> tables, Map<String, String> identity, BodyWriter body)
+  record Reversible(List<String> tables, Map<String, String> identity, UndoRowsWriter body)
       implements UndoRecord {}
 
   /** A reason that completes "This cannot be undone:". */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
@@ -92,9 +92,9 @@ public final class Screen {
   }
 
   /** The steps of a change, if each only reads or stays within the data and its schema. */
-  public static List<Step> steps(Write write) {
-    List<Step> steps = write.steps(Dialect.POSTGRES);
-    for (Step step : steps) {
+  public static List<WriteStep> steps(Write write) {
+    List<WriteStep> steps = write.steps(Dialect.POSTGRES);
+    for (WriteStep step : steps) {
       step.run(
           step.isRead()
               ? () -> reading(step.query())

@@ -1,9 +1,9 @@
 package dev.porthole.postgres.write;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.StepResults;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.history.DatabaseHistory;
@@ -82,13 +82,13 @@ public final class Change {
   }
 
   public Written run(Statement statement) {
-    return run(List.of(new Step(Step.ALONE, write.query(), statement)));
+    return run(List.of(new WriteStep(WriteStep.ALONE, write.query(), statement)));
   }
 
   /** Leaves the rollback of a preview or a refusal to whoever closes the transaction. */
-  public Written run(List<Step> steps) {
+  public Written run(List<WriteStep> steps) {
     ChangedRowCounter counter = new ChangedRowCounter(transaction);
-    for (Step step : steps) {
+    for (WriteStep step : steps) {
       step.run(step.isRead() ? () -> read(step) : () -> write(step, counter));
     }
     // Deferred constraints and triggers belong in the preview and in the count.
@@ -136,7 +136,7 @@ public final class Change {
   }
 
   /** Behind a read's own guards. The rollback also ends whatever its functions have set. */
-  private void read(Step step) {
+  private void read(WriteStep step) {
     Guard guard = new Guard(transaction, new Catalog(transaction)::tables, false);
     transaction.select("SAVEPOINT reading");
     transaction.select("SET LOCAL transaction_read_only = on");
@@ -145,7 +145,7 @@ public final class Change {
     transaction.select("RELEASE reading");
   }
 
-  private void write(Step step, ChangedRowCounter counter) {
+  private void write(WriteStep step, ChangedRowCounter counter) {
     boolean wasRecording = recorded.isRecording();
     StepExecution execution = new StepExecution(transaction, write, step, counter, recorded);
     try {

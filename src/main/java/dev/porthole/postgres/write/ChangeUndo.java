@@ -3,8 +3,8 @@ package dev.porthole.postgres.write;
 import dev.porthole.database.Failure;
 import dev.porthole.database.change.ChangeRecord;
 import dev.porthole.database.change.Written;
-import dev.porthole.database.history.BodyReader;
 import dev.porthole.database.history.DatabaseHistory;
+import dev.porthole.database.history.UndoRowsReader;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.ServerError;
@@ -139,7 +139,8 @@ public final class ChangeUndo {
     return table;
   }
 
-  private static boolean holds(BodyReader body, RecordedStep step, RecordedStep.RecordedRow row) {
+  private static boolean holds(
+      UndoRowsReader body, RecordedStep step, RecordedStep.RecordedRow row) {
     return RecordedStep.readAll(body).stream()
         .filter(other -> other.sqlName().equals(step.sqlName()))
         .flatMap(other -> other.rows().stream())

@@ -2,10 +2,10 @@ package dev.porthole.postgres.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.database.history.BodyWriter;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.database.history.UndoRecord;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.postgres.guard.Transaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +62,7 @@ final class RecordedChange {
       return new UndoRecord.Irreversible(refusal.get());
     }
     identity.putAll(ServerIdentity.read(transaction));
-    BodyWriter body = new BodyWriter();
+    UndoRowsWriter body = new UndoRowsWriter();
     body.list(steps, step -> step.write(body));
     return new UndoRecord.Reversible(
         steps.stream().map(RecordedStep::name).distinct().toList(), identity, body);

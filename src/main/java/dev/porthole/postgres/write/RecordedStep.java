@@ -3,8 +3,8 @@ package dev.porthole.postgres.write;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.change.Written;
-import dev.porthole.database.history.BodyReader;
-import dev.porthole.database.history.BodyWriter;
+import dev.porthole.database.history.UndoRowsReader;
+import dev.porthole.database.history.UndoRowsWriter;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,7 +37,7 @@ record RecordedStep(
     return rows.stream().map(RecordedRow::reversal).collect(toSet());
   }
 
-  void write(BodyWriter out) {
+  void write(UndoRowsWriter out) {
     out.text(name);
     out.text(sqlName);
     out.list(definition, out::text);
@@ -51,7 +51,7 @@ record RecordedStep(
         });
   }
 
-  static List<RecordedStep> readAll(BodyReader in) {
+  static List<RecordedStep> readAll(UndoRowsReader in) {
     Supplier<RecordedRow> row =
         () ->
             new RecordedRow(

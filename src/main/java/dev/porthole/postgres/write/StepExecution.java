@@ -1,9 +1,9 @@
 package dev.porthole.postgres.write;
 
 import dev.porthole.database.Value;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.StepResults;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.postgres.catalog.Catalog;
 import dev.porthole.postgres.guard.Cursor;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class StepExecution {
   private final Transaction transaction;
   private final Write write;
-  private final Step step;
+  private final WriteStep step;
   private final ChangedRowCounter counter;
   private final RecordedChange recorded;
   private final Catalog catalog;
@@ -36,7 +36,7 @@ final class StepExecution {
   StepExecution(
       Transaction transaction,
       Write write,
-      Step step,
+      WriteStep step,
       ChangedRowCounter counter,
       RecordedChange recorded) {
     this.transaction = transaction;

@@ -3,13 +3,13 @@ package dev.porthole.sqlite.write;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.database.Failure;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.StepResults;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
-import dev.porthole.database.history.BodyWriter;
 import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.database.history.UndoRecord;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
@@ -67,9 +67,9 @@ final class ScriptExecution {
    *
    * @param onlyCount whether the rows need not be kept, since only their number is wanted
    */
-  void run(List<Step> steps, boolean onlyCount) {
-    Step brokeKey = null;
-    for (Step step : steps) {
+  void run(List<WriteStep> steps, boolean onlyCount) {
+    WriteStep brokeKey = null;
+    for (WriteStep step : steps) {
       Runnable work = step.isRead() ? () -> read(step) : () -> write(step, onlyCount);
       step.run(() -> transaction.runExplaining(work, advice(step)::explain));
       brokeKey =
@@ -77,24 +77,24 @@ final class ScriptExecution {
     }
     // A deferred key fails only the commit, which a preview never reaches.
     if (brokeKey != null) {
-      throw Failure.sqlError(Step.prefix(brokeKey.number()) + advice(brokeKey).brokenKey());
+      throw Failure.sqlError(WriteStep.prefix(brokeKey.number()) + advice(brokeKey).brokenKey());
     }
     approve();
   }
 
-  private WriteErrorAdvice advice(Step step) {
+  private WriteErrorAdvice advice(WriteStep step) {
     return new WriteErrorAdvice(step.statement(), transaction::tables);
   }
 
   /** Behind a read's own guards, apart from the read-only file. */
-  private void read(Step step) {
+  private void read(WriteStep step) {
     readBegan = OptionalLong.of(System.nanoTime());
     results.addRead(step, ReadGuard.seal(connection).query(step.query(), transaction::tables));
     readBegan = OptionalLong.empty();
     connection.runTrusted("PRAGMA query_only = 0");
   }
 
-  private void write(Step step, boolean onlyCount) {
+  private void write(WriteStep step, boolean onlyCount) {
     WriteExecution execution = new WriteExecution(connection, catalog, write, step, netChange);
     long earlier = total;
     rowsSoFar = () -> earlier + execution.rowsSoFar();
@@ -125,7 +125,7 @@ final class ScriptExecution {
         switch (netChange.finish(connection, catalog)) {
           case Recorder.Lost(String reason) -> new UndoRecord.Irreversible(reason);
           case Recorder.Kept(Change change) -> {
-            BodyWriter body = new BodyWriter();
+            UndoRowsWriter body = new UndoRowsWriter();
             ChangeCodec.write(change, body);
             RowSample.take(connection, catalog, change).write(body);
             yield new UndoRecord.Reversible(

@@ -2,8 +2,8 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.sql.Dialect;
@@ -33,7 +33,7 @@ final class WriteAttempts {
 
   private final Storage storage;
   private final Write write;
-  private final List<Step> steps;
+  private final List<WriteStep> steps;
   private final DatabaseHistory history;
   private final Deadline deadline;
   private final WriteConnections connections;
@@ -76,7 +76,9 @@ final class WriteAttempts {
           "this slow write was first tried on a copy, and too little time is left to run it again."
               + " Nothing was saved. Repeat the call with expect_rows="
               + tried.get().totalRows()
-              + (steps.stream().anyMatch(Step::isRead) ? ", and without its slow reads." : "."));
+              + (steps.stream().anyMatch(WriteStep::isRead)
+                  ? ", and without its slow reads."
+                  : "."));
     }
     WriteLockLimit byRows = WriteLockLimit.ofRows(write);
     return inPlace(Connection.READ_WRITE, byRows)

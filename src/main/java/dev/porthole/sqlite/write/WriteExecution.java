@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -66,7 +66,11 @@ final class WriteExecution {
   private volatile LongSupplier rowsSoFar = () -> 0;
 
   WriteExecution(
-      GuardedConnection connection, Catalog catalog, Write write, Step step, NetChange netChange) {
+      GuardedConnection connection,
+      Catalog catalog,
+      Write write,
+      WriteStep step,
+      NetChange netChange) {
     this.connection = connection;
     this.catalog = catalog;
     this.write = write;

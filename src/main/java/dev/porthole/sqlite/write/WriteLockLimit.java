@@ -2,8 +2,8 @@ package dev.porthole.sqlite.write;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.guard.PeriodicCheck;
 import java.time.Duration;
@@ -45,9 +45,9 @@ final class WriteLockLimit {
   }
 
   /** For a write that can be tried on a copy instead. */
-  static WriteLockLimit ofRowsAndTime(Write write, List<Step> steps) {
+  static WriteLockLimit ofRowsAndTime(Write write, List<WriteStep> steps) {
     boolean addsOrChangesRows =
-        steps.stream().map(Step::statement).anyMatch(WriteLockLimit::addsOrChangesRows);
+        steps.stream().map(WriteStep::statement).anyMatch(WriteLockLimit::addsOrChangesRows);
     return new WriteLockLimit(
         write.maxRows().orElse(Long.MAX_VALUE),
         write.dryRun()

@@ -20,8 +20,7 @@ final class WriteSyntaxHints {
               "Write INSERT ... ON CONFLICT (key) DO UPDATE SET a = excluded.a. A SELECT before ON"
                   + " CONFLICT needs a WHERE, if only WHERE true."),
           new SyntaxHint(
-              "^comment on ",
-              "SQLite has no COMMENT ON. A -- comment in a CREATE TABLE is its description."),
+              "^comment on ", "SQLite stores no comments but those within a table's definition."),
           new SyntaxHint("^insert ignore ", "Write INSERT OR IGNORE."),
           new SyntaxHint("^insert .*[(,] default [,)]", "Leave a column out to get its default."),
           new SyntaxHint("^update (\\S+ ){1,4}join ", "Write UPDATE a SET ... FROM b WHERE ..."),

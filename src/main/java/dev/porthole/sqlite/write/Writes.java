@@ -4,9 +4,9 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.change.ChangeRecord;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.Written;
-import dev.porthole.database.history.BodyReader;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.history.DatabaseHistory;
+import dev.porthole.database.history.UndoRowsReader;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.ffi.Connection;
@@ -60,7 +60,7 @@ public final class Writes {
       throw DatabaseHistory.cannotUndo(
           saved, "its commit did not report back, so it is not known to be saved");
     }
-    BodyReader body = history.rows(saved);
+    UndoRowsReader body = history.rows(saved);
     Change change = ChangeCodec.read(body);
     RowSample sample = RowSample.read(body);
     try (WriteTransaction transaction =

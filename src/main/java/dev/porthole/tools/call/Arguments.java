@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
-import dev.porthole.database.change.Step;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.render.Json;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
@@ -230,7 +230,7 @@ public final class Arguments {
     List<Query> queries = new ArrayList<>();
     for (Object item : items) {
       queries.add(
-          Step.naming(
+          WriteStep.naming(
               queries.size() + 1,
               () -> new Arguments(Parameter.STATEMENT, statement(item)).query()));
     }

@@ -4,8 +4,8 @@ import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
-import dev.porthole.database.change.Step;
 import dev.porthole.database.change.Write;
+import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
 import dev.porthole.insight.hints.Hints;
 import dev.porthole.insight.hints.WriteSelection;
@@ -86,7 +86,7 @@ final class WriteRunner {
   private static Map<String, Query> selections(Write write, Dialect dialect) {
     Map<String, Query> selections = new LinkedHashMap<>();
     Set<String> written = new HashSet<>();
-    for (Step step : write.steps(dialect)) {
+    for (WriteStep step : write.steps(dialect)) {
       if (step.isSchemaChange() || selections.size() == MAX_EXAMINED_STEPS) {
         break;
       }
@@ -95,7 +95,7 @@ final class WriteRunner {
         // A trigger or a cascade may still have changed them.
         String prefix =
             written.isEmpty()
-                ? Step.prefix(step.number())
+                ? WriteStep.prefix(step.number())
                 : "step " + step.number() + ", on the rows as they were before step 1: ";
         WriteSelection.of(step.query(), dialect)
             .ifPresent(selection -> selections.put(prefix, selection));

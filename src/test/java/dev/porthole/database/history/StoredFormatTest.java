@@ -65,7 +65,7 @@ class StoredFormatTest {
 
     // Only where the database is and how it is known again differ from one run to the next.
     Path file = harness.folder().resolve("changes").toFile().listFiles()[0].toPath();
-    
+
     JsonNode today = header(Files.readString(file, ISO_8859_1));
     String stored;
     try (InputStream in = getClass().getResourceAsStream(sample)) {

@@ -28,6 +28,7 @@ class WriteErrorAdviceTest {
           INSERT INTO t VALUES (1, 2) ON DUPLICATE KEY UPDATE b = 2 | ON CONFLICT
           MERGE INTO t USING v ON true | ON CONFLICT
           INSERT IGNORE INTO t VALUES (1, 2) | INSERT OR IGNORE
+          COMMENT ON TABLE t IS 'x' | stores no comments
           INSERT INTO t VALUES (DEFAULT, 2) | Leave a column out
           UPDATE t SET t.a = 1 | without its table
           UPDATE t x JOIN v ON true SET x.a = 1 | SET ... FROM

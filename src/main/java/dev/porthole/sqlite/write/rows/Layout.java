@@ -3,8 +3,8 @@ package dev.porthole.sqlite.write.rows;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
-import dev.porthole.database.history.BodyReader;
-import dev.porthole.database.history.BodyWriter;
+import dev.porthole.database.history.UndoRowsReader;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public record Layout(
   }
 
   /** As the undo history stores it. */
-  public static Layout read(BodyReader in) {
+  public static Layout read(UndoRowsReader in) {
     Supplier<Integer> position = () -> (int) in.number();
     return new Layout(
         in.text(),
@@ -86,7 +86,7 @@ public record Layout(
         in.list(in::text));
   }
 
-  public void write(BodyWriter out) {
+  public void write(UndoRowsWriter out) {
     out.text(name);
     out.list(columns, out::text);
     out.number(declared);

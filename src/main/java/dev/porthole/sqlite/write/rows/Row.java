@@ -1,8 +1,8 @@
 package dev.porthole.sqlite.write.rows;
 
 import dev.porthole.database.Value;
-import dev.porthole.database.history.BodyReader;
-import dev.porthole.database.history.BodyWriter;
+import dev.porthole.database.history.UndoRowsReader;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.guard.Values;
@@ -133,11 +133,11 @@ public final class Row {
   }
 
   /** Its packed form, which is part of the undo history's format. */
-  public void write(BodyWriter out) {
+  public void write(UndoRowsWriter out) {
     out.bytes(bytes);
   }
 
-  public static Optional<Row> read(BodyReader in) {
+  public static Optional<Row> read(UndoRowsReader in) {
     return in.optionalBytes().map(Row::new);
   }
 

@@ -3,8 +3,8 @@ package dev.porthole.sqlite.write.undo;
 import static java.util.stream.Collectors.toMap;
 
 import dev.porthole.database.Value;
-import dev.porthole.database.history.BodyReader;
-import dev.porthole.database.history.BodyWriter;
+import dev.porthole.database.history.UndoRowsReader;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.sqlite.write.rows.Layout;
 import dev.porthole.sqlite.write.rows.Row;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeCodec {
   private ChangeCodec() {}
 
-  public static void write(Change change, BodyWriter out) {
+  public static void write(Change change, UndoRowsWriter out) {
     out.list(change.tables, out::text);
     out.list(change.parts, part -> writePart(part, out));
     writeCounters(change.countersBefore, out);
@@ -36,7 +36,7 @@ public final class ChangeCodec {
         });
   }
 
-  public static Change read(BodyReader in) {
+  public static Change read(UndoRowsReader in) {
     return new Change(
         in.list(in::text),
         in.list(() -> readPart(in)),
@@ -49,7 +49,7 @@ public final class ChangeCodec {
             asMap(in.list(() -> Map.entry(readLink(in), in.number())))));
   }
 
-  private static void writePart(Change.TableChanges part, BodyWriter out) {
+  private static void writePart(Change.TableChanges part, UndoRowsWriter out) {
     part.layout().write(out);
     out.list(part.definition(), out::text);
     out.list(
@@ -60,7 +60,7 @@ public final class ChangeCodec {
         });
   }
 
-  private static void writeRow(@Nullable Row row, BodyWriter out) {
+  private static void writeRow(@Nullable Row row, UndoRowsWriter out) {
     if (row == null) {
       out.bytes(null);
     } else {
@@ -68,14 +68,14 @@ public final class ChangeCodec {
     }
   }
 
-  private static Change.TableChanges readPart(BodyReader in) {
+  private static Change.TableChanges readPart(UndoRowsReader in) {
     return new Change.TableChanges(
         Layout.read(in),
         in.list(in::text),
         in.list(() -> new Change.Difference(Row.read(in).orElse(null), Row.read(in).orElse(null))));
   }
 
-  private static void writeCounters(AutoincrementCounters counters, BodyWriter out) {
+  private static void writeCounters(AutoincrementCounters counters, UndoRowsWriter out) {
     out.list(
         counters.values().entrySet(),
         counter -> {
@@ -84,12 +84,12 @@ public final class ChangeCodec {
         });
   }
 
-  private static AutoincrementCounters readCounters(BodyReader in) {
+  private static AutoincrementCounters readCounters(UndoRowsReader in) {
     return new AutoincrementCounters(
         asMap(in.list(() -> Map.<String, Value>entry(in.text(), new Value.Int(in.number())))));
   }
 
-  private static void writeLink(ForeignKeyCheck.ForeignKeyLink link, BodyWriter out) {
+  private static void writeLink(ForeignKeyCheck.ForeignKeyLink link, UndoRowsWriter out) {
     out.text(link.child());
     out.list(link.key().columns(), out::text);
     out.text(link.key().table());
@@ -97,7 +97,7 @@ public final class ChangeCodec {
     out.text(link.key().actions());
   }
 
-  private static ForeignKeyCheck.ForeignKeyLink readLink(BodyReader in) {
+  private static ForeignKeyCheck.ForeignKeyLink readLink(UndoRowsReader in) {
     return new ForeignKeyCheck.ForeignKeyLink(
         in.text(), new ForeignKey(in.list(in::text), in.text(), in.list(in::text), in.text()));
   }

@@ -1,7 +1,7 @@
 package dev.porthole.sqlite.write.undo;
 
-import dev.porthole.database.history.BodyReader;
-import dev.porthole.database.history.BodyWriter;
+import dev.porthole.database.history.UndoRowsReader;
+import dev.porthole.database.history.UndoRowsWriter;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
 import dev.porthole.sqlite.ffi.Prepared;
@@ -105,7 +105,7 @@ public final class RowSample {
     }
   }
 
-  public void write(BodyWriter out) {
+  public void write(UndoRowsWriter out) {
     out.list(
         tables,
         table -> {
@@ -119,7 +119,7 @@ public final class RowSample {
         });
   }
 
-  public static RowSample read(BodyReader in) {
+  public static RowSample read(UndoRowsReader in) {
     Supplier<SampledRow> row = () -> new SampledRow(Row.read(in).orElseThrow(), in.number());
     return new RowSample(in.list(() -> new SampledTable(Layout.read(in), in.list(row))));
   }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  *
  * @param number from 1 in a script, or {@link #ALONE}
  */
-public record Step(int number, Query query, Statement statement) {
+public record WriteStep(int number, Query query, Statement statement) {
   public static final int ALONE = 0;
 
   public boolean isRead() {

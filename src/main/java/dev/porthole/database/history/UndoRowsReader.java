@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Reads what a {@link BodyWriter} wrote, in the same order. */
-public final class BodyReader {
+/** Reads what a {@link UndoRowsWriter} wrote, in the same order. */
+public final class UndoRowsReader {
   private final ByteBuffer in;
 
-  public BodyReader(byte[] body) {
+  public UndoRowsReader(byte[] body) {
     in = ByteBuffer.wrap(body);
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the rows of a stored change. Numbers are big-endian, and a length precedes its content.
  */
-public final class BodyWriter {
+public final class UndoRowsWriter {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
   public void number(long number) {
