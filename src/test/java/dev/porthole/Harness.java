@@ -101,7 +101,7 @@ public final class Harness implements AfterEachCallback, AutoCloseable {
   }
 
   /** Outside {@link #folder}, where tests look for files beside a database. */
-  public Path stateFolder() {
+  private Path stateFolder() {
     return Path.of(folder + "-state");
   }
 

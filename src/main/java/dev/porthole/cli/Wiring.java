@@ -52,9 +52,16 @@ public final class Wiring {
     this.surroundings = surroundings;
     this.library = library;
     history =
-        settings.historyFolder() == null
-            ? ChangeLog.inMemory()
-            : ChangeLog.in(settings.historyFolder());
+        switch (settings.historyFolder()) {
+          case null -> ChangeLog.inMemory();
+          // A service often has no home, and its writes must keep working.
+          case Path folder when surroundings.needsMissingHome(folder) ->
+              ChangeLog.inMemory(
+                  List.of(
+                      "This can be undone only while the server runs: it has no writable home"
+                          + " folder, and no --history-dir."));
+          case Path folder -> ChangeLog.in(folder);
+        };
     sqlite = new Sqlite(library, settings.switches().writes(), history);
     engines =
         new Engines(

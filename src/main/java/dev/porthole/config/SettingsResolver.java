@@ -94,9 +94,7 @@ final class SettingsResolver {
       throw new ConfigException(
           folder.get().label() + " is empty. Name a folder, or leave it out.");
     }
-    return folder
-        .map(given -> paths.resolve(given.text()))
-        .orElseGet(() -> surroundings.stateFolder().resolve("porthole"));
+    return folder.map(given -> paths.resolve(given.text())).orElseGet(surroundings::historyFolder);
   }
 
   /** The flags' databases come first. One with a name from the file keeps that entry's rules. */

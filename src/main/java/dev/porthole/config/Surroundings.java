@@ -1,6 +1,7 @@
 package dev.porthole.config;
 
 import dev.porthole.database.source.UserPaths;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,19 +50,28 @@ public record Surroundings(Map<String, String> variables, Path workingFolder) {
         .orElseGet(() -> paths().home().resolve(usual));
   }
 
-  /** The user's folder for what must last, by the platform's convention. */
-  Path stateFolder() {
-    String usual =
-        System.getProperty("os.name").startsWith("Mac")
-            ? "Library/Application Support"
-            : ".local/state";
+  /** Where the undo history is kept, unless the owner names a folder. */
+  Path historyFolder() {
     // A relative one is invalid by the XDG specification, and could lie beside a database.
     return Stream.of("XDG_STATE_HOME", "LOCALAPPDATA")
         .flatMap(name -> variable(name).stream())
-        .map(Path::of)
+        .map(folder -> Path.of(folder, "porthole"))
         .filter(Path::isAbsolute)
         .findFirst()
-        .orElseGet(() -> paths().home().resolve(usual));
+        .orElseGet(this::historyFolderInHome);
+  }
+
+  private Path historyFolderInHome() {
+    boolean mac = System.getProperty("os.name").startsWith("Mac");
+    return paths().home().resolve(mac ? "Library/Application Support" : ".local/state", "porthole");
+  }
+
+  /** Whether a history folder is the default one, in a home that is missing or read-only. */
+  public boolean needsMissingHome(Path historyFolder) {
+    Path home = paths().home();
+    return historyFolder.equals(historyFolderInHome())
+        && !Files.isWritable(historyFolder)
+        && !(Files.isDirectory(home) && Files.isWritable(home));
   }
 
   /**

@@ -37,8 +37,15 @@ public final class ChangeLog {
   private final int maxChanges;
   private final long maxBytes;
   private final String lifetime;
+  private final List<String> notes;
 
-  ChangeLog(RecordStore store, int maxChanges, long maxBytes, String lifetime) {
+  ChangeLog(RecordStore store, int maxChanges, long maxBytes) {
+    this(store, maxChanges, maxBytes, "for " + MAX_AGE.toDays() + " days", List.of());
+  }
+
+  private ChangeLog(
+      RecordStore store, int maxChanges, long maxBytes, String lifetime, List<String> notes) {
+    this.notes = notes;
     this.store = store;
     this.maxChanges = maxChanges;
     this.maxBytes = maxBytes;
@@ -46,16 +53,18 @@ public final class ChangeLog {
   }
 
   public static ChangeLog inMemory() {
-    return new ChangeLog(new MemoryRecordStore(), 100, MAX_CHANGE_BYTES, "while the server runs");
+    return inMemory(List.of());
+  }
+
+  /** With notes for every change that it can undo. */
+  public static ChangeLog inMemory(List<String> notes) {
+    return new ChangeLog(
+        new MemoryRecordStore(), 100, MAX_CHANGE_BYTES, "while the server runs", notes);
   }
 
   /** Touches no file until it is used. */
   public static ChangeLog in(Path folder) {
-    return new ChangeLog(
-        new FileRecordStore(folder.resolve("changes")),
-        5000,
-        512L << 20,
-        "for " + MAX_AGE.toDays() + " days");
+    return new ChangeLog(new FileRecordStore(folder.resolve("changes")), 5000, 512L << 20);
   }
 
   /** The share of one database, given as {@link ChangeRecord#database} has it. */
@@ -151,6 +160,10 @@ public final class ChangeLog {
 
   void delete(ChangeRecord change) throws IOException {
     store.delete(RecordFormat.name(change));
+  }
+
+  List<String> notes() {
+    return notes;
   }
 
   /** How long a change is kept, as the end of a sentence. */

@@ -52,7 +52,7 @@ public final class DatabaseHistory {
     }
     try {
       log.requireRoom(bytes);
-      return new SaveResult(null, List.of());
+      return new SaveResult(null, log.notes());
     } catch (IOException e) {
       return new SaveResult(null, List.of("This cannot be saved: " + log.problem("written", e)));
     }
@@ -87,7 +87,7 @@ public final class DatabaseHistory {
     return !reversible
         ? cannotBeUndone(change.irreversible())
         : marked
-            ? new SaveResult(change.id(), List.of())
+            ? new SaveResult(change.id(), log.notes())
             : cannotBeUndone("its record could not be completed");
   }
 

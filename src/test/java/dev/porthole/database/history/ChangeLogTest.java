@@ -91,8 +91,8 @@ class ChangeLogTest {
     List<String> ids = IntStream.range(10, 15).mapToObj(id -> delete(server, id)).toList();
     Path other = Files.writeString(folder.resolve("notes.txt"), "");
     FileRecordStore store = new FileRecordStore(folder);
-    assertThat(new ChangeLog(store, 4, 1 << 20, "").prune()).hasSize(4);
-    new ChangeLog(store, 4, Files.size(recordOf(ids.getLast())) * 5 / 2, "").prune();
+    assertThat(new ChangeLog(store, 4, 1 << 20).prune()).hasSize(4);
+    new ChangeLog(store, 4, Files.size(recordOf(ids.getLast())) * 5 / 2).prune();
     assertThat(store.sizes().keySet().stream().map(folder::resolve))
         .containsExactlyInAnyOrder(other, recordOf(ids.get(3)), recordOf(ids.get(4)));
   }
@@ -166,5 +166,33 @@ class ChangeLogTest {
     String id = Json.MAPPER.readTree(written.out()).get("change_id").asString();
     assertThat(harness.run("call", "undo", "change_id=" + id, "--db", file, "--allow-writes").out())
         .contains("\"total_rows\":30");
+  }
+
+  @Test
+  void aServerWithNoHomeFolderStillWritesAndSaysHowLongUndoLasts() {
+    Path home = harness.folder().resolve("missing");
+    harness.variables().remove("XDG_STATE_HOME");
+    harness.variables().put("HOME", home.toString());
+    Server server = harness.serve("--db", file, "--allow-writes");
+
+    assertThat(server.ok("execute", "sql", "DELETE FROM t", "dry_run", true))
+        .contains("only while the server runs", "--history-dir");
+    server.ok("undo", "change_id", delete(server, 1));
+    assertThat(home).doesNotExist();
+  }
+
+  @Test
+  void aFlagOverrulesTheFileOnWhereHistoryIsKept() {
+    Path off = harness.file("off.toml", "no_history = true");
+    Path named = harness.file("etc/named.toml", "history_dir = 'kept'");
+
+    delete(serve("--db", file, "--config", off), 1);
+    delete(serve("--db", file, "--config", named, "--no-history"), 2);
+    assertThat(harness.fingerprint()).hasSize(3);
+    String first = delete(serve("--db", file, "--config", named), 3);
+    String second = delete(serve("--db", file, "--config", off, "--history-dir", "etc/kept"), 4);
+
+    assertThat(serve("--db", file, "--config", named).ok("list_changes")).contains(first, second);
+    assertThat(state).doesNotExist();
   }
 }

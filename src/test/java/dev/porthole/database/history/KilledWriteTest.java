@@ -104,8 +104,7 @@ class KilledWriteTest {
               new DyingStore(
                   new FileRecordStore(folder.resolve("changes")), new AtomicInteger(steps)),
               10,
-              1 << 20,
-              "");
+              1 << 20);
       Engine engine =
           onPostgres
               ? new Postgres(Map.of(), false, log)
