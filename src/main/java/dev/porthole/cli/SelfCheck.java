@@ -47,6 +47,10 @@ record SelfCheck(Service service, Wiring wiring, PrintStream out) {
         .idlePatterns()
         .forEach(
             pattern -> out.println("\nThe pattern " + pattern + " matches nothing at present."));
+    if (wiring.historyObstacle().orElse(null) instanceof String obstacle) {
+      out.println("\nWrites would be refused: " + obstacle);
+      failed++;
+    }
     out.println(failed == 0 ? "\nSelf-check passed." : "\nSelf-check failed.");
     return failed == 0 ? 0 : 1;
   }

@@ -25,6 +25,7 @@ import dev.porthole.tools.Toolbox;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -141,6 +142,11 @@ public final class Wiring {
         path -> file(path, Map.of()),
         this::isReadOnly,
         history);
+  }
+
+  /** Why writes would be refused for want of a history, if they are on. */
+  Optional<String> historyObstacle() {
+    return settings.switches().writes() ? history.obstacle(0) : Optional.empty();
   }
 
   private Source source(DatabaseSettings settingsOfOne, Database memory) {

@@ -18,6 +18,7 @@ import dev.porthole.postgres.wire.Pool;
 import dev.porthole.postgres.write.Change;
 import dev.porthole.postgres.write.ChangeUndo;
 import dev.porthole.postgres.write.PreviewLocks;
+import dev.porthole.postgres.write.RecordingAttempts;
 import dev.porthole.sql.Dialect;
 import java.util.List;
 import java.util.function.Function;
@@ -52,23 +53,23 @@ final class PostgresDatabase implements Database {
   @Override
   public Written write(Write write, Deadline deadline) {
     List<WriteStep> steps = Screen.steps(write);
-    return Change.repeating(
-        recording ->
+    return RecordingAttempts.repeating(
+        attempts ->
             writing(
                 deadline,
                 write.dryRun(),
-                transaction -> new Change(transaction, write, history, recording).run(steps)));
+                transaction -> new Change(transaction, write, history, attempts).run(steps)));
   }
 
   @Override
   public Written undo(String changeId, boolean dryRun, Deadline deadline) {
     ChangeRecord saved = history.find(changeId);
     return ChangeUndo.repeating(
-        rowByRow ->
+        inOrder ->
             writing(
                 deadline,
                 dryRun,
-                transaction -> new ChangeUndo(transaction, history, saved, rowByRow).run(dryRun)));
+                transaction -> new ChangeUndo(transaction, history, saved, inOrder).run(dryRun)));
   }
 
   @Override

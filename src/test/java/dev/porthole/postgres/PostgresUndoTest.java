@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -210,5 +212,96 @@ class PostgresUndoTest {
     assertThat(server.error("undo", "change_id", id))
         .startsWith("Blocked:")
         .contains("not the database that it was made in");
+  }
+
+  @Test
+  void settingsThatHaveChangedSinceChangeNoValue() {
+    serve(
+        """
+        CREATE SCHEMA other; CREATE TYPE other.mood AS ENUM ('a');
+        CREATE TABLE t(id int PRIMARY KEY, span interval, m other.mood, list text[], f float8);
+        INSERT INTO t VALUES (1, '-1 days -3:00', 'a', '{NULL}', 0.1::float8 + 0.2)
+        """);
+    String set = "ALTER DATABASE " + postgres.name() + " SET ";
+    String before = postgres.direct("TABLE t");
+    postgres.direct(
+        set
+            + "IntervalStyle = sql_standard;"
+            + set
+            + "search_path = public, other;"
+            + set
+            + "extra_float_digits = 0");
+    server = harness.serve("--db", postgres.url("app"), "--allow-writes");
+    String id = write("DELETE FROM t");
+    postgres.direct(set.replace(" SET ", " RESET ALL;") + set + "array_nulls = off");
+
+    harness.serve("--db", postgres.url("app"), "--allow-writes").ok("undo", "change_id", id);
+
+    assertThat(postgres.direct("TABLE t")).isEqualTo(before);
+  }
+
+  @Test
+  void aRowThatAnOpenTransactionRefersToIsRecorded() throws SQLException {
+    serve(TABLE + "CREATE TABLE child(t int REFERENCES t)");
+    try (Connection application = postgres.connect()) {
+      application.setAutoCommit(false);
+      application.createStatement().execute("INSERT INTO child VALUES (2)");
+      assertUndone("t", "UPDATE t SET note = 'x'");
+    }
+  }
+
+  @Test
+  void aChangeWhoseUndoAConstraintWouldRefuseSaysSoBeforehand() {
+    serve(
+        TABLE
+            + """
+            CREATE TABLE stock(id int PRIMARY KEY, n int); INSERT INTO stock VALUES (1, -1), (2, 2);
+            ALTER TABLE stock ADD CHECK (n >= 0) NOT VALID;
+            CREATE TABLE child(n int REFERENCES t(n)); INSERT INTO child VALUES (1)
+            """);
+    for (String sql : List.of("UPDATE stock SET n = 0", "UPDATE t SET id = 9 WHERE id = 1")) {
+      assertThat(server.ok("execute", "sql", sql, "dry_run", true)).contains("its undo would fail");
+      assertThat(server.ok("execute", "sql", sql))
+          .contains("\"saved\":true")
+          .doesNotContain("change_id");
+    }
+    assertUndone("stock", "UPDATE stock SET n = 5");
+  }
+
+  @Test
+  void shiftedRangesAndManyShiftedUniqueValuesComeBack() {
+    serve(
+        """
+        CREATE TABLE slot(id int PRIMARY KEY, span int4range, EXCLUDE USING gist (span WITH &&));
+        INSERT INTO slot SELECT i, int4range(i, i + 1) FROM generate_series(1, 5) i;
+        CREATE TABLE t(id int PRIMARY KEY, n int UNIQUE); INSERT INTO t SELECT i, i FROM generate_series(1, 900) i
+        """);
+    assertUndone("slot", "UPDATE slot SET span = int4range(id - 1, id)");
+    assertUndone("t", "UPDATE t SET n = n - 1");
+  }
+
+  @Test
+  void namesInAnArrayOrAFromListAreNotTakenAsSet() {
+    serve(
+        "CREATE TABLE t(id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, n int, tags int[], odd"
+            + " bool); INSERT INTO t(n) VALUES (1)");
+    assertUndone(
+        "t",
+        "UPDATE t SET tags = ARRAY[n, id], odd = n IS DISTINCT FROM 2, n = 7",
+        "UPDATE t SET n = x.n FROM (SELECT) u, (VALUES (1, 5)) x(id, n) WHERE x.id = t.id");
+  }
+
+  @Test
+  void afterARewriteOnlyAChangeThatLeftRowsIsUndone() {
+    serve(
+        TABLE
+            + "CREATE TABLE p(id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE p1"
+            + " PARTITION OF p DEFAULT; INSERT INTO p VALUES (1)");
+    String updated = write("UPDATE t SET note = 'x'");
+    String deleted = write("DELETE FROM p");
+    postgres.direct("CLUSTER t USING t_pkey; TRUNCATE p");
+
+    server.ok("undo", "change_id", updated);
+    assertThat(server.error("undo", "change_id", deleted)).contains("emptied");
   }
 }

@@ -249,4 +249,19 @@ class WritesTest {
     server.ok("execute", "statements", List.of(sql, "COMMENT ON TABLE t IS 'Totals.'"));
     assertThat(server.ok("inspect_schema")).contains("In cents.", "Totals.");
   }
+
+  @Test
+  void aPreviewNamesTheRowsThatItRefersToAndSaysSoWhenItFailsLate() {
+    Server server = serve(TABLE + "CREATE TABLE child(t int REFERENCES t)");
+    assertThat(server.ok("execute", "sql", "INSERT INTO child VALUES (1)", "dry_run", true))
+        .contains("ROW SHARE on t");
+    assertThat(
+            server.error(
+                "execute",
+                "statements",
+                List.of("DROP TABLE child", "SELECT pg_sleep(0.6)", "SELECT 1 / 0"),
+                "dry_run",
+                true))
+        .contains("step 3", "held its locks");
+  }
 }

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The latest changes to all databases, bounded by age, number and size. The oldest go first. */
 public final class ChangeLog {
@@ -64,7 +66,7 @@ public final class ChangeLog {
 
   /** Touches no file until it is used. */
   public static ChangeLog in(Path folder) {
-    return new ChangeLog(new FileRecordStore(folder.resolve("changes")), 5000, 512L << 20);
+    return new ChangeLog(new FileRecordStore(folder.resolve("undo-history")), 5000, 512L << 20);
   }
 
   /** The share of one database, given as {@link ChangeRecord#database} has it. */
@@ -84,14 +86,28 @@ public final class ChangeLog {
     return List.copyOf(byDigest.values());
   }
 
-  /** Newest first. */
-  List<ChangeRecord> changes(String database) {
-    String digest = RecordFormat.digest(database);
-    return prune().stream()
-        .filter(name -> RecordFormat.digestOf(name).equals(digest))
+  /** Newest first. Only the records whose names are wanted are opened. */
+  List<ChangeRecord> changes(String database, Predicate<String> wanted) {
+    return names(database)
+        .filter(wanted)
         .flatMap(name -> read(name).stream())
         .filter(change -> change.database().equals(database))
         .toList();
+  }
+
+  Stream<String> names(String database) {
+    String digest = RecordFormat.digest(database);
+    return prune().stream().filter(name -> RecordFormat.digestOf(name).equals(digest));
+  }
+
+  /** Why no record of this size could be stored, if so. */
+  public Optional<String> obstacle(long bytes) {
+    try {
+      store.requireRoom(bytes);
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(problem("written", e));
+    }
   }
 
   /** Deletes what is past a bound, and gives the names of the rest, newest first. */
@@ -140,10 +156,6 @@ public final class ChangeLog {
 
   void create(ChangeRecord change, byte[] body) throws IOException {
     store.create(RecordFormat.name(change), RecordFormat.header(change, body), body);
-  }
-
-  void requireRoom(long bytes) throws IOException {
-    store.requireRoom(bytes);
   }
 
   /** A change that is undone loses its rows, which nothing needs any more. */

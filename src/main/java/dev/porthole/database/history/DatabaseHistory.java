@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ public final class DatabaseHistory {
 
   /** Newest first. */
   public List<ChangeRecord> changes() {
-    return log.changes(database);
+    return log.changes(database, _ -> true);
   }
 
   /** The notes of a preview: what saving the change would mean for undo. */
@@ -50,12 +51,11 @@ public final class DatabaseHistory {
     if (irreversible.isPresent()) {
       return cannotBeUndone(irreversible.get());
     }
-    try {
-      log.requireRoom(bytes);
-      return new SaveResult(null, log.notes());
-    } catch (IOException e) {
-      return new SaveResult(null, List.of("This cannot be saved: " + log.problem("written", e)));
-    }
+    return new SaveResult(
+        null,
+        log.obstacle(bytes)
+            .map(problem -> List.of("This cannot be saved: " + problem))
+            .orElse(log.notes()));
   }
 
   /** Commits a change. One that could be undone is not saved unless its record is. */
@@ -137,12 +137,10 @@ public final class DatabaseHistory {
 
   /** Fails unless the change is here, recorded and not undone. It may still be in doubt. */
   public ChangeRecord find(String id) {
-    List<ChangeRecord> changes = changes();
     ChangeRecord change =
-        changes.stream()
-            .filter(each -> each.id().equals(id))
+        log.changes(database, name -> RecordFormat.idOf(name).equals(id)).stream()
             .findFirst()
-            .orElseThrow(() -> missing(id, changes));
+            .orElseThrow(() -> missing(id));
     if (change.state() == ChangeRecord.State.UNDONE) {
       throw Failure.notFound("change " + id + " is already undone.");
     }
@@ -152,9 +150,13 @@ public final class DatabaseHistory {
     return change;
   }
 
-  private Failure missing(String id, List<ChangeRecord> changes) {
+  private Failure missing(String id) {
+    if (log.names(database).anyMatch(name -> RecordFormat.idOf(name).equals(id))) {
+      return Failure.blocked(
+          "change " + id + " cannot be undone: its record is damaged, or a later release's.");
+    }
     List<String> latest =
-        changes.stream()
+        changes().stream()
             .filter(
                 change ->
                     change.state() == ChangeRecord.State.SAVED && change.irreversible().isEmpty())
@@ -175,20 +177,22 @@ public final class DatabaseHistory {
 
   /** What {@link UndoRecord.Reversible#body} held. */
   public UndoRowsReader rows(ChangeRecord change) {
-    try {
-      return new UndoRowsReader(log.body(change));
-    } catch (IOException e) {
-      find(change.id());
-      throw cannotUndo(change, "its record is damaged");
-    }
+    return readableRows(change)
+        .orElseThrow(() -> cannotUndo(find(change.id()), "its record is damaged"));
   }
 
   /** The changes after this one, oldest first. */
   public List<ChangeRecord> after(ChangeRecord change) {
-    return changes().stream()
-        .filter(other -> other.time().isAfter(change.time()))
-        .toList()
+    return log.changes(database, name -> RecordFormat.timeOf(name).isAfter(change.time()))
         .reversed();
+  }
+
+  /** The rows of the later changes that are not undone, as far as they can be read. */
+  public Stream<UndoRowsReader> rowsAfter(ChangeRecord change) {
+    return after(change).stream()
+        .filter(
+            other -> other.state() != ChangeRecord.State.UNDONE && other.irreversible().isEmpty())
+        .flatMap(other -> readableRows(other).stream());
   }
 
   /** Commits the undo of a change. If it is left in doubt, the next try finds out from the rows. */
@@ -223,7 +227,7 @@ public final class DatabaseHistory {
       Optional<Predicate<UndoRowsReader>> holdsRow) {
     if (find(change.id()).state() == ChangeRecord.State.UNDOING) {
       return Failure.blocked(
-          "an earlier undo of change %s did not report back, and has probably been saved: %s. Look at the rows."
+          "another undo of change %s has not reported back, and has probably been saved: %s. Look at the rows."
               .formatted(change.id(), what));
     }
     List<ChangeRecord> later =
@@ -233,7 +237,9 @@ public final class DatabaseHistory {
     List<String> recorded =
         later.stream()
             .filter(other -> other.tables().contains(table))
-            .filter(other -> holdsRow.map(test -> holds(other, test)).orElse(true))
+            .filter(
+                other ->
+                    holdsRow.map(test -> readableRows(other).filter(test).isPresent()).orElse(true))
             .map(ChangeRecord::id)
             .toList();
     List<String> unrecorded =
@@ -263,11 +269,11 @@ public final class DatabaseHistory {
         "a later change is in the way: " + what + ". " + advice + " the rows with execute.");
   }
 
-  private boolean holds(ChangeRecord change, Predicate<UndoRowsReader> test) {
+  private Optional<UndoRowsReader> readableRows(ChangeRecord change) {
     try {
-      return test.test(new UndoRowsReader(log.body(change)));
+      return Optional.of(new UndoRowsReader(log.body(change)));
     } catch (IOException e) {
-      return false;
+      return Optional.empty();
     }
   }
 

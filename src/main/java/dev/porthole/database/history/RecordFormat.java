@@ -51,6 +51,10 @@ final class RecordFormat {
     return name.substring(17, 25);
   }
 
+  static String idOf(String name) {
+    return name.substring(26, name.indexOf('.'));
+  }
+
   static String digest(String database) {
     return HexFormat.of().toHexDigits((int) checksum(database.getBytes(UTF_8)));
   }
@@ -102,7 +106,7 @@ final class RecordFormat {
         throw new IOException("not a record of version " + VERSION);
       }
       return new ChangeRecord(
-          name.substring(26, name.indexOf('.')),
+          idOf(name),
           timeOf(name),
           state.get(),
           json.required("database").asString(),

@@ -14,33 +14,15 @@ import dev.porthole.postgres.wire.Bound;
 import dev.porthole.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** One change in its transaction: its steps run and counted, then judged, and only then saved. */
 public final class Change {
   private static final int MAX_EXAMPLES = 10;
 
-  /** How an attempt treats the rows that undo needs. */
-  public enum Recording {
-    /** Ends the attempt if another session comes between, since the next may be recorded whole. */
-    OR_REPEAT,
-    IF_POSSIBLE,
-    TOO_LARGE
-  }
-
-  /** Ends an attempt, whose transaction is rolled back. */
-  private static final class RepeatAttempt extends RuntimeException {
-    private final boolean tooLarge;
-
-    RepeatAttempt(boolean tooLarge) {
-      this.tooLarge = tooLarge;
-    }
-  }
-
   private final Transaction transaction;
   private final Write write;
   private final DatabaseHistory history;
-  private final Recording recording;
+  private final RecordingAttempts attempts;
   private final RecordedChange recorded = new RecordedChange();
   private final StepResults results;
   private final List<List<Written.RowChange>> examples = new ArrayList<>();
@@ -49,36 +31,21 @@ public final class Change {
 
   /** With no history, so it cannot be undone. */
   public Change(Transaction transaction, Write write) {
-    this(transaction, write, ChangeLog.inMemory().of(""), Recording.IF_POSSIBLE);
+    this(transaction, write, ChangeLog.inMemory().of(""), new RecordingAttempts());
     recorded.giveUp("no history is kept");
   }
 
   public Change(
-      Transaction transaction, Write write, DatabaseHistory history, Recording recording) {
+      Transaction transaction, Write write, DatabaseHistory history, RecordingAttempts attempts) {
     this.transaction = transaction;
     this.write = write;
     this.history = history;
-    this.recording = recording;
+    this.attempts = attempts;
     results = new StepResults(write);
-    if (recording == Recording.TOO_LARGE
-        || write.expectRows().orElse(0) > ChangeLog.MAX_CHANGE_BYTES / ChangeLog.BYTES_PER_ROW) {
+    attempts.refusal().ifPresent(recorded::giveUp);
+    if (write.expectRows().orElse(0) > ChangeLog.MAX_CHANGE_BYTES / ChangeLog.BYTES_PER_ROW) {
       recorded.giveUp(ChangeLog.TOO_LARGE);
     }
-  }
-
-  /** Makes attempts, each in a new transaction, until one needs no other. */
-  public static Written repeating(Function<Recording, Written> attempt) {
-    for (Recording recording :
-        List.of(Recording.OR_REPEAT, Recording.OR_REPEAT, Recording.IF_POSSIBLE)) {
-      try {
-        return attempt.apply(recording);
-      } catch (RepeatAttempt e) {
-        if (e.tooLarge) {
-          break;
-        }
-      }
-    }
-    return attempt.apply(Recording.TOO_LARGE);
   }
 
   public Written run(Statement statement) {
@@ -103,6 +70,7 @@ public final class Change {
     }
     total += late;
     write.approve(total);
+    attempts.rehearseUndo(recorded, transaction);
 
     List<String> notes = new ArrayList<>();
     if (!counter.isTracked()
@@ -147,15 +115,19 @@ public final class Change {
 
   private void write(WriteStep step, ChangedRowCounter counter) {
     boolean wasRecording = recorded.isRecording();
-    StepExecution execution = new StepExecution(transaction, write, step, counter, recorded);
+    StepExecution execution =
+        new StepExecution(
+            transaction, write, step, counter, recorded, attempts.contendedKeys(step.number()));
     try {
       execution.run(results);
     } catch (Failure e) {
       // Recording reads rows that the statement alone would never send.
-      throw wasRecording && e.kind() == Failure.Kind.TOO_LARGE ? new RepeatAttempt(true) : e;
+      throw wasRecording && e.kind() == Failure.Kind.TOO_LARGE
+          ? attempts.repeatUnrecorded(ChangeLog.TOO_LARGE)
+          : e;
     }
-    if (recording == Recording.OR_REPEAT && recorded.gaveUpFor(RowRecorder.CONCURRENT)) {
-      throw new RepeatAttempt(false);
+    if (recorded.gaveUpFor(RowRecorder.CONCURRENT)) {
+      attempts.repeatUnlessLast();
     }
     affected += execution.affected();
     total += execution.total();

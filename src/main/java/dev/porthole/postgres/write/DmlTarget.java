@@ -64,10 +64,20 @@ record DmlTarget(
   /** Errs towards too many: any name that starts an item, or stands in the list before an =. */
   private static Set<String> assigned(List<Token> tokens, int set) {
     Set<String> names = new HashSet<>();
+    TokenCursor start = new TokenCursor(tokens, set + 1);
     int end = Math.min(outside(tokens, set, "where"), outside(tokens, set, "returning"));
-    for (List<Token> item : new TokenCursor(tokens, set + 1).items(at -> at.index() >= end)) {
-      item.subList(0, new TokenCursor(item, 0).find(at -> at.is("=")).index())
-          .forEach(token -> names.add(Identifiers.of(token)));
+    int from =
+        start
+            .find(at -> at.is("from") && !at.plus(-1).is("distinct") && !at.plus(-1).is("."))
+            .index();
+    int brackets = 0;
+    for (List<Token> item : start.items(at -> at.index() >= Math.min(end, from))) {
+      // The elements of an ARRAY[a, b] come as items too.
+      if (brackets == 0) {
+        item.subList(0, new TokenCursor(item, 0).find(at -> at.is("=")).index())
+            .forEach(token -> names.add(Identifiers.of(token)));
+      }
+      brackets += item.stream().mapToInt(token -> token.is("[") ? 1 : token.is("]") ? -1 : 0).sum();
     }
     return names;
   }

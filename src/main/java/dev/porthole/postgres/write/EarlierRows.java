@@ -1,6 +1,7 @@
 package dev.porthole.postgres.write;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
@@ -10,6 +11,7 @@ import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Names;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -57,21 +59,38 @@ final class EarlierRows {
         LEFT JOIN LATERAL (SELECT %s, %s FROM %s t WHERE %s ORDER BY 1 DESC LIMIT 1) earlier ON true
         ORDER BY wanted.ordinality\
         """
-            .formatted(
-                cursor,
-                eachKey(", ", (name, column) -> name + " " + column.type()),
-                IS_OURS,
-                outputs,
-                table,
-                eachKey(
-                    " AND ",
-                    (name, column) -> "t." + Names.quote(column.name()) + " = wanted." + name)));
+            .formatted(cursor, keyColumns(), IS_OURS, outputs, table, isWanted()));
+  }
+
+  /** Locks the rows with these keys as an UPDATE would, and gives the keys of those that exist. */
+  Set<String> lock(Collection<String> keys) {
+    if (keys.isEmpty()) {
+      return Set.of();
+    }
+    String sql =
+        "SELECT %s FROM %s t JOIN json_to_recordset($1::json) wanted(%s) ON %s FOR NO KEY UPDATE OF t"
+            .formatted(keyOf("t"), table, keyColumns(), isWanted());
+    return transaction.open(Bound.of(sql, jsonArray(keys)), ServerError::account).all().stream()
+        .map(row -> row.getFirst().asText())
+        .collect(toSet());
+  }
+
+  private String keyColumns() {
+    return eachKey(", ", (name, column) -> name + " " + column.type());
+  }
+
+  private String isWanted() {
+    return eachKey(
+        " AND ", (name, column) -> "t." + Names.quote(column.name()) + " = wanted." + name);
+  }
+
+  private static String jsonArray(Collection<String> keys) {
+    return "[" + String.join(",", keys) + "]";
   }
 
   /** Gives the keys to the cursors that have not been read yet. */
   void setKeys(Collection<String> keys) {
-    transaction.select(
-        "SELECT set_config('porthole.keys', $1, true) IS NULL", "[" + String.join(",", keys) + "]");
+    transaction.select("SELECT set_config('porthole.keys', $1, true) IS NULL", jsonArray(keys));
   }
 
   /** Reads a cursor for as long as the consumer says to go on. */

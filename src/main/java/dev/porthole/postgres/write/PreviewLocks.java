@@ -26,7 +26,8 @@ public final class PreviewLocks {
     SHARE_ROW_EXCLUSIVE("writes"),
     SHARE("writes"),
     SHARE_UPDATE_EXCLUSIVE("VACUUM and schema changes"),
-    ROW_EXCLUSIVE("writes to the same rows");
+    ROW_EXCLUSIVE("writes to the same rows"),
+    ROW_SHARE("some writes to the rows that it locked or refers to");
 
     private final String blocks;
 
@@ -61,7 +62,10 @@ public final class PreviewLocks {
     try {
       written = work.apply(transaction);
     } catch (Failure e) {
+      // Waiting for a lock has its own message.
       throw e.kind() == Failure.Kind.TIMED_OUT
+              || (e.kind() != Failure.Kind.UNAVAILABLE
+                  && System.nanoTime() - start > MAX_WAIT.toNanos())
           ? new Failure(
               e.kind(),
               e.reason()

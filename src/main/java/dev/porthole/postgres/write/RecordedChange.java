@@ -2,6 +2,7 @@ package dev.porthole.postgres.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.database.change.Written;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.database.history.UndoRecord;
@@ -15,18 +16,18 @@ import java.util.TreeMap;
 
 /** The recorded steps of one change, within the memory that it may take, or why there are none. */
 final class RecordedChange {
+  private static final int MAX_REHEARSED_ROWS = 10_000;
+
   private final List<RecordedStep> steps = new ArrayList<>();
 
-  /** Holds each table's {@link UndoTable#storage}, by its name in SQL. */
-  private final Map<String, String> identity = new TreeMap<>();
-
+  private final Map<String, UndoTable> tables = new TreeMap<>();
   private Optional<String> refusal = Optional.empty();
   private long bytes;
 
-  void add(RecordedStep step, String storage) {
+  void add(RecordedStep step, UndoTable table) {
     if (isRecording() && !step.rows().isEmpty()) {
       steps.add(step);
-      identity.put(step.sqlName(), storage);
+      tables.put(step.sqlName(), table);
     }
   }
 
@@ -37,6 +38,32 @@ final class RecordedChange {
       giveUp(ChangeLog.TOO_LARGE);
     }
     return isRecording();
+  }
+
+  long room() {
+    return ChangeLog.MAX_CHANGE_BYTES - bytes;
+  }
+
+  /**
+   * Undoes the change and takes that back, where a constraint might refuse rows that it once held.
+   * A conflict ends the transaction.
+   */
+  void rehearseUndo(Transaction transaction, boolean inOrder) {
+    boolean inDoubt =
+        tables.values().stream().anyMatch(UndoTable::unusualConstraints)
+            || steps.stream()
+                .anyMatch(
+                    step ->
+                        step.reversals()
+                            .containsAll(
+                                List.of(Written.Operation.INSERT, Written.Operation.DELETE)));
+    if (isRecording()
+        && inDoubt
+        && steps.stream().mapToInt(step -> step.rows().size()).sum() <= MAX_REHEARSED_ROWS) {
+      transaction.select("SAVEPOINT rehearsal");
+      new ChangeReversal(transaction, tables, inOrder).apply(steps);
+      transaction.select("ROLLBACK TO rehearsal");
+    }
   }
 
   /** The first reason stands. */
@@ -61,7 +88,8 @@ final class RecordedChange {
     if (refusal.isPresent()) {
       return new UndoRecord.Irreversible(refusal.get());
     }
-    identity.putAll(ServerIdentity.read(transaction));
+    Map<String, String> identity = new TreeMap<>(ServerIdentity.read(transaction));
+    tables.forEach((name, table) -> identity.put(name, table.storage()));
     UndoRowsWriter body = new UndoRowsWriter();
     body.list(steps, step -> step.write(body));
     return new UndoRecord.Reversible(

@@ -3,6 +3,7 @@ package dev.porthole.postgres.write;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
 import dev.porthole.database.change.Written;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.postgres.guard.Transaction;
 import java.util.EnumSet;
 import java.util.Iterator;
@@ -24,7 +25,18 @@ final class RowRecorder {
   private static final String BY_KEY = "porthole_by_key";
   private static final String BY_SCAN = "porthole_by_scan";
   private static final String CURRENT = "porthole_current";
-  private static final String WHOLE_ROW = "ROW(t.*)::text";
+
+  /**
+   * A row as text, or NULL once the room for rows is used up. The server builds all of a RETURNING
+   * before it sends any, so it must stop by itself.
+   */
+  private static final String WHOLE_ROW =
+      """
+      CASE WHEN current_setting('porthole.room')::bigint >= 0 THEN (
+        SELECT porthole_text FROM (SELECT ROW(%s.*)::text OFFSET 0) porthole_row(porthole_text)
+        WHERE set_config('porthole.room', (current_setting('porthole.room')::bigint - octet_length(porthole_text) - %s)::text, true)::bigint >= 0
+      ) END\
+      """;
 
   /** Rows whose key changed can be found only by reading the whole table. */
   private static final long MAX_SCANNED_BYTES = 256L << 20;
@@ -35,10 +47,18 @@ final class RowRecorder {
   private final EarlierRows earlier;
   private final List<String> assigned;
   private final boolean setsKey;
+  private final Set<String> contendedKeys;
+  private final Set<String> locked;
   private final Map<String, String> returned = new LinkedHashMap<>();
 
   /** To be made before the statement runs. */
-  RowRecorder(DmlTarget target, UndoTable table, Transaction transaction, RecordedChange change) {
+  RowRecorder(
+      DmlTarget target,
+      UndoTable table,
+      Transaction transaction,
+      RecordedChange change,
+      Set<String> contendedKeys) {
+    this.contendedKeys = contendedKeys;
     this.target = target;
     this.table = table;
     this.change = change;
@@ -53,13 +73,19 @@ final class RowRecorder {
     setsKey =
         table.key().stream()
             .anyMatch(column -> column.generated() || assigned.contains(column.name()));
+    locked = earlier.lock(contendedKeys);
+    transaction.select("SET LOCAL porthole.room = " + change.room());
     if (!target.assigned().isEmpty()) {
-      earlier.declareByKey(BY_KEY, WHOLE_ROW);
+      earlier.declareByKey(BY_KEY, wholeRow("t"));
       if (setsKey) {
         transaction.select(
             "DECLARE %s NO SCROLL CURSOR FOR SELECT %s, %s FROM %s t WHERE %s"
                 .formatted(
-                    BY_SCAN, earlier.keyOf("t"), WHOLE_ROW, table.sqlName(), EarlierRows.IS_OURS));
+                    BY_SCAN,
+                    earlier.keyOf("t"),
+                    wholeRow("t"),
+                    table.sqlName(),
+                    EarlierRows.IS_OURS));
       }
     }
   }
@@ -85,15 +111,19 @@ final class RowRecorder {
 
   /** What to add to the statement's RETURNING. */
   List<String> outputs() {
-    return List.of(earlier.keyOf(target.reference()), "ROW(" + target.reference() + ".*)::text");
+    return List.of(earlier.keyOf(target.reference()), wholeRow(target.reference()));
+  }
+
+  private static String wholeRow(String reference) {
+    return WHOLE_ROW.formatted(reference, ChangeLog.BYTES_PER_ROW);
   }
 
   /** Takes the current row, whose outputs start at this column. */
   void add(Rows rows, int first) {
-    String row = rows.value(first + 1, Integer.MAX_VALUE).asText();
-    if (change.spend(row)) {
-      returned.put(rows.value(first, Integer.MAX_VALUE).asText(), row);
-    }
+    keep(
+        returned,
+        rows.value(first, Integer.MAX_VALUE).asText(),
+        rows.value(first + 1, Integer.MAX_VALUE));
   }
 
   /** To be called once the statement has run, given how many of its rows it updated. */
@@ -114,6 +144,7 @@ final class RowRecorder {
                 : List.of();
       }
       if (before.size() != updated) {
+        contendedKeys.addAll(returned.keySet());
         change.giveUp(CONCURRENT);
       }
     }
@@ -127,7 +158,7 @@ final class RowRecorder {
     RecordedStep step =
         new RecordedStep(table.name(), table.sqlName(), table.definition(), columns, rows);
     table.obstacle(step.reversals(), columns).ifPresent(change::giveUp);
-    change.add(step, table.storage());
+    change.add(step, table);
   }
 
   private void findByKey(Map<String, String> before) {
@@ -138,7 +169,9 @@ final class RowRecorder {
         Integer.MAX_VALUE,
         row -> {
           String key = keys.next();
-          return !row.getFirst().equals(new Value.Bool(true)) || keep(before, key, row.get(1));
+          // Beside another session's lock, such as a foreign key's, xmax names neither of us.
+          boolean replaced = row.getFirst().equals(new Value.Bool(true)) || locked.contains(key);
+          return !replaced || keep(before, key, row.get(1));
         });
   }
 
@@ -172,6 +205,9 @@ final class RowRecorder {
   }
 
   private boolean keep(Map<String, String> rows, String key, Value row) {
+    if (row instanceof Value.Null) {
+      change.giveUp(ChangeLog.TOO_LARGE);
+    }
     rows.put(key, row.asText());
     return change.spend(row.asText());
   }

@@ -1,10 +1,14 @@
 package dev.porthole.postgres.write;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
 import dev.porthole.database.change.ChangeRecord;
 import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.postgres.guard.Transaction;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,17 +38,38 @@ final class ServerIdentity {
   private static final String STATUS =
       "SELECT CASE WHEN $1::bigint < txid_current() THEN txid_status($1::bigint) ELSE 'future' END";
 
+  /** A row's text, and a type's name, read back the same only under these. */
+  private static final List<String> SETTINGS =
+      List.of("IntervalStyle", "lc_monetary", "search_path");
+
   private ServerIdentity() {}
 
   static Map<String, String> read(Transaction transaction) {
     List<Value> row = transaction.select(DATABASE).getFirst();
-    return Map.of(
-        TRANSACTION,
-        row.get(0).asText(),
-        "database",
-        row.get(1).asText(),
+    Map<String, String> identity = new HashMap<>();
+    identity.put(TRANSACTION, row.get(0).asText());
+    identity.put("database", row.get(1).asText());
+    identity.put(
         "cluster",
         row.get(2).equals(new Value.Bool(true)) ? transaction.value(CLUSTER).asText() : "");
+    Iterator<Value> values =
+        transaction
+            .select(
+                SETTINGS.stream()
+                    .map(name -> "current_setting('" + name + "')")
+                    .collect(joining(", ", "SELECT ", "")))
+            .getFirst()
+            .iterator();
+    SETTINGS.forEach(name -> identity.put(name, values.next().asText()));
+    return identity;
+  }
+
+  /** For the rest of the transaction. */
+  static void restoreSettings(Transaction transaction, ChangeRecord change) {
+    for (String name : SETTINGS) {
+      transaction.select(
+          "SELECT set_config($1, $2, true)", name, change.identity().getOrDefault(name, ""));
+    }
   }
 
   /**

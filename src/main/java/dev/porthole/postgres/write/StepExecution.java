@@ -14,6 +14,7 @@ import dev.porthole.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class StepExecution {
   private final WriteStep step;
   private final ChangedRowCounter counter;
   private final RecordedChange recorded;
+  private final Set<String> contendedKeys;
   private final Catalog catalog;
   private final List<String> notes = new ArrayList<>();
   private List<Written.RowChange> changes = List.of();
@@ -38,7 +40,9 @@ final class StepExecution {
       Write write,
       WriteStep step,
       ChangedRowCounter counter,
-      RecordedChange recorded) {
+      RecordedChange recorded,
+      Set<String> contendedKeys) {
+    this.contendedKeys = contendedKeys;
     this.transaction = transaction;
     this.write = write;
     this.step = step;
@@ -101,7 +105,8 @@ final class StepExecution {
               ? Optional.of("only the rows of INSERT, UPDATE and DELETE can be recorded")
               : RowRecorder.obstacle(target.orElseThrow(), table.get());
       if (obstacle.isEmpty()) {
-        return new RowRecorder(target.orElseThrow(), table.orElseThrow(), transaction, recorded);
+        return new RowRecorder(
+            target.orElseThrow(), table.orElseThrow(), transaction, recorded, contendedKeys);
       }
     }
     return null;

@@ -13,7 +13,9 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * A table as undo needs it, from {@code target.sql}.
  *
- * @param storage differs once the table has been restored or rewritten
+ * @param storage its OID, and then the numbers of some of its files
+ * @param unusualConstraints whether one is not validated, excludes rows, or is deferrable and
+ *     cascades
  * @param unfit why no change to it can be undone, or empty
  */
 record UndoTable(
@@ -22,6 +24,7 @@ record UndoTable(
     String storage,
     long bytes,
     String unfit,
+    boolean unusualConstraints,
     boolean mayInsert,
     boolean mayDelete,
     List<UndoColumn> columns,
@@ -47,6 +50,21 @@ record UndoTable(
                 "%s %s %s %s"
                     .formatted(column.name(), column.type(), column.key(), column.generated()))
         .toList();
+  }
+
+  /** A restore gives a table another OID. */
+  boolean isSameTable(String earlierStorage) {
+    return numbers(storage).getFirst().equals(numbers(earlierStorage).getFirst());
+  }
+
+  /** TRUNCATE and VACUUM FULL give it, and each partition, another file. */
+  boolean wasRewritten(String earlierStorage) {
+    List<String> files = numbers(storage).stream().skip(1).toList();
+    return numbers(earlierStorage).stream().skip(1).noneMatch(files::contains);
+  }
+
+  private static List<String> numbers(String storage) {
+    return List.of(storage.split(" ", -1));
   }
 
   List<UndoColumn> key() {

@@ -20,6 +20,7 @@ import dev.porthole.sqlite.write.undo.Reversal;
 import dev.porthole.sqlite.write.undo.RowSample;
 import dev.porthole.sqlite.write.undo.Tally;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Every write of one process, each in a transaction and a connection of its own. */
@@ -72,7 +73,8 @@ public final class Writes {
             GuardedConnection connection = transaction.connection();
             Catalog catalog = transaction.begin(false);
             FileIdentity file = new FileIdentity(connection, catalog, storage);
-            file.requireSameFile(saved, history.after(saved), change);
+            file.requireSameFile(saved, history.after(saved));
+            Optional<String> doubt = file.doubt(saved, change, sample, history);
             connection.enforce(new WriteRules(catalog, false, false));
             List<Tally> tallies =
                 new Reversal(
@@ -82,7 +84,10 @@ public final class Writes {
                         deadline,
                         conflict -> conflict.refusal(history, saved))
                     .apply();
-            file.requireSameRows(saved, sample);
+            // Only now, since a refusal that names a row in the way says more.
+            if (doubt.isPresent()) {
+              throw DatabaseHistory.cannotUndo(saved, doubt.get());
+            }
             if (!dryRun) {
               history.saveUndo(saved, transaction);
             }

@@ -29,16 +29,28 @@ final class UndoTool implements Tool {
   public Answer run(Call call) {
     String id = call.arguments().text("change_id").strip();
     boolean dryRun = call.arguments().flag(WriteRunner.DRY_RUN.name());
-    if (!holds(call.source(), id)) {
-      Optional<Source> other =
-          call.sources().withHistory().stream().filter(source -> holds(source, id)).findFirst();
-      if (other.isPresent() && !call.arguments().text(Parameter.DATABASE).isBlank()) {
+    Optional<Source> other =
+        call.sources().withHistory().stream()
+            .filter(source -> !source.equals(call.source()) && holds(source, id))
+            .findFirst();
+    if (other.isPresent() && !holds(call.source(), id)) {
+      if (!call.arguments().text(Parameter.DATABASE).isBlank()) {
         throw Failure.notFound(
             "change " + id + " was made to another database. Leave out the database argument.");
       }
-      other.ifPresent(source -> call.choose(source.name()));
+      call.choose(other.get().name());
     }
-    return WriteRunner.answer(call, call.writable().undo(id, dryRun, call.deadline()), List.of());
+    try {
+      return WriteRunner.answer(call, call.writable().undo(id, dryRun, call.deadline()), List.of());
+    } catch (Failure e) {
+      // The usual advice is about a query.
+      throw e.kind() == Failure.Kind.TIMED_OUT
+          ? new Failure(
+                  e.kind(),
+                  "the undo did not finish in time. Try again, or have the owner raise --timeout.")
+              .unsaved()
+          : e;
+    }
   }
 
   private static boolean holds(Source source, String id) {

@@ -2,8 +2,8 @@
 SELECT json_build_object(
   'name', CASE WHEN pg_table_is_visible(c.oid) THEN c.relname ELSE n.nspname || '.' || c.relname END,
   'sqlName', format('%I.%I', n.nspname, c.relname),
-  -- A restore gives a table another OID, and TRUNCATE another file.
-  'storage', concat(c.oid, ' ', pg_relation_filenode(c.oid)),
+  'storage', array_to_string(c.oid || ARRAY(
+    SELECT pg_relation_filenode(part) FROM unnest(tree) part ORDER BY part DESC LIMIT 50), ' '),
   'bytes', (SELECT sum(relpages)::bigint * 8192 FROM pg_class WHERE oid = ANY (tree)),
   'unfit', CASE
     WHEN c.relkind NOT IN ('r', 'p') THEN 'is not an ordinary table'
@@ -14,6 +14,9 @@ SELECT json_build_object(
     WHEN NOT has_table_privilege(c.oid, 'SELECT') THEN 'may not be read by this role'
     WHEN c.relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) THEN 'has inheritance children'
     ELSE '' END,
+  'unusualConstraints', EXISTS (
+    SELECT FROM pg_constraint WHERE (conrelid = ANY (tree) OR confrelid = ANY (tree))
+      AND (NOT convalidated OR contype = 'x' OR (contype = 'f' AND condeferrable AND confdeltype <> 'a'))),
   'mayInsert', has_table_privilege(c.oid, 'INSERT'),
   'mayDelete', has_table_privilege(c.oid, 'DELETE'),
   'columns', (

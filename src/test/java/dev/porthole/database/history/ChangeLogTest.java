@@ -22,7 +22,7 @@ class ChangeLogTest {
   @RegisterExtension final Harness harness = new Harness();
   private final Path file = harness.database("data/test.db", Harness.numbers(30));
   private final Path state = harness.folder().resolve("state");
-  private final Path folder = state.resolve("porthole/changes");
+  private final Path folder = state.resolve("porthole/undo-history");
 
   private Server serve(Object... options) {
     harness.variables().put("XDG_STATE_HOME", state.toString());
@@ -111,8 +111,7 @@ class ChangeLogTest {
           record,
           Files.readString(record, ISO_8859_1).replace(edits.get(i).get(0), edits.get(i).get(1)),
           ISO_8859_1);
-      assertThat(server.error("undo", "change_id", ids.get(i)))
-          .contains(i == 0 ? "damaged" : "there is no change");
+      assertThat(server.error("undo", "change_id", ids.get(i))).contains("its record is damaged");
     }
     server.ok("undo", "change_id", ids.getLast());
   }
@@ -194,5 +193,13 @@ class ChangeLogTest {
 
     assertThat(serve("--db", file, "--config", named).ok("list_changes")).contains(first, second);
     assertThat(state).doesNotExist();
+  }
+
+  @Test
+  void theSelfCheckFailsOnAHistoryThatCannotBeWritten() {
+    Harness.Output check =
+        harness.run("--check", "--db", file, "--allow-writes", "--history-dir", file);
+    assertThat(check.exit()).isOne();
+    assertThat(check.out()).contains("Writes would be refused: the undo history in");
   }
 }

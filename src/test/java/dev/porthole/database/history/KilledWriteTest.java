@@ -102,7 +102,7 @@ class KilledWriteTest {
       ChangeLog log =
           new ChangeLog(
               new DyingStore(
-                  new FileRecordStore(folder.resolve("changes")), new AtomicInteger(steps)),
+                  new FileRecordStore(folder.resolve("undo-history")), new AtomicInteger(steps)),
               10,
               1 << 20);
       Engine engine =

@@ -64,7 +64,7 @@ class StoredFormatTest {
     String id = server.json("execute", "statements", script).get("change_id").asString();
 
     // Only where the database is and how it is known again differ from one run to the next.
-    Path file = harness.folder().resolve("changes").toFile().listFiles()[0].toPath();
+    Path file = harness.folder().resolve("undo-history").toFile().listFiles()[0].toPath();
 
     JsonNode today = header(Files.readString(file, ISO_8859_1));
     String stored;

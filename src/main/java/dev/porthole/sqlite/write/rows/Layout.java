@@ -123,7 +123,7 @@ public record Layout(
   }
 
   /** A WHERE clause with a placeholder for each part of the key. */
-  String whereKey() {
+  public String whereKey() {
     return IntStream.range(0, key.size())
         .mapToObj(
             i ->

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,14 @@ public final class Row {
         .filter(i -> !ours.get(i).equals(theirs.get(i)))
         .boxed()
         .toList();
+  }
+
+  /** Its value, if it is one integer. */
+  public OptionalLong asInteger() {
+    List<Cell> cells = cells();
+    return cells.size() == 1 && cells.getFirst().type() == NativeValue.INTEGER
+        ? OptionalLong.of(cells.getFirst().content().getLong())
+        : OptionalLong.empty();
   }
 
   public boolean hasNull() {

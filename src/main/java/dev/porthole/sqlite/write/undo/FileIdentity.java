@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -81,7 +83,7 @@ public final class FileIdentity {
    *
    * @param later the changes that followed, oldest first
    */
-  public void requireSameFile(ChangeRecord saved, List<ChangeRecord> later, Change change) {
+  public void requireSameFile(ChangeRecord saved, List<ChangeRecord> later) {
     Map<String, String> then = saved.identity();
     if (then.isEmpty()) {
       return;
@@ -103,44 +105,81 @@ public final class FileIdentity {
       throw DatabaseHistory.cannotUndo(
           saved, "the file has been overwritten since, by an older backup or another database");
     }
-    // A row that the change left would show that it is here. One that it deleted shows nothing.
-    if (wasRewritten(then)
-        && change.parts.stream()
-            .flatMap(part -> part.differences().stream())
-            .allMatch(row -> row.after() == null)) {
-      throw rewritten(saved);
-    }
   }
 
-  /** Fails if the rows around the change are another database's. */
-  public void requireSameRows(ChangeRecord saved, RowSample sample) {
+  /** Why the rows around the change may be another database's. Ask before any is put back. */
+  public Optional<String> doubt(
+      ChangeRecord saved, Change change, RowSample sample, DatabaseHistory history) {
     Map<String, String> then = saved.identity();
     if (then.isEmpty()) {
-      return;
+      return Optional.empty();
     }
-    long unchanged = sample.unchanged(connection);
-    if (unchanged < sample.size() && wasRewritten(then)) {
-      throw rewritten(saved);
+    List<RowSample.ComparedRow> rows = new ArrayList<>(sample.compare(connection));
+    if (doubt(then, change, rows).isPresent()) {
+      // Porthole's own later changes explain why their rows differ.
+      history
+          .rowsAfter(saved)
+          .map(ChangeCodec::read)
+          .forEach(
+              later ->
+                  rows.removeIf(
+                      row ->
+                          !row.isRecognized()
+                              && later.keysOf(row.table()).anyMatch(row.key()::equals)));
     }
-    boolean noCommitSince = same(then, COUNTER) && !isWal();
-    if (noCommitSince
-        ? unchanged < sample.size()
-        : unchanged == 0 && sample.size() >= TELLING_SAMPLE) {
-      throw DatabaseHistory.cannotUndo(
-          saved,
+    return doubt(then, change, rows);
+  }
+
+  private Optional<String> doubt(
+      Map<String, String> then, Change change, List<RowSample.ComparedRow> rows) {
+    List<RowSample.ComparedRow> beside =
+        rows.stream().filter(row -> change.changedTables().contains(row.table())).toList();
+    boolean allSame = rows.stream().allMatch(row -> row.likeness() == RowSample.Likeness.SAME);
+    // A row that the change left shows that the change is here. One that it deleted shows nothing.
+    boolean onlyDeleted =
+        change.parts.stream()
+            .flatMap(part -> part.differences().stream())
+            .allMatch(row -> row.after() == null);
+    if ((same(then, COUNTER) && !isWal() && !allSame)
+        || noneRecognized(rows)
+        || (onlyDeleted && noneRecognized(beside))) {
+      return Optional.of(
           "the rows around it are not those it was made among, so this may be another database");
     }
+    boolean mostlySame =
+        rows.stream().filter(RowSample.ComparedRow::isRecognized).count() * 2 >= rows.size();
+    // A backup that lacks the deleted rows would lack later rows too, or differ elsewhere.
+    boolean asNew =
+        beside.isEmpty()
+            ? allSame && rows.size() >= TELLING_SAMPLE
+            : beside.stream().anyMatch(row -> row.isRecognized() && follows(row, change));
+    return wasRewritten(then) && !(mostlySame && (!onlyDeleted || asNew))
+        ? Optional.of(
+            "the file has been rewritten since, by VACUUM or a restore, and may not hold the"
+                + " change")
+        : Optional.empty();
   }
 
-  /** VACUUM and a restore through SQLite both give the same schema a new version. */
+  private static boolean noneRecognized(List<RowSample.ComparedRow> rows) {
+    return rows.size() >= TELLING_SAMPLE
+        && rows.stream().noneMatch(RowSample.ComparedRow::isRecognized);
+  }
+
+  /** Whether a row has a higher integer key than one of the change's, and so was added later. */
+  private static boolean follows(RowSample.ComparedRow row, Change change) {
+    long key = row.key().asInteger().orElse(Long.MIN_VALUE);
+    return change
+        .keysOf(row.table())
+        .anyMatch(other -> other.asInteger().orElse(Long.MAX_VALUE) < key);
+  }
+
+  /**
+   * VACUUM and a restore through SQLite both add one to the version of the same schema. Dropping
+   * something and creating it again adds two.
+   */
   private boolean wasRewritten(Map<String, String> then) {
-    return same(then, SCHEMA) && !same(then, SCHEMA_VERSION);
-  }
-
-  private static Failure rewritten(ChangeRecord saved) {
-    return DatabaseHistory.cannotUndo(
-        saved,
-        "the file has been rewritten since, by VACUUM or a restore, and may not hold the change");
+    return same(then, SCHEMA)
+        && (number(now, SCHEMA_VERSION) - number(then, SCHEMA_VERSION)) % 2 != 0;
   }
 
   private boolean same(Map<String, String> then, String key) {
@@ -148,7 +187,11 @@ public final class FileIdentity {
   }
 
   private static long counter(Map<String, String> identity) {
-    return Long.parseLong(identity.getOrDefault(COUNTER, "0"));
+    return number(identity, COUNTER);
+  }
+
+  private static long number(Map<String, String> identity, String key) {
+    return Long.parseLong(identity.getOrDefault(key, "0"));
   }
 
   private boolean isWal() {

@@ -123,4 +123,47 @@ class FileIdentityTest {
     server.ok("undo", "change_id", id);
     assertThat(server.rows("SELECT name FROM t WHERE id = 100")).isEqualTo("[[\"new\"]]");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "VACUUM",
+        "CREATE VIEW v AS SELECT 1; DROP VIEW v",
+        "UPDATE t SET seen = seen + 1",
+        "DELETE FROM t WHERE id < 5; VACUUM"
+      })
+  void ordinaryUpkeepLeavesTheUndoOfADeleteAlone(String upkeep) {
+    harness.database(Harness.numbers(20) + "ALTER TABLE t ADD seen; UPDATE t SET seen = id");
+    String id = write("DELETE FROM t WHERE id = 10");
+    Harness.direct(file, upkeep);
+    server.ok("undo", "change_id", id);
+    assertThat(server.rows("SELECT name FROM t WHERE id = 10")).isEqualTo("[[\"n10\"]]");
+  }
+
+  @Test
+  void anEmptiedTableComesBackAfterVacuumIfTheOthersAreAsTheyWere() {
+    harness.database(Harness.numbers(20) + "CREATE TABLE u AS SELECT * FROM t");
+    String id = write("DELETE FROM t");
+    Harness.direct(file, "VACUUM");
+    assertThat(server.ok("undo", "change_id", id)).contains("\"total_rows\":20");
+  }
+
+  @Test
+  void portholesOwnLaterChangesAreNoSignOfAnotherDatabase() throws IOException {
+    create("DELETE");
+    String id = write(DELETE);
+    write("UPDATE t SET name = 'done'");
+    assertThat(server.ok("undo", "change_id", id)).contains("\"name\":\"new\"");
+  }
+
+  @Test
+  void aTableThatAnotherDatabaseSharesDoesNotVouchForIt() throws IOException {
+    harness.database(Harness.numbers(20) + "CREATE TABLE migrations AS SELECT * FROM t");
+    Files.copy(file, backup);
+    String id = write("DELETE FROM t WHERE id = 10");
+    Harness.direct(
+        backup, "DELETE FROM t WHERE id = 10;" + "UPDATE t SET name = name || 'x';".repeat(5));
+    Files.write(file, Files.readAllBytes(backup));
+    assertRefused(id, "another database");
+  }
 }
