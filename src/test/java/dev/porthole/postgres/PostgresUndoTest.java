@@ -126,23 +126,33 @@ class PostgresUndoTest {
             + TRIGGER
             + """
             CREATE TABLE child(id int PRIMARY KEY, t int REFERENCES t ON DELETE CASCADE); INSERT INTO child VALUES (1, 1);
-            CREATE TABLE heap AS SELECT 1 n; CREATE VIEW v AS TABLE t;
+            CREATE TABLE heap AS SELECT 1 n; CREATE VIEW v AS TABLE t; CREATE TABLE path(id int[] PRIMARY KEY);
             CREATE TABLE logged(id int PRIMARY KEY); CREATE TRIGGER gone AFTER DELETE ON logged EXECUTE FUNCTION f();
             CREATE TABLE kept(id int PRIMARY KEY); REVOKE DELETE ON kept FROM app;
             CREATE TABLE base(id int PRIMARY KEY); CREATE TABLE heir() INHERITS (base);
             CREATE FUNCTION side() RETURNS int LANGUAGE sql AS 'INSERT INTO heap VALUES (2) RETURNING 9'
             """);
     Map.of(
-            "DELETE FROM t", "cascade",
-            "DELETE FROM heap", "no primary key",
-            "UPDATE v SET note = 'x'", "not an ordinary table",
-            "INSERT INTO logged VALUES (1)", "trigger gone",
-            "INSERT INTO kept VALUES (1)", "INSERT and DELETE",
-            "INSERT INTO base VALUES (1)", "inheritance",
-            "INSERT INTO t VALUES (side())", "function",
-            "WITH x AS (DELETE FROM heap) UPDATE t SET note = 'x'", "WITH",
+            "DELETE FROM t",
+            "cascade",
+            "DELETE FROM heap",
+            "no primary key",
+            "INSERT INTO path VALUES ('{1}')",
+            "an array or JSON",
+            "UPDATE v SET note = 'x'",
+            "not an ordinary table",
+            "INSERT INTO logged VALUES (1)",
+            "trigger gone",
+            "INSERT INTO kept VALUES (1)",
+            "INSERT and DELETE",
+            "INSERT INTO base VALUES (1)",
+            "inheritance",
+            "INSERT INTO t VALUES (side())",
+            "function",
+            "WITH x AS (DELETE FROM heap) UPDATE t SET note = 'x'",
+            "WITH",
             "MERGE INTO t USING heap ON id = heap.n WHEN MATCHED THEN UPDATE SET note = 'x'",
-                "only the rows of INSERT")
+            "only the rows of INSERT")
         .forEach(
             (sql, reason) ->
                 assertThat(server.ok("execute", "sql", sql, "dry_run", true))
@@ -259,13 +269,14 @@ class PostgresUndoTest {
             ALTER TABLE stock ADD CHECK (n >= 0) NOT VALID;
             CREATE TABLE child(n int REFERENCES t(n)); INSERT INTO child VALUES (1)
             """);
-    for (String sql : List.of("UPDATE stock SET n = 0", "UPDATE t SET id = 9 WHERE id = 1")) {
+    for (String sql : List.of("UPDATE stock SET n = 0", "UPDATE t SET id = id + 10")) {
       assertThat(server.ok("execute", "sql", sql, "dry_run", true)).contains("its undo would fail");
       assertThat(server.ok("execute", "sql", sql))
           .contains("\"saved\":true")
           .doesNotContain("change_id");
     }
     assertUndone("stock", "UPDATE stock SET n = 5");
+    assertUndone("t", "UPDATE t SET id = 1 WHERE n = 1");
   }
 
   @Test

@@ -26,18 +26,6 @@ final class RowRecorder {
   private static final String BY_SCAN = "porthole_by_scan";
   private static final String CURRENT = "porthole_current";
 
-  /**
-   * A row as text, or NULL once the room for rows is used up. The server builds all of a RETURNING
-   * before it sends any, so it must stop by itself.
-   */
-  private static final String WHOLE_ROW =
-      """
-      CASE WHEN current_setting('porthole.room')::bigint >= 0 THEN (
-        SELECT porthole_text FROM (SELECT ROW(%s.*)::text OFFSET 0) porthole_row(porthole_text)
-        WHERE set_config('porthole.room', (current_setting('porthole.room')::bigint - octet_length(porthole_text) - %s)::text, true)::bigint >= 0
-      ) END\
-      """;
-
   /** Rows whose key changed can be found only by reading the whole table. */
   private static final long MAX_SCANNED_BYTES = 256L << 20;
 
@@ -114,8 +102,18 @@ final class RowRecorder {
     return List.of(earlier.keyOf(target.reference()), wholeRow(target.reference()));
   }
 
+  /**
+   * A row as text, or NULL once the room for rows is used up. The server builds all of a RETURNING
+   * before it sends any, so it must stop by itself.
+   */
   private static String wholeRow(String reference) {
-    return WHOLE_ROW.formatted(reference, ChangeLog.BYTES_PER_ROW);
+    return """
+    CASE WHEN current_setting('porthole.room')::bigint >= 0 THEN (
+      SELECT porthole_text FROM (SELECT ROW(%s.*)::text OFFSET 0) porthole_row(porthole_text)
+      WHERE set_config('porthole.room', (current_setting('porthole.room')::bigint - octet_length(porthole_text) - %s)::text, true)::bigint >= 0
+    ) END\
+    """
+        .formatted(reference, ChangeLog.BYTES_PER_ROW);
   }
 
   /** Takes the current row, whose outputs start at this column. */
@@ -137,28 +135,37 @@ final class RowRecorder {
       findByKey(before);
       if (before.size() < updated && setsKey) {
         findMoved(before);
-        // One key may now hold what was another row.
-        columns =
-            before.keySet().stream().anyMatch(after::containsKey)
-                ? writable(table).toList()
-                : List.of();
+        if (before.size() == 1 && after.size() == 1) {
+          // It can only be the same row, so an UPDATE takes it back and what refers to it stays.
+          before = Map.of(after.keySet().iterator().next(), before.values().iterator().next());
+        } else {
+          // One key may now hold what was another row.
+          columns =
+              before.keySet().stream().anyMatch(after::containsKey)
+                  ? writable(table).toList()
+                  : List.of();
+        }
       }
       if (before.size() != updated) {
         contendedKeys.addAll(returned.keySet());
         change.giveUp(CONCURRENT);
       }
     }
-    List<RecordedStep.RecordedRow> rows =
-        Stream.concat(
-                after.keySet().stream(),
-                before.keySet().stream().filter(key -> !after.containsKey(key)))
-            .map(key -> new RecordedStep.RecordedRow(key, before.get(key), after.get(key)))
-            .filter(row -> !Objects.equals(row.before(), row.after()))
-            .toList();
     RecordedStep step =
-        new RecordedStep(table.name(), table.sqlName(), table.definition(), columns, rows);
+        new RecordedStep(
+            table.name(), table.sqlName(), table.definition(), columns, differences(before, after));
     table.obstacle(step.reversals(), columns).ifPresent(change::giveUp);
     change.add(step, table);
+  }
+
+  private static List<RecordedStep.RecordedRow> differences(
+      Map<String, String> before, Map<String, String> after) {
+    return Stream.concat(
+            after.keySet().stream(),
+            before.keySet().stream().filter(key -> !after.containsKey(key)))
+        .map(key -> new RecordedStep.RecordedRow(key, before.get(key), after.get(key)))
+        .filter(row -> !Objects.equals(row.before(), row.after()))
+        .toList();
   }
 
   private void findByKey(Map<String, String> before) {

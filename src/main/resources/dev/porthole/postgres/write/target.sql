@@ -9,6 +9,10 @@ SELECT json_build_object(
     WHEN c.relkind NOT IN ('r', 'p') THEN 'is not an ordinary table'
     WHEN k.indkey IS NULL THEN 'has no primary key'
     WHEN NOT k.indimmediate THEN 'has a deferrable primary key'
+    WHEN EXISTS (
+      SELECT FROM pg_attribute a JOIN pg_type y ON y.oid = a.atttypid
+      WHERE a.attrelid = c.oid AND a.attnum = ANY ((k.indkey::int2[])[0:k.indnkeyatts - 1])
+        AND (y.typcategory = 'A' OR y.typname = 'jsonb')) THEN 'has an array or JSON in its primary key'
     WHEN c.relhasrules THEN 'has rules'
     WHEN row_security_active(c.oid) THEN 'has row security'
     WHEN NOT has_table_privilege(c.oid, 'SELECT') THEN 'may not be read by this role'

@@ -141,8 +141,7 @@ public final class FileIdentity {
             .flatMap(part -> part.differences().stream())
             .allMatch(row -> row.after() == null);
     if ((same(then, COUNTER) && !isWal() && !allSame)
-        || noneRecognized(rows)
-        || (onlyDeleted && noneRecognized(beside))) {
+        || (onlyDeleted && (noneRecognized(rows) || noneRecognized(beside)))) {
       return Optional.of(
           "the rows around it are not those it was made among, so this may be another database");
     }

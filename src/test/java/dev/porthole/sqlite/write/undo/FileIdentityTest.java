@@ -166,4 +166,12 @@ class FileIdentityTest {
     Files.write(file, Files.readAllBytes(backup));
     assertRefused(id, "another database");
   }
+
+  @Test
+  void aChangeWhoseRowsAreThereIsUndoneThoughEveryOtherRowHasChanged() throws IOException {
+    create("WAL");
+    String id = write("UPDATE t SET name = 'x' WHERE id = 100");
+    Harness.direct(file, "UPDATE t SET name = NULL WHERE id <> 100");
+    assertThat(server.ok("undo", "change_id", id)).contains("\"name\":\"new\"");
+  }
 }
