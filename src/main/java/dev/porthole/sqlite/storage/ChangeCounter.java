@@ -30,11 +30,20 @@ public final class ChangeCounter {
       long frameSize =
           FRAME_HEADER + Integer.toUnsignedLong(header.getInt(PAGE_SIZE_IN_WAL_HEADER));
       ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER + COUNTER_IN_PAGE + Integer.BYTES);
-      for (long index = (wal.size() - WAL_HEADER) / frameSize - 1; index >= 0; index--) {
+      // Frames with another salt are left over from before the WAL was reset, and come last.
+      long current = 0;
+      for (long stale = (wal.size() - WAL_HEADER) / frameSize; current < stale; ) {
+        long middle = (current + stale) / 2;
+        wal.read(frame.clear(), WAL_HEADER + middle * frameSize);
+        if (frame.getLong(SALT_IN_FRAME) == header.getLong(SALT_IN_WAL_HEADER)) {
+          current = middle + 1;
+        } else {
+          stale = middle;
+        }
+      }
+      for (long index = current - 1; index >= 0; index--) {
         wal.read(frame.clear(), WAL_HEADER + index * frameSize);
-        // A frame with another salt is left over from before the WAL was last reset.
-        if (frame.getInt(0) == 1
-            && frame.getLong(SALT_IN_FRAME) == header.getLong(SALT_IN_WAL_HEADER)) {
+        if (frame.getInt(0) == 1) {
           return Integer.toUnsignedLong(frame.getInt(FRAME_HEADER + COUNTER_IN_PAGE));
         }
       }
