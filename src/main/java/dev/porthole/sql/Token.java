@@ -45,4 +45,9 @@ public record Token(Kind kind, String text, int start) {
   public int nesting() {
     return is("(") ? 1 : is(")") ? -1 : 0;
   }
+
+  /** As {@link #nesting}, for the brackets of an array. */
+  public int bracketNesting() {
+    return is("[") ? 1 : is("]") ? -1 : 0;
+  }
 }

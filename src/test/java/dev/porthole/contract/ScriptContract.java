@@ -70,7 +70,7 @@ interface ScriptContract extends WriteContract {
   }
 
   @Test
-  default void aReadThatNeverEndsIsNamedAndNothingIsSaved() {
+  default void aReadThatNeverEndsTimesOutAndNothingIsSaved() {
     Server server = writable(shop(), "--allow-writes", "--timeout", 1.5, "--no-hints");
     assertThat(
             server.error(

@@ -30,6 +30,11 @@ public final class StepResults {
     note(step, notes);
   }
 
+  /** The rows that the writing steps have changed themselves. */
+  public long affected() {
+    return affected;
+  }
+
   /** Takes the first of the rows, and closes them. */
   public void addRead(WriteStep step, Rows rows) {
     try (rows) {

@@ -25,6 +25,8 @@ public record Written(
     List<String> notes,
     List<StepResult> steps) {
 
+  private static final int MAX_EXAMPLES = 10;
+
   /** For one statement. */
   public Written(
       boolean saved,
@@ -41,6 +43,12 @@ public record Written(
   public Written noting(String note) {
     List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
     return new Written(saved, affectedRows, totalRows, changeId, changes, returning, all, steps);
+  }
+
+  /** The first few rows of each group, so that one group cannot crowd out the rest. */
+  public static List<RowChange> examples(List<List<RowChange>> groups) {
+    int each = Math.max(1, MAX_EXAMPLES / Math.max(1, groups.size()));
+    return groups.stream().flatMap(rows -> rows.stream().limit(each)).limit(MAX_EXAMPLES).toList();
   }
 
   /** What happened to a row. */

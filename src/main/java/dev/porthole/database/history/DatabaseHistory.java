@@ -175,6 +175,10 @@ public final class DatabaseHistory {
             .formatted(change.id(), reason));
   }
 
+  public static Failure notKnownToBeSaved(ChangeRecord change) {
+    return cannotUndo(change, "its commit did not report back, so it is not known to be saved");
+  }
+
   /** What {@link UndoRecord.Reversible#body} held. */
   public UndoRowsReader rows(ChangeRecord change) {
     return readableRows(change)

@@ -46,7 +46,7 @@ public final class Placeholders {
     int brackets = 0;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      brackets += token.is("[") ? 1 : token.is("]") ? -1 : 0;
+      brackets += token.bracketNesting();
       if (token.kind() == Token.Kind.PARAMETER && !(brackets > 0 && isSlice(token))) {
         used.add(token.text());
         sql.append(statement.source(), copied, token.start())

@@ -88,7 +88,7 @@ final class PostgresErrors {
   }
 
   static Failure ofCommit(ServerError error, Address address) {
-    return error.is("08", "57P")
+    return error.isConnectionLost()
         ? Failure.unavailable(
             "the connection to "
                 + address

@@ -93,7 +93,7 @@ public final class Transaction implements Committer, AutoCloseable {
         if (wire != null || deadline.failure().kind() == Failure.Kind.CANCELLED) {
           deadline.check();
         }
-        if (wire == null || !e.is("08", "57P") || lost == Pool.MOST_CONNECTIONS) {
+        if (wire == null || !e.isConnectionLost() || lost == Pool.MOST_CONNECTIONS) {
           throw PostgresErrors.ofConnecting(e, pool.address());
         }
       }
@@ -262,7 +262,7 @@ public final class Transaction implements Committer, AutoCloseable {
     try (Deadline.Alarm _ = call.whenLateBy(Duration.ofSeconds(30), wire::stop)) {
       wire.send(List.of(Bound.of("COMMIT")), 0);
     } catch (ServerError e) {
-      inDoubt = e.is("08", "57P");
+      inDoubt = e.isConnectionLost();
       throw PostgresErrors.ofCommit(e, pool.address());
     }
   }

@@ -91,6 +91,11 @@ public final class ServerError extends RuntimeException {
     return table;
   }
 
+  /** Whether the connection failed, or the server ended it. */
+  public boolean isConnectionLost() {
+    return is("08", "57P");
+  }
+
   public String constraint() {
     return constraint;
   }

@@ -17,7 +17,6 @@ import java.util.List;
 
 /** One change in its transaction: its steps run and counted, then judged, and only then saved. */
 public final class Change {
-  private static final int MAX_EXAMPLES = 10;
 
   private final Transaction transaction;
   private final Write write;
@@ -26,7 +25,7 @@ public final class Change {
   private final RecordedChange recorded = new RecordedChange();
   private final StepResults results;
   private final List<List<Written.RowChange>> examples = new ArrayList<>();
-  private long affected;
+
   private long total;
 
   /** With no history, so it cannot be undone. */
@@ -78,7 +77,7 @@ public final class Change {
       notes.add(
           "total_rows leaves out cascades and triggers, since the server's track_counts is off.");
     }
-    if (total > affected) {
+    if (total > results.affected()) {
       notes.add(
           "total_rows also counts rows that changes does not list: those of cascades, triggers and"
               + " WITH queries, and moves between partitions.");
@@ -88,19 +87,7 @@ public final class Change {
             ? recorded.preview(history)
             : history.save(write, total, recorded.finish(transaction), transaction);
     notes.addAll(result.notes());
-    return results.written(total, result.changeId(), shareOut(examples), notes);
-  }
-
-  /** A few rows of each statement, so that one cannot crowd out the rest. */
-  static List<Written.RowChange> shareOut(List<List<Written.RowChange>> examples) {
-    long each =
-        Math.max(
-            1,
-            MAX_EXAMPLES / Math.max(1, examples.stream().filter(rows -> !rows.isEmpty()).count()));
-    return examples.stream()
-        .flatMap(rows -> rows.stream().limit(each))
-        .limit(MAX_EXAMPLES)
-        .toList();
+    return results.written(total, result.changeId(), Written.examples(examples), notes);
   }
 
   /** Behind a read's own guards. The rollback also ends whatever its functions have set. */
@@ -129,8 +116,10 @@ public final class Change {
     if (recorded.gaveUpFor(RowRecorder.CONCURRENT)) {
       attempts.repeatUnlessLast();
     }
-    affected += execution.affected();
+
     total += execution.total();
-    examples.add(execution.changes());
+    if (!execution.changes().isEmpty()) {
+      examples.add(execution.changes());
+    }
   }
 }

@@ -9,7 +9,6 @@ import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.text.Wording;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,28 +79,37 @@ final class ChangeReversal {
     this.inOrder = inOrder;
   }
 
-  /** Gives a few of the rows. */
-  List<Written.RowChange> apply(List<RecordedStep> steps) {
+  void apply(List<RecordedStep> steps) {
     ChangedRowCounter counter = new ChangedRowCounter(transaction);
     if (!counter.isTracked()) {
       throw conflict("track_counts is off, so a cascade would go unseen", "");
     }
     transaction.select(SETTINGS, inOrder ? "off" : "on");
     transaction.select("SET CONSTRAINTS ALL DEFERRED");
-    List<List<Written.RowChange>> examples = new ArrayList<>();
+
     try {
-      steps.reversed().forEach(step -> examples.add(reverse(step, counter)));
+      steps.reversed().forEach(step -> reverse(step, counter));
       transaction.open(Bound.of("SET CONSTRAINTS ALL IMMEDIATE"), this::remember).close();
     } catch (Failure e) {
       throw error == null ? e : conflict(error);
     }
-    return Change.shareOut(examples);
   }
 
-  private List<Written.RowChange> reverse(RecordedStep step, ChangedRowCounter counter) {
-    StepReversal reversal =
-        new StepReversal(
-            transaction, requireNonNull(tables.get(step.sqlName())), step, this::remember);
+  /** A few of the rows, as an answer shows what {@link #apply} did. */
+  List<Written.RowChange> examples(List<RecordedStep> steps) {
+    return Written.examples(
+        steps.reversed().stream()
+            .map(step -> reversalOf(step).examples(ChangePreview.MAX_ROWS, MAX_SHOWN_LENGTH))
+            .toList());
+  }
+
+  private StepReversal reversalOf(RecordedStep step) {
+    return new StepReversal(
+        transaction, requireNonNull(tables.get(step.sqlName())), step, this::remember);
+  }
+
+  private void reverse(RecordedStep step, ChangedRowCounter counter) {
+    StepReversal reversal = reversalOf(step);
     for (Written.Operation operation : ORDER) {
       List<RecordedStep.RecordedRow> rows =
           step.rows().stream().filter(row -> row.reversal() == operation).toList();
@@ -129,7 +137,6 @@ final class ChangeReversal {
           "rows of " + child + " now refer to a row of " + step.name() + " that this change made",
           child);
     }
-    return reversal.examples(ChangePreview.MAX_ROWS, MAX_SHOWN_LENGTH);
   }
 
   private List<List<RecordedStep.RecordedRow>> batches(List<RecordedStep.RecordedRow> rows) {

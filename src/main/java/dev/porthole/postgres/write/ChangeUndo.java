@@ -34,12 +34,12 @@ public record ChangeUndo(
     boolean onlyDeleted =
         steps.stream().flatMap(step -> step.rows().stream()).allMatch(row -> row.after() == null);
     Map<String, UndoTable> tables = new HashMap<>();
-    steps
-        .reversed()
-        .forEach(step -> tables.put(step.sqlName(), requireSameTable(step, onlyDeleted)));
-    List<Written.RowChange> examples;
+    for (RecordedStep step : steps.reversed()) {
+      requireSameTable(tables.computeIfAbsent(step.sqlName(), _ -> lock(step)), step, onlyDeleted);
+    }
+    ChangeReversal reversal = new ChangeReversal(transaction, tables, inOrder);
     try {
-      examples = new ChangeReversal(transaction, tables, inOrder).apply(steps);
+      reversal.apply(steps);
     } catch (ChangeReversal.ReversalConflict e) {
       if (e.orderMayMatter && !inOrder) {
         throw new RepeatInOrder();
@@ -48,6 +48,7 @@ public record ChangeUndo(
           ? DatabaseHistory.cannotUndo(change, e.what)
           : history.inTheWay(change, e.what, e.table, e.holdsRow);
     }
+    List<Written.RowChange> examples = reversal.examples(steps);
     if (!dryRun) {
       history.saveUndo(change, transaction);
     }
@@ -55,17 +56,19 @@ public record ChangeUndo(
     return new Written(!dryRun, total, total, null, examples, null, List.of());
   }
 
-  private UndoTable requireSameTable(RecordedStep step, boolean onlyDeleted) {
-    String redefined = "the definition of " + step.name() + " has changed since";
+  /** Gives a step's table, which from here on can get no other definition, and no trigger. */
+  private UndoTable lock(RecordedStep step) {
     if (UndoTable.find(transaction, step.sqlName()).isEmpty()) {
-      throw inTheWay(redefined, step);
+      throw redefined(step);
     }
-    // From here on it can get no other definition, and no trigger.
     transaction.select("LOCK TABLE " + step.sqlName() + " IN ROW EXCLUSIVE MODE");
-    UndoTable table =
-        UndoTable.find(transaction, step.sqlName())
-            .filter(found -> found.definition().equals(step.definition()))
-            .orElseThrow(() -> inTheWay(redefined, step));
+    return UndoTable.find(transaction, step.sqlName()).orElseThrow(() -> redefined(step));
+  }
+
+  private void requireSameTable(UndoTable table, RecordedStep step, boolean onlyDeleted) {
+    if (!table.definition().equals(step.definition())) {
+      throw redefined(step);
+    }
     String storage = change.identity().getOrDefault(step.sqlName(), "");
     if (!table.isSameTable(storage) || (onlyDeleted && table.wasRewritten(storage))) {
       throw DatabaseHistory.cannotUndo(
@@ -76,7 +79,10 @@ public record ChangeUndo(
     if (table.obstacle(step.reversals(), step.assigned()).orElse(null) instanceof String obstacle) {
       throw inTheWay(obstacle, step);
     }
-    return table;
+  }
+
+  private Failure redefined(RecordedStep step) {
+    return inTheWay("the definition of " + step.name() + " has changed since", step);
   }
 
   private Failure inTheWay(String what, RecordedStep step) {

@@ -77,7 +77,7 @@ record DmlTarget(
         item.subList(0, new TokenCursor(item, 0).find(at -> at.is("=")).index())
             .forEach(token -> names.add(Identifiers.of(token)));
       }
-      brackets += item.stream().mapToInt(token -> token.is("[") ? 1 : token.is("]") ? -1 : 0).sum();
+      brackets += item.stream().mapToInt(Token::bracketNesting).sum();
     }
     return names;
   }

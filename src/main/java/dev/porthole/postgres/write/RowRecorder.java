@@ -88,13 +88,7 @@ final class RowRecorder {
   }
 
   private static List<String> assigned(DmlTarget target, UndoTable table) {
-    return writable(table).filter(target.assigned()::contains).toList();
-  }
-
-  private static Stream<String> writable(UndoTable table) {
-    return table.columns().stream()
-        .filter(column -> !column.generated())
-        .map(UndoTable.UndoColumn::name);
+    return table.writable().stream().filter(target.assigned()::contains).toList();
   }
 
   /** What to add to the statement's RETURNING. */
@@ -141,9 +135,7 @@ final class RowRecorder {
         } else {
           // One key may now hold what was another row.
           columns =
-              before.keySet().stream().anyMatch(after::containsKey)
-                  ? writable(table).toList()
-                  : List.of();
+              before.keySet().stream().anyMatch(after::containsKey) ? table.writable() : List.of();
         }
       }
       if (before.size() != updated) {

@@ -102,8 +102,7 @@ final class ServerIdentity {
           "change " + change.id() + " was never saved, so there is nothing to undo.");
     }
     if (inDoubt && !(status.equals("committed") && history.settle(change, true))) {
-      throw DatabaseHistory.cannotUndo(
-          change, "its commit did not report back, so it is not known to be saved");
+      throw DatabaseHistory.notKnownToBeSaved(change);
     }
   }
 }

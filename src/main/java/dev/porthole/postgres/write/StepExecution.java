@@ -164,10 +164,6 @@ final class StepExecution {
     }
   }
 
-  long affected() {
-    return affected;
-  }
-
   /** With cascades and triggers, but for those that are deferred. */
   long total() {
     return total;

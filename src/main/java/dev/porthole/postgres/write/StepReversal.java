@@ -67,11 +67,7 @@ record StepReversal(
             .formatted(source(), table.sqlName(), sameKey("before"));
     Optional<RecordedStep.RecordedRow> taken = firstMissing(rows, free);
     if (taken.isEmpty()) {
-      List<String> columns =
-          table.columns().stream()
-              .filter(column -> !column.generated())
-              .map(UndoTable.UndoColumn::name)
-              .toList();
+      List<String> columns = table.writable();
       run(
           rows,
           "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s"

@@ -67,6 +67,11 @@ record UndoTable(
     return List.of(storage.split(" ", -1));
   }
 
+  /** The names of the columns that are not generated. */
+  List<String> writable() {
+    return columns.stream().filter(column -> !column.generated()).map(UndoColumn::name).toList();
+  }
+
   List<UndoColumn> key() {
     return columns.stream().filter(UndoColumn::key).toList();
   }

@@ -58,8 +58,7 @@ public final class Writes {
     ChangeRecord saved = history.find(changeId);
     if (saved.state() == ChangeRecord.State.SAVING) {
       // The rows cannot tell: the same statement may have been sent again since.
-      throw DatabaseHistory.cannotUndo(
-          saved, "its commit did not report back, so it is not known to be saved");
+      throw DatabaseHistory.notKnownToBeSaved(saved);
     }
     UndoRowsReader body = history.rows(saved);
     Change change = ChangeCodec.read(body);

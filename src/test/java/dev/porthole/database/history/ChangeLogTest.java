@@ -29,11 +29,11 @@ class ChangeLogTest {
     return harness.serve(Stream.concat(Stream.of("--allow-writes"), Stream.of(options)).toArray());
   }
 
-  private static String delete(Server server, int id, Object... pairs) {
-    Object[] all =
-        Stream.concat(Stream.of("sql", "DELETE FROM t WHERE id = " + id), Stream.of(pairs))
-            .toArray();
-    return server.json("execute", all).get("change_id").asString();
+  private static String delete(Server server, int id) {
+    return server
+        .json("execute", "sql", "DELETE FROM t WHERE id = " + id)
+        .get("change_id")
+        .asString();
   }
 
   private Path recordOf(String id) throws IOException {

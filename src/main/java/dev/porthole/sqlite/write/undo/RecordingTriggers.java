@@ -39,16 +39,15 @@ record RecordingTriggers(GuardedConnection connection, Layout layout, String fun
     String another =
         " AND (%s) IS NOT (%s)"
             .formatted(layout.list("", layout.key()), layout.list("OLD.", layout.key()));
-    return Stream.of(
-            create("BEFORE INSERT", lookUps(conflicts, "")),
-            create(
-                "BEFORE UPDATE",
-                report(Event.WILL_UPDATE, "OLD.", "NEW.") + ";" + lookUps(conflicts, another)),
-            create("BEFORE DELETE", report(Event.WILL_DELETE, "OLD.") + ";"),
-            create("AFTER INSERT", report(Event.INSERTED, "NEW.") + ";"),
-            create("AFTER UPDATE", report(Event.UPDATED, "OLD.", "NEW.") + ";"),
-            create("AFTER DELETE", report(Event.DELETED, "OLD.") + ";"))
-        .toList();
+    return List.of(
+        create("BEFORE INSERT", lookUps(conflicts, "")),
+        create(
+            "BEFORE UPDATE",
+            report(Event.WILL_UPDATE, "OLD.", "NEW.") + ";" + lookUps(conflicts, another)),
+        create("BEFORE DELETE", report(Event.WILL_DELETE, "OLD.") + ";"),
+        create("AFTER INSERT", report(Event.INSERTED, "NEW.") + ";"),
+        create("AFTER UPDATE", report(Event.UPDATED, "OLD.", "NEW.") + ";"),
+        create("AFTER DELETE", report(Event.DELETED, "OLD.") + ";"));
   }
 
   private String create(String when, String body) {

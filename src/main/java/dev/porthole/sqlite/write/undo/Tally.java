@@ -3,6 +3,7 @@ package dev.porthole.sqlite.write.undo;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
+import dev.porthole.database.change.Written;
 import dev.porthole.database.change.Written.Operation;
 import dev.porthole.database.change.Written.RowChange;
 import dev.porthole.sqlite.write.rows.Layout;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** How many rows of one table a change inserted, updated and deleted, and the first few of each. */
 public final class Tally {
   private static final int MAX_EXAMPLES_PER_KIND = 5;
-  private static final int MAX_EXAMPLES = 10;
 
   /** A row whose final state is not known yet. */
   private record PendingExample(Operation operation, Optional<Row> before, Row key) {}
@@ -92,10 +92,8 @@ public final class Tally {
 
   /** A few rows, shared out so that a long cascade cannot crowd out the rest. */
   public static List<RowChange> examples(List<Tally> tallies) {
-    List<List<RowChange>> kinds =
-        tallies.stream().flatMap(tally -> tally.examples.values().stream()).toList();
-    int each = Math.max(1, MAX_EXAMPLES / Math.max(1, kinds.size()));
-    return kinds.stream().flatMap(kind -> kind.stream().limit(each)).limit(MAX_EXAMPLES).toList();
+    return Written.examples(
+        tallies.stream().flatMap(tally -> tally.examples.values().stream()).toList());
   }
 
   /** Such as {@code people: 1 deleted; pets: 2 deleted.} */
