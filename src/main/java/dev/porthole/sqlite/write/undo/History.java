@@ -1,12 +1,15 @@
 package dev.porthole.sqlite.write.undo;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.source.UserPaths;
 import dev.porthole.sqlite.storage.Storage;
+import dev.porthole.sqlite.write.rows.Row;
 import dev.porthole.text.Wording;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest changes of one process, in memory.
@@ -23,10 +26,22 @@ public final class History {
   public synchronized String add(Storage storage, Change change) {
     String id = UUID.randomUUID().toString().substring(24);
     changes.put(id, Map.entry(storage, change));
-    if (changes.size() > MAX_CHANGES) {
+    while (changes.size() > MAX_CHANGES || bytes() > ChangeLog.MAX_CHANGE_BYTES) {
       changes.pollFirstEntry();
     }
     return id;
+  }
+
+  private long bytes() {
+    return changes.values().stream()
+        .flatMap(saved -> saved.getValue().parts.stream())
+        .flatMap(part -> part.differences().stream())
+        .mapToLong(row -> ChangeLog.BYTES_PER_ROW + size(row.before()) + size(row.after()))
+        .sum();
+  }
+
+  private static long size(@Nullable Row row) {
+    return row == null ? 0 : row.size();
   }
 
   /** Fails unless the change is kept, and was made to this database. */
