@@ -64,6 +64,16 @@ public record Query(String sql, List<Value> positional, Map<String, Value> named
         });
   }
 
+  /** The same for a statement that is only planned, and so may also change rows. */
+  public Statement plannable(Dialect dialect) {
+    Statement statement = single(dialect);
+    if (statement.kind() == Statement.Kind.SCHEMA_CHANGE) {
+      throw Failure.blocked(
+          "a schema change has no plan. Send a SELECT, INSERT, UPDATE or DELETE.");
+    }
+    return statement.kind() == Statement.Kind.ROW_CHANGE ? statement : reading(dialect);
+  }
+
   /** The one statement in the text, of any known kind. */
   public Statement single(Dialect dialect) {
     return single(dialect, "Send one statement per call.");

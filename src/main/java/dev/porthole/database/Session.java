@@ -1,9 +1,12 @@
 package dev.porthole.database;
 
+import dev.porthole.database.schema.HealthCheck;
 import dev.porthole.database.schema.Plan;
+import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.text.Wording;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,26 @@ public interface Session {
   /** One of them, by its name in any letter case, without reading the rest. */
   Optional<Table> table(String name);
 
+  /** The names of the tables and views that exist, but that the role has no right to. */
+  default List<String> ungranted() {
+    return List.of();
+  }
+
+  /** Whether row security keeps rows of any of these tables from the role. */
+  default boolean hidesRows(List<Table> tables) {
+    return false;
+  }
+
+  /** The database's own functions and procedures. */
+  default List<Routine> routines() {
+    return List.of();
+  }
+
+  /** Their CREATE statements. */
+  default List<String> definitions(List<Routine> routines) {
+    return List.of();
+  }
+
   /** The tables' row counts, in the same order: exact while that is cheap, and always quick. */
   List<RowCount> count(List<Table> tables);
 
@@ -39,8 +62,31 @@ public interface Session {
   /** The columns that the engine would read for a query, by table name, views resolved. */
   Map<String, Set<String>> columnsRead(Query query);
 
-  /** How the engine would run a query, and indexes that were seen to help. */
+  /** How the engine would run a query or a write, and indexes that should help. It runs neither. */
   Plan explain(Query query);
+
+  /** Runs a read, and gives its plan with the actual rows and times. */
+  default Plan analyze(Query query) {
+    Plan plan = explain(query);
+    long start = System.nanoTime();
+    long count = 0;
+    try (Rows rows = query(query.withSql(query.reading(dialect()).explained().text()))) {
+      while (rows.next()) {
+        count++;
+      }
+    }
+    return plan.noting(
+        "It was run: actual %s in %s ms. %s gives no figures for each step."
+            .formatted(
+                Wording.count(count, "row"),
+                Wording.count(Math.ceilDiv(System.nanoTime() - start, 1_000_000)),
+                dialect().product()));
+  }
+
+  /** The engine's own checks of its health, the quick ones first. */
+  default List<HealthCheck> healthChecks() {
+    return List.of();
+  }
 
   /** A key for caches. Two are equal only for the same database holding the same data. */
   Object dataVersion();

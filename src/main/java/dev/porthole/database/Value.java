@@ -80,4 +80,9 @@ public sealed interface Value {
   default long asLong() {
     return this instanceof Int number ? number.value() : 0;
   }
+
+  /** Whether this is the truth value true. For reading catalogs. */
+  default boolean isTrue() {
+    return this instanceof Bool(boolean truth) && truth;
+  }
 }

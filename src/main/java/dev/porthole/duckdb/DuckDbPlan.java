@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -39,6 +40,26 @@ record DuckDbPlan(JsonNode roots, Session session) {
           "IE_JOIN");
   private static final double SLOW_PAIRS = 1e8;
 
+  /** The query's own operators stand below those of EXPLAIN ANALYZE. */
+  static Plan ofProfile(JsonNode profile, Session session) {
+    JsonNode top =
+        profile
+            .path("operator")
+            .valueStream()
+            .flatMap(DuckDbPlan::withDescendants)
+            .filter(node -> node.path("type").asString("").equals("EXPLAIN_ANALYZE"))
+            .findFirst()
+            .map(node -> node.path("children"))
+            .orElse(profile.path("operator"));
+    return new DuckDbPlan(top, session)
+        .explain()
+        .noting("It was run: execution " + millis(profile.path("query").path("total_time")) + ".");
+  }
+
+  private static String millis(JsonNode seconds) {
+    return String.format(Locale.ROOT, "%.1f ms", 1000 * seconds.asDouble(0));
+  }
+
   Plan explain() {
     List<Plan.Step> steps = new ArrayList<>();
     List<String> slow = new ArrayList<>();
@@ -47,7 +68,7 @@ record DuckDbPlan(JsonNode roots, Session session) {
   }
 
   private void add(JsonNode node, int depth, List<Plan.Step> steps, List<String> slow) {
-    String name = node.path("name").asString("").strip();
+    String name = node.path(node.has("name") ? "name" : "type").asString("").strip();
     // Most projections only compress and expand values.
     boolean shown = !name.equals("PROJECTION") || depth == 0;
     if (shown) {
@@ -65,6 +86,11 @@ record DuckDbPlan(JsonNode roots, Session session) {
                       .append(Wording.excerpt(text(value), 200));
                 }
               });
+      if (node.has("timing")) {
+        detail.append(
+            " (actual %s in %s)"
+                .formatted(node.path("intermediate_rows").asLong(0), millis(node.path("timing"))));
+      }
       steps.add(
           new Plan.Step(
               depth,

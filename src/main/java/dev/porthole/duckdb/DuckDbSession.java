@@ -7,6 +7,8 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.health.UnreadableTableCheck;
+import dev.porthole.database.schema.HealthCheck;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -138,6 +140,16 @@ final class DuckDbSession implements Session {
   @Override
   public Plan explain(Query query) {
     return new DuckDbPlan(guard.plan(query), this).explain();
+  }
+
+  @Override
+  public Plan analyze(Query query) {
+    return DuckDbPlan.ofProfile(guard.profile(query), this);
+  }
+
+  @Override
+  public List<HealthCheck> healthChecks() {
+    return List.of(UnreadableTableCheck.of(this));
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.porthole.postgres;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.schema.HealthCheck;
 import dev.porthole.database.schema.Plan;
+import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.postgres.catalog.Catalog;
@@ -11,6 +13,8 @@ import dev.porthole.postgres.catalog.Sizes;
 import dev.porthole.postgres.guard.Guard;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.health.PostgresHealth;
+import dev.porthole.postgres.plan.ParallelAggregate;
 import dev.porthole.postgres.plan.Planner;
 import dev.porthole.sql.Dialect;
 import java.time.Duration;
@@ -33,7 +37,7 @@ final class PostgresSession implements Session {
     this.database = database;
     catalog = new Catalog(transaction, latest);
     sizes = new Sizes(transaction);
-    guard = new Guard(transaction, catalog::tables);
+    guard = new Guard(transaction, catalog::tables, catalog::ungranted);
   }
 
   @Override
@@ -58,13 +62,35 @@ final class PostgresSession implements Session {
   }
 
   @Override
+  public List<String> ungranted() {
+    return catalog.ungranted();
+  }
+
+  @Override
+  public boolean hidesRows(List<Table> tables) {
+    return sizes.hidesRows(tables);
+  }
+
+  @Override
+  public List<Routine> routines() {
+    return catalog.routines();
+  }
+
+  @Override
+  public List<String> definitions(List<Routine> routines) {
+    return catalog.definitions(routines);
+  }
+
+  @Override
   public List<RowCount> count(List<Table> tables) {
     return sizes.count(tables);
   }
 
   @Override
   public Rows query(Query query) {
-    return guard.open("", guard.admit(Screen.reading(query), query), "");
+    Guard.Admitted admitted = guard.admit(Screen.reading(query), query);
+    return ParallelAggregate.run(transaction, guard, admitted)
+        .orElseGet(() -> guard.open("", admitted, ""));
   }
 
   @Override
@@ -80,6 +106,16 @@ final class PostgresSession implements Session {
   @Override
   public Plan explain(Query query) {
     return new Planner(transaction, guard, this).explain(query);
+  }
+
+  @Override
+  public Plan analyze(Query query) {
+    return new Planner(transaction, guard, this).analyze(query);
+  }
+
+  @Override
+  public List<HealthCheck> healthChecks() {
+    return new PostgresHealth(transaction, catalog::ungranted).checks();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.porthole.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.text.Wording;
 import java.util.Collection;
 import java.util.List;
 
@@ -36,6 +37,18 @@ public enum Dialect {
     List<Token> tokens = tokensAndComments(sql);
     tokens.removeIf(token -> token.kind() == Token.Kind.COMMENT);
     return tokens;
+  }
+
+  /** The start of a statement on one line, with no comments and with its strings left out. */
+  public String withoutStrings(String sql, int maxChars) {
+    StringBuilder text = new StringBuilder();
+    int end = 0;
+    for (Token token : tokens(sql)) {
+      text.append(token.start() > end && end > 0 ? " " : "")
+          .append(token.kind() == Token.Kind.STRING ? "'…'" : token.text());
+      end = token.end();
+    }
+    return Wording.excerpt(text.toString(), maxChars);
   }
 
   public boolean has(Trait trait) {

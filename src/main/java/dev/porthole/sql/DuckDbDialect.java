@@ -74,6 +74,7 @@ final class DuckDbDialect implements DialectRules {
       case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "ILIKE";
       case HAS_DIGIT -> "regexp_matches(%s, '[0-9]')";

@@ -28,6 +28,8 @@ public enum Fragment {
   /** What follows the table in an INSERT that names no column. */
   DEFAULT_ROW,
 
+  /** An index, and its table. */
+  DROP_INDEX,
   /** Whether a value, of a column that can hold text, is text. It does not load the value. */
   IS_TEXT,
   /** The same, and quicker where values are small. */

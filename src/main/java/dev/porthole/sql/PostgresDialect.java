@@ -58,6 +58,7 @@ final class PostgresDialect implements DialectRules {
       case JSON_VALUE -> "%1$s #>> '{%3$s}'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "ILIKE";
       case HAS_DIGIT -> "%s ~ '[0-9]'";

@@ -70,6 +70,7 @@ final class SqliteDialect implements DialectRules {
       case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "LIKE";
       case HAS_DIGIT -> "%s GLOB '*[0-9]*'";

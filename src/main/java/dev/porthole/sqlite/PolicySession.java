@@ -3,20 +3,26 @@ package dev.porthole.sqlite;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
+import dev.porthole.database.health.IndexChecks;
+import dev.porthole.database.health.OrphanRowCheck;
+import dev.porthole.database.schema.HealthCheck;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Pseudonyms;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Sample;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.guard.WriteCompiler;
 import dev.porthole.sqlite.plan.Planner;
 import dev.porthole.sqlite.policy.Exposure;
 import dev.porthole.sqlite.policy.Screen;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,12 +100,28 @@ final class PolicySession implements Session {
         () -> {
           try (ReadGuard schemaCopy = screen.twinFor(query)) {
             // First with every visible table at hand, for the near names of a mistake.
-            schemaCopy.accesses(query, exposure::tables);
+            if (query.plannable(dialect()).kind() == Statement.Kind.ROW_CHANGE) {
+              new WriteCompiler(schemaCopy, exposure::tables).accesses(query);
+            } else {
+              schemaCopy.accesses(query, exposure::tables);
+            }
             return screen.qualify(
                 new Planner(schemaCopy, Catalog.read(schemaCopy.connection()), this)
                     .explain(query));
           }
         });
+  }
+
+  /** The file's own checks name hidden tables, and its sizes depend on what they hold. */
+  @Override
+  public List<HealthCheck> healthChecks() {
+    List<HealthCheck> checks = new ArrayList<>(IndexChecks.of(this));
+    checks.add(new OrphanRowCheck(this).check());
+    checks.add(
+        new HealthCheck(
+            "integrity, free pages and WAL size",
+            findings -> findings.unseen("not under an access policy")));
+    return checks;
   }
 
   @Override

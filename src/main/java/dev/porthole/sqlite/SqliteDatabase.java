@@ -116,8 +116,7 @@ final class SqliteDatabase implements Database {
   }
 
   private <T> T readOnce(ReadGuard guard, Object version, Function<Session, T> work) {
-    SqliteSession session =
-        new SqliteSession(guard, learnt, version, guard.connection().deadline());
+    SqliteSession session = new SqliteSession(guard, learnt, version, storage.file());
     try {
       Policy rules = policy.get();
       return work.apply(rules.isEmpty() ? session : screened(session, guard, rules));

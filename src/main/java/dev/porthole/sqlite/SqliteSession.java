@@ -5,6 +5,10 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.database.health.IndexChecks;
+import dev.porthole.database.health.OrphanRowCheck;
+import dev.porthole.database.health.UnreadableTableCheck;
+import dev.porthole.database.schema.HealthCheck;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
@@ -17,7 +21,9 @@ import dev.porthole.sqlite.ffi.Access;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.health.FileHealth;
 import dev.porthole.sqlite.plan.Planner;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +34,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call's view of a SQLite database. */
@@ -37,14 +44,16 @@ final class SqliteSession implements Session {
   private final Learnt learnt;
   private final Object version;
   private final Deadline deadline;
+  private final Optional<Path> file;
   private @Nullable Catalog catalog;
 
-  SqliteSession(ReadGuard guard, Learnt learnt, Object version, Deadline deadline) {
+  SqliteSession(ReadGuard guard, Learnt learnt, Object version, Optional<Path> file) {
+    this.file = file;
     this.guard = guard;
     this.connection = guard.connection();
     this.learnt = learnt;
     this.version = version;
-    this.deadline = deadline;
+    this.deadline = connection.deadline();
   }
 
   Catalog catalog() {
@@ -126,6 +135,18 @@ final class SqliteSession implements Session {
   @Override
   public Plan explain(Query query) {
     return explained(() -> new Planner(guard, catalog(), this).explain(query));
+  }
+
+  @Override
+  public List<HealthCheck> healthChecks() {
+    FileHealth health = new FileHealth(connection, file);
+    return Stream.of(
+            health.sizeChecks(),
+            List.of(UnreadableTableCheck.of(this)),
+            IndexChecks.of(this),
+            List.of(health.integrityCheck(), new OrphanRowCheck(this).check()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override

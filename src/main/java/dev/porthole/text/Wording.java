@@ -80,4 +80,20 @@ public final class Wording {
     String start = start(text, max);
     return start.length() < text.length() ? start + "…" : text;
   }
+
+  /** A length of time in the largest unit of which it has two, such as "90 s" or "3 h". */
+  public static String time(long seconds) {
+    return seconds < 120
+        ? Math.max(0, seconds) + " s"
+        : seconds < 7200
+            ? seconds / 60 + " min"
+            : seconds < 172_800 ? seconds / 3600 + " h" : count(seconds / 86_400, "day");
+  }
+
+  /** A size on disk, such as "12 MB". */
+  public static String size(long bytes) {
+    return bytes < 2 << 20
+        ? count(bytes >> 10) + " kB"
+        : bytes < 10L << 30 ? count(bytes >> 20) + " MB" : count(bytes >> 30) + " GB";
+  }
 }

@@ -2,8 +2,6 @@ package dev.porthole.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.database.Session;
-import dev.porthole.database.schema.Table;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.render.schema.Ddl;
@@ -86,11 +84,12 @@ public record SchemaResource(Form form, String database) implements Tool {
 
   @Override
   public Answer run(Call call) {
-    List<Table> tables = call.read(Session::tables);
     return Answer.of(
-        switch (form) {
-          case DDL -> Ddl.of(tables);
-          case DIAGRAM -> Diagram.of(tables);
-        });
+        call.<String>read(
+            session ->
+                switch (form) {
+                  case DDL -> Ddl.of(session.tables(), session.definitions(session.routines()));
+                  case DIAGRAM -> Diagram.of(session.tables());
+                }));
   }
 }

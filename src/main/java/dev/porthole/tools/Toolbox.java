@@ -5,6 +5,7 @@ import dev.porthole.sql.NearNames;
 import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Switches;
 import dev.porthole.tools.call.Tool;
+import dev.porthole.tools.insight.CheckHealth;
 import dev.porthole.tools.insight.ExplainQuery;
 import dev.porthole.tools.insight.ProfileTable;
 import dev.porthole.tools.insight.Search;
@@ -63,6 +64,7 @@ public final class Toolbox {
     tools.add(new Search());
     tools.add(new ExplainQuery());
     tools.add(new ChartQuery(pager));
+    tools.add(new CheckHealth());
     tools.addAll(WriteTools.all());
     tools.add(new ExportQuery(pager));
     tools.addAll(FamiliarQuery.all(pager));

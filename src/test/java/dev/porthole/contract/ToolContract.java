@@ -73,6 +73,32 @@ interface ToolContract extends EngineFixture {
   }
 
   @Test
+  default void aWriteIsPlannedAndNeverRun() {
+    Server server = serve(numbers(5_000));
+    for (String sql :
+        List.of(
+            "UPDATE t SET name = 'x' WHERE name = 'n5'",
+            "DELETE FROM t WHERE name = 'n5'",
+            "EXPLAIN DELETE FROM t WHERE name = 'n5'")) {
+      assertThat(server.ok("explain_query", "sql", sql)).containsIgnoringCase("scan");
+      assertThat(server.error("explain_query", "sql", sql, "analyze", true)).startsWith("Blocked:");
+    }
+    assertThat(server.error("explain_query", "sql", "DROP TABLE t")).startsWith("Blocked:");
+    assertThat(server.rows("SELECT id FROM t WHERE name = 'n5'")).isEqualTo("[[5]]");
+    assertThat(
+            server.ok(
+                "explain_query", "sql", "SELECT id FROM t WHERE name LIKE 'n12_'", "analyze", true))
+        .contains("actual 10 ");
+  }
+
+  @Test
+  default void aHealthyDatabaseGetsAShortAnswer() {
+    assertThat(serve(shop()).ok("check_health"))
+        .contains("no problem found", "Passed:")
+        .hasSizeLessThan(500);
+  }
+
+  @Test
   default void anExportHoldsEveryRow() throws IOException {
     Path folder = Files.createDirectory(harness().folder().resolve("out"));
     serve(numbers(12_000), "--export-dir", folder, "--timeout", 60)

@@ -33,6 +33,62 @@ class CatalogTest {
   }
 
   @Test
+  void whatPartitionsDeclareIsShownOnTheirTableAndMakesNoKeyOfIt() {
+    Server server =
+        serve(
+            """
+            CREATE TABLE customer(id int PRIMARY KEY); CREATE TABLE pay(id int, who int) PARTITION BY RANGE (id);
+            CREATE TABLE a PARTITION OF pay (PRIMARY KEY (id), FOREIGN KEY (who) REFERENCES customer) FOR VALUES FROM (0) TO (9);
+            CREATE TABLE b (gone int, who int REFERENCES customer, id int); ALTER TABLE b DROP gone; ALTER TABLE pay ATTACH PARTITION b DEFAULT;
+            CREATE INDEX ON a(who); CREATE INDEX ON b(who); CREATE INDEX everywhere ON pay(id, who)\
+            """);
+    assertThat(server.ok("inspect_schema", "table_name", "pay"))
+        .contains(
+            "id integer, who integer -> customer.id within 2 partitions",
+            "PRIMARY KEY (id) within 1 partition",
+            "indexes: everywhere(id, who), a_who_idx(who) within 2 partitions\n",
+            "ALTER TABLE b ADD FOREIGN KEY");
+    assertThat(server.ok("inspect_schema", "table_name", "customer"))
+        .contains("referred to by: pay.who");
+  }
+
+  @Test
+  void functionsAreListedFoundAndShown() {
+    Server server =
+        serve(
+            """
+            CREATE FUNCTION in_stock(item varchar) RETURNS boolean LANGUAGE sql AS 'SELECT true'; COMMENT ON FUNCTION in_stock IS 'On a shelf?';
+            CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END'; CREATE EXTENSION pg_trgm\
+            """);
+    assertThat(server.ok("inspect_schema"))
+        .endsWith("Functions:\nin_stock(item varchar) -> boolean: On a shelf?");
+    assertThat(server.ok("search", "text", "shelf") + server.ok("search", "text", "stamp"))
+        .contains("in_stock(", "(trigger function)");
+    assertThat(
+            List.of(
+                server.ok("describe_table", "table_name", "IN_STOCK()"),
+                server.resource("schema://database")))
+        .allMatch(text -> text.contains("SELECT true"));
+  }
+
+  @Test
+  void typesAndDefaultsAreBriefAndAGeometrySaysHowToReadIt() {
+    Server server =
+        serve(
+            """
+            CREATE TYPE geometry AS ENUM ('0101'); CREATE SEQUENCE s;
+            CREATE TABLE t(id serial, a varchar(9) DEFAULT 'it''s', b timestamptz(3), c timestamp, d char(2), e int DEFAULT nextval('s'), g geometry)\
+            """);
+    assertThat(server.ok("inspect_schema"))
+        .contains(
+            "id integer NOT NULL serial, a varchar(9) DEFAULT 'it''s', b timestamptz(3), c"
+                + " timestamp, d char(2), e integer DEFAULT nextval('s')",
+            "ST_AsText");
+    assertThat(server.notes("SELECT id, g AS \"Shape\" FROM t").toString())
+        .contains("ST_AsText(\"Shape\")");
+  }
+
+  @Test
   void commentsEnumsArraysAndGeneratedColumnsAreShown() {
     Server server =
         serve(

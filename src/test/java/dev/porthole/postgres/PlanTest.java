@@ -9,6 +9,7 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Plan;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -46,7 +47,7 @@ class PlanTest {
   }
 
   @Test
-  void withoutHypoPgTheScanIsNamedAndNoIndexIsGuessed() {
+  void withoutHypoPgTheScanIsNamedAndTheObviousIndexIsUntried() {
     postgres.direct(ORDERS);
     Plan plan = explain("SELECT count(*) FROM orders WHERE customer = $1", new Value.Int(5));
     assertThat(plan.steps()).extracting(Plan.Step::depth).containsExactly(0, 1);
@@ -54,9 +55,59 @@ class PlanTest {
         .startsWith("Seq Scan on orders")
         .endsWith("Filter: (customer = 5)");
     assertThat(plan.slow()).singleElement().asString().startsWith("orders is scanned");
-    assertThat(plan.indexes()).isEmpty();
+    assertThat(plan.indexes()).singleElement().returns(false, Plan.Advice::tried);
     assertThat(plan.notes()).singleElement().asString().contains("HypoPG");
     assertThat(explain("SELECT * FROM orders WHERE id = 5").slow()).isEmpty();
+  }
+
+  @Test
+  void anUntriedIndexIsGivenOnlyWhereItPlainlyHelps() {
+    postgres.direct(ORDERS);
+    Map.of(
+            "SELECT * FROM orders WHERE \"placedAt\" > '2021-01-01' AND customer = 5",
+            "(customer, \"placedAt\")",
+            "SELECT * FROM orders ORDER BY \"placedAt\" DESC LIMIT 3",
+            "(\"placedAt\" DESC)",
+            "SELECT * FROM orders WHERE lower(mail) = 'm7'",
+            "(lower(mail))",
+            "SELECT * FROM orders a JOIN orders b ON b.customer = a.id WHERE a.id < 3",
+            "(customer)",
+            "UPDATE orders SET mail = $1 WHERE customer = $2",
+            "(customer)",
+            "SELECT count($3), extract($1 FROM \"placedAt\" + interval $4) FROM orders WHERE"
+                + " customer IN ($5, $6) GROUP BY 2",
+            "(customer)")
+        .forEach(
+            (sql, key) ->
+                assertThat(explain(sql).indexes())
+                    .as(sql)
+                    .extracting(Plan.Advice::createIndex)
+                    .containsExactly("CREATE INDEX ON orders " + key));
+    for (String condition :
+        List.of(
+            "customer >= 0",
+            "customer + 1 = 5",
+            "customer = id",
+            "mail LIKE '%7'",
+            "customer = 1 OR mail = 'M7'")) {
+      assertThat(explain("SELECT * FROM orders WHERE " + condition).indexes())
+          .as(condition)
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void aGenericPlanKeepsItsPartitionsAndGetsTriedIndexes() {
+    installHypoPg();
+    postgres.direct(
+        ORDERS
+            + "; CREATE TABLE parts(n int) PARTITION BY LIST (n); CREATE TABLE one PARTITION OF"
+            + " parts FOR VALUES IN (1); CREATE TABLE two PARTITION OF parts FOR VALUES IN (2)");
+    assertThat(explain("SELECT * FROM parts WHERE n = $1").steps().toString())
+        .contains("on one", "on two");
+    assertThat(explain("SELECT * FROM orders WHERE customer = :who").indexes())
+        .singleElement()
+        .returns(true, Plan.Advice::tried);
   }
 
   @Test

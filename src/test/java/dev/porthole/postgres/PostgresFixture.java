@@ -47,6 +47,17 @@ public final class PostgresFixture implements AfterEachCallback {
     return server().sql("boss", name, script);
   }
 
+  /**
+   * Makes a role that can log in. Roles belong to the whole server, so it is named after the
+   * database.
+   */
+  public String role(String attributes) {
+    String role = name + "_role";
+    asSuperuser(
+        "CREATE ROLE " + role + " LOGIN PASSWORD '" + PostgresServer.PASSWORD + "' " + attributes);
+    return role;
+  }
+
   /** The owner's connection, for holding locks. */
   public Connection connect() throws SQLException {
     return server().connect("app", name);

@@ -115,6 +115,7 @@ public final class PostgresServer {
         port = %d
         unix_socket_directories = '%s'
         fsync = off
+        shared_preload_libraries = 'pg_stat_statements'
         autovacuum = off
         shared_buffers = 32MB
         timezone = 'UTC'

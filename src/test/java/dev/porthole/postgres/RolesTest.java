@@ -14,14 +14,6 @@ class RolesTest {
   @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
   @RegisterExtension final Harness harness = new Harness();
 
-  /** Roles belong to the whole server, so each is named after its test's database. */
-  private String role(String attributes) {
-    String role = postgres.name() + "_role";
-    postgres.asSuperuser(
-        "CREATE ROLE " + role + " LOGIN PASSWORD '" + PostgresServer.PASSWORD + "' " + attributes);
-    return role;
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -34,7 +26,7 @@ class RolesTest {
         "IN ROLE pg_signal_backend"
       })
   void aRoleThatReachesBeyondTheDataNeedsTheOwnersWord(String attributes) {
-    String url = postgres.url(role(attributes));
+    String url = postgres.url(postgres.role(attributes));
     Server server = harness.serve("--db", url, "--allow-writes");
     assertThat(
             List.of(
@@ -49,7 +41,7 @@ class RolesTest {
 
   @Test
   void aPowerGrantedLaterIsNoticedByTheNextCall() {
-    String role = role("");
+    String role = postgres.role("");
     Server server = harness.serve("--db", postgres.url(role));
     assertThat(server.rows("SELECT 1")).isEqualTo("[[1]]");
     postgres.asSuperuser("GRANT EXECUTE ON FUNCTION pg_read_file(text) TO " + role);
@@ -63,7 +55,7 @@ class RolesTest {
     postgres.asSuperuser(
         refusal
             .substring(refusal.indexOf("CREATE ROLE"))
-            .replace("choose one", PostgresServer.PASSWORD));
+            .replace("choose a long one", PostgresServer.PASSWORD));
     Server server = harness.serve("--db", postgres.url("porthole_reader"), "--allow-writes");
     assertThat(server.rows("SELECT a FROM t")).isEqualTo("[[1]]");
     assertThat(server.error("execute", "sql", "DELETE FROM t"))
@@ -73,7 +65,7 @@ class RolesTest {
 
   @Test
   void whatIsNotGrantedIsNotListed() {
-    String role = role("");
+    String role = postgres.role("");
     postgres.direct(
         "CREATE TABLE people(id int PRIMARY KEY, tax_id text UNIQUE CHECK (tax_id <> '')); CREATE"
             + " TABLE vault(a int); CREATE INDEX ON people(lower(tax_id)); CREATE INDEX ON"

@@ -1,7 +1,11 @@
 package dev.porthole.database.schema;
 
-/** How many rows a table holds, and how sure that is. */
-public record RowCount(long rows, Accuracy accuracy) {
+/**
+ * How many rows a table holds, and how sure that is.
+ *
+ * @param filtered whether row security hides rows from the role; only an estimate includes them
+ */
+public record RowCount(long rows, Accuracy accuracy, boolean filtered) {
   public static final RowCount SLOW = new RowCount(0, Accuracy.SLOW);
   public static final RowCount UNREADABLE = new RowCount(0, Accuracy.UNREADABLE);
 
@@ -12,6 +16,10 @@ public record RowCount(long rows, Accuracy accuracy) {
     AT_LEAST,
     SLOW,
     UNREADABLE
+  }
+
+  public RowCount(long rows, Accuracy accuracy) {
+    this(rows, accuracy, false);
   }
 
   public static RowCount exactly(long rows) {

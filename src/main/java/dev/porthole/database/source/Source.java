@@ -6,6 +6,7 @@ import dev.porthole.database.Database;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.NameAdvice;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Fragment;
 import dev.porthole.sql.NearNames;
@@ -13,6 +14,7 @@ import dev.porthole.sql.Token;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,11 @@ public record Source(String name, @Nullable Path file, Database database, Owners
   }
 
   private Failure missing(Session session, String wanted) {
+    Optional<String> denied =
+        NameAdvice.ungranted(unquoted(wanted, session.dialect()), session.ungranted());
+    if (denied.isPresent()) {
+      return Failure.blocked(denied.get());
+    }
     List<String> names = session.tables().stream().map(Table::name).toList();
     String advice = NearNames.suggestion(wanted, names);
     if (advice.isEmpty()) {

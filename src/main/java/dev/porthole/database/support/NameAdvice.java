@@ -1,9 +1,12 @@
 package dev.porthole.database.support;
 
+import dev.porthole.database.Session;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -44,5 +47,18 @@ public record NameAdvice(
 
   public String listOwners(String column, String otherwise) {
     return Wording.listing(" A column of that name is in ", owners(column, false), otherwise);
+  }
+
+  /** What to say of a name that is among those of {@link Session#ungranted}, in any schema. */
+  public static Optional<String> ungranted(String wanted, List<String> ungranted) {
+    return ungranted.stream()
+        .filter(
+            name -> Names.same(name, wanted) || Names.fold(name).endsWith("." + Names.fold(wanted)))
+        .findFirst()
+        .map(
+            name ->
+                name
+                    + " exists, but is not granted to this role. The owner can GRANT SELECT on it,"
+                    + " and USAGE on its schema.");
   }
 }

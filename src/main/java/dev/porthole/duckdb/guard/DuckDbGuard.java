@@ -8,6 +8,7 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.schema.Table;
 import dev.porthole.duckdb.child.ChildMessage;
+import dev.porthole.duckdb.load.InstanceLoader;
 import dev.porthole.duckdb.process.DuckDbChannel;
 import dev.porthole.duckdb.process.DuckDbError;
 import dev.porthole.sql.Dialect;
@@ -124,8 +125,16 @@ public final class DuckDbGuard {
 
   /** The plan's root nodes. */
   public JsonNode plan(Query query) {
+    return explain("EXPLAIN (FORMAT json) ", query);
+  }
+
+  /** Runs a query, and gives its profile. */
+  public JsonNode profile(Query query) {
+    return explain("EXPLAIN (ANALYZE, FORMAT json) ", query);
+  }
+
+  private JsonNode explain(String prefix, Query query) {
     BoundStatement bound = admit(lexed(query), query);
-    String prefix = "EXPLAIN (FORMAT json) ";
     return TREES.readTree(
         explained(bound, prefix, () -> channel.all(prefix + bound.sql(), bound.values()))
             .getFirst()

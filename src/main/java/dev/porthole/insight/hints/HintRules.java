@@ -1,5 +1,6 @@
 package dev.porthole.insight.hints;
 
+import dev.porthole.database.schema.Table;
 import dev.porthole.insight.evidence.TimeBudget;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
@@ -57,7 +58,18 @@ final class HintRules {
         new BareColumnRule(context),
         new NullsFirstRule(context),
         new LimitTieRule(context));
-    return List.copyOf(rules.notes.values());
+    List<Table> tables =
+        context.shape().sites().stream()
+            .flatMap(site -> site.block().relations().stream())
+            .flatMap(relation -> relation.tables().stream())
+            .distinct()
+            .toList();
+    // The evidence comes from queries, which row security filters too.
+    String scope =
+        !rules.notes.isEmpty() && context.session().hidesRows(tables)
+            ? "In the rows that this role can see: "
+            : "";
+    return rules.notes.values().stream().map(note -> scope + note).toList();
   }
 
   private void apply(HintRule... rules) {

@@ -5,10 +5,12 @@ import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** The SELECT that reads the rows which a write chooses, so that it can get their notes. */
 public final class WriteSelection {
@@ -24,11 +26,20 @@ public final class WriteSelection {
 
   /** Empty for a write that chooses no rows: an INSERT of values, or one with no WHERE. */
   public static Optional<Query> of(Query write, Dialect dialect) {
+    return of(write, dialect, false);
+  }
+
+  /** The same, but an UPDATE or a DELETE with no WHERE chooses every row. */
+  public static Optional<Query> ofAnyRows(Query write, Dialect dialect) {
+    return of(write, dialect, true);
+  }
+
+  private static Optional<Query> of(Query write, Dialect dialect, boolean withoutWhere) {
     Statement statement = write.single(dialect);
     if (statement.isExplain() || !VERBS.contains(statement.verb())) {
       return Optional.empty();
     }
-    return new WriteSelection(statement).sql().map(write::withSql);
+    return new WriteSelection(statement).sql(withoutWhere).map(write::withSql);
   }
 
   /** The name of the table that a statement writes, without its schema. Empty for a read. */
@@ -50,7 +61,7 @@ public final class WriteSelection {
     return statement.tokens().stream().skip(name.index()).findFirst().map(Token::name);
   }
 
-  private Optional<String> sql() {
+  private Optional<String> sql(boolean withoutWhere) {
     TokenCursor start = new TokenCursor(tokens, 0);
     TokenCursor verb = start.find(at -> at.is(statement.verb()));
     TokenCursor end =
@@ -61,18 +72,19 @@ public final class WriteSelection {
       return Optional.of(with + " " + text(select, end))
           .filter(_ -> select.index() < end.index() && !select.is("values"));
     }
-    TokenCursor where = verb.find(at -> at.is("where"));
-    if (where.index() >= end.index()) {
+    Predicate<TokenCursor> isCondition = at -> at.is("where") || at.index() >= end.index();
+    TokenCursor where = verb.find(isCondition);
+    if (where.index() >= end.index() && !withoutWhere) {
       return Optional.empty();
     }
     TokenCursor table = verb.plus(verb.is("delete") ? 2 : verb.plus(1).is("or") ? 3 : 1);
-    TokenCursor set = table.find(at -> at.is("set") || at.is("using") || at.is("where"));
+    TokenCursor set = table.find(isCondition.or(at -> at.is("set") || at.is("using")));
     TokenCursor others =
         set.find(
-            at ->
-                at.is("using") || at.is("where") || (at.is("from") && !at.plus(-1).is("distinct")));
+            isCondition.or(at -> at.is("using") || (at.is("from") && !at.plus(-1).is("distinct"))));
     String outputs = set.is("set") ? assignments(set.plus(1), others) : "1";
-    String from = text(table, set) + (others.is("where") ? "" : ", " + text(others.plus(1), where));
+    String from =
+        text(table, set) + (others.equals(where) ? "" : ", " + text(others.plus(1), where));
     return Optional.of("%s SELECT %s FROM %s %s".formatted(with, outputs, from, text(where, end)));
   }
 
@@ -81,7 +93,16 @@ public final class WriteSelection {
    */
   private String assignments(TokenCursor first, TokenCursor end) {
     StringJoiner outputs = new StringJoiner(", ");
-    for (List<Token> assignment : first.items(at -> at.index() == end.index())) {
+    List<List<Token>> assignments = new ArrayList<>();
+    int brackets = 0;
+    for (List<Token> item : first.items(at -> at.index() == end.index())) {
+      // The elements of an ARRAY[a, b] come as items too.
+      int from =
+          tokens.indexOf(brackets == 0 ? item.getFirst() : assignments.removeLast().getFirst());
+      assignments.add(tokens.subList(from, tokens.indexOf(item.getLast()) + 1));
+      brackets += item.stream().mapToInt(Token::bracketNesting).sum();
+    }
+    for (List<Token> assignment : assignments) {
       TokenCursor start = new TokenCursor(assignment, 0);
       TokenCursor value = start.find(at -> at.is("=")).plus(1);
       TokenCursor last = start.plus(assignment.size());

@@ -1,6 +1,7 @@
 package dev.porthole.insight.search;
 
 import dev.porthole.database.schema.Column;
+import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Names;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A table or column whose name or description holds the text.
+ * A table, column or function whose name or description holds the text.
  *
  * @param name {@code table} or {@code table.column}
  * @param kind a column's type, or what sort of table it is
@@ -18,10 +19,16 @@ import java.util.stream.Stream;
 public record NameMatch(String name, String kind, String description) {
   /** Every match: of whole names, then of parts of names, then of descriptions. */
   public static List<NameMatch> find(List<Table> tables, Needle needle, int maxChars) {
+    return find(tables, List.of(), needle, maxChars);
+  }
+
+  /** The same, among functions too. */
+  public static List<NameMatch> find(
+      List<Table> tables, List<Routine> routines, Needle needle, int maxChars) {
     List<NameMatch> whole = new ArrayList<>();
     List<NameMatch> part = new ArrayList<>();
     List<NameMatch> described = new ArrayList<>();
-    for (Map.Entry<String, NameMatch> entry : everything(tables)) {
+    for (Map.Entry<String, NameMatch> entry : everything(tables, routines)) {
       NameMatch each = entry.getValue();
       if (needle.isAllOf(entry.getKey()) || needle.isAllOf(each.name)) {
         whole.add(each);
@@ -39,7 +46,8 @@ public record NameMatch(String name, String kind, String description) {
   }
 
   /** Each under its own name: tables, their columns, and then the same for views. */
-  private static List<Map.Entry<String, NameMatch>> everything(List<Table> tables) {
+  private static List<Map.Entry<String, NameMatch>> everything(
+      List<Table> tables, List<Routine> routines) {
     List<Map.Entry<String, NameMatch>> all = new ArrayList<>();
     for (Table.Kind kind : Table.Kind.values()) {
       List<Table> alike = tables.stream().filter(table -> table.kind() == kind).toList();
@@ -55,6 +63,12 @@ public record NameMatch(String name, String kind, String description) {
               Map.entry(column.name(), new NameMatch(name, column.type(), column.description())));
         }
       }
+    }
+    for (Routine each : routines) {
+      all.add(
+          Map.entry(
+              each.name(),
+              new NameMatch(each.name() + each.signature(), each.kind(), each.description())));
     }
     return all;
   }

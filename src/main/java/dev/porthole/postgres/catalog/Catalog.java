@@ -1,7 +1,10 @@
 package dev.porthole.postgres.catalog;
 
 import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.Table;
+import dev.porthole.postgres.guard.Identifiers;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.Scripts;
@@ -21,6 +24,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** The tables and views of one transaction, read when first asked for. */
 public final class Catalog {
   private static final String RELATIONS = Scripts.read(Catalog.class, "relations.sql");
+  private static final String UNGRANTED = Scripts.read(Catalog.class, "ungranted.sql");
+  private static final String ROUTINES = Scripts.read(Catalog.class, "routines.sql");
 
   /** A database's last list of tables, which holds until anything on its server is committed. */
   public static final class Latest {
@@ -65,6 +70,37 @@ public final class Catalog {
     }
     return named.computeIfAbsent(
         name, _ -> choose(entries(name), name).map(new PostgresTableReader()::read));
+  }
+
+  /** See {@link Session#ungranted}. */
+  public List<String> ungranted() {
+    return transaction.select(UNGRANTED).stream().map(row -> row.getFirst().asText()).toList();
+  }
+
+  /** See {@link Session#definitions}. The server cannot write out an aggregate's. */
+  public List<String> definitions(List<Routine> routines) {
+    return transaction
+        .select(
+            "SELECT pg_get_functiondef(oid) FROM pg_proc WHERE oid = ANY ($1::oid[]) AND prokind <>"
+                + " 'a' ORDER BY oid",
+            Identifiers.array(routines.stream().map(Routine::id).toList()))
+        .stream()
+        .map(row -> row.getFirst().asText().strip())
+        .toList();
+  }
+
+  /** See {@link Session#routines}. */
+  public List<Routine> routines() {
+    return transaction.select(ROUTINES).stream()
+        .map(
+            row ->
+                new Routine(
+                    row.get(1).asText(),
+                    ShortSpelling.types(row.get(2).asText()),
+                    row.get(3).asText(),
+                    row.get(4).asText(),
+                    row.get(0).asText()))
+        .toList();
   }
 
   private static Optional<CatalogEntry> choose(List<CatalogEntry> entries, String name) {

@@ -16,12 +16,14 @@ record CatalogEntry(
     String kind,
     String comment,
     boolean locked,
+    String lockedBy,
     boolean readable,
     boolean populated,
     boolean rowSecurity,
     String query,
     String storage,
     List<Partition> partitions,
+    int ungrantedColumns,
     List<Attribute> columns,
     List<Constraint> constraints,
     List<PlainIndex> indexes,
@@ -69,7 +71,9 @@ record CatalogEntry(
     }
   }
 
+  /** A constraint of the table or, if it names one, of that partition alone. */
   record Constraint(
+      String partition,
       String kind,
       String definition,
       List<String> columns,
@@ -81,10 +85,16 @@ record CatalogEntry(
   /**
    * An index that backs no constraint.
    *
+   * @param partition the one that alone has it, or empty
    * @param columns with an empty name for each expression
    */
   record PlainIndex(
-      String name, boolean unique, boolean partial, String ddl, List<String> columns) {}
+      String partition,
+      String name,
+      boolean unique,
+      boolean partial,
+      String ddl,
+      List<String> columns) {}
 
   String shownName() {
     return onPath ? name : qualifiedName();

@@ -30,6 +30,12 @@ final class DdlWriter {
           "CREATE TABLE %s PARTITION OF %s %s"
               .formatted(partition.name(), entry.sqlName(), partition.bound()));
     }
+    entry.constraints().stream()
+        .filter(constraint -> !constraint.partition().isEmpty())
+        .map(
+            constraint ->
+                "ALTER TABLE " + constraint.partition() + " ADD " + constraint.definition())
+        .forEach(statements::add);
     return String.join(";\n", statements);
   }
 
@@ -50,7 +56,9 @@ final class DdlWriter {
     List<String> items =
         Stream.concat(
                 entry.columns().stream().map(DdlWriter::column),
-                entry.constraints().stream().map(CatalogEntry.Constraint::definition))
+                entry.constraints().stream()
+                    .filter(constraint -> constraint.partition().isEmpty())
+                    .map(CatalogEntry.Constraint::definition))
             .toList();
     StringBuilder text = new StringBuilder(head).append(" (\n");
     for (int i = 0; i < items.size(); i++) {

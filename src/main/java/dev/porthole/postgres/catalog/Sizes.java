@@ -1,13 +1,17 @@
 package dev.porthole.postgres.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.support.Counting;
 import dev.porthole.database.support.Sampling;
 import dev.porthole.postgres.guard.Identifiers;
+import dev.porthole.postgres.guard.RowSecurity;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Row counts and samples: exact while a table is small, and by the catalog's figures beyond. */
@@ -31,7 +36,7 @@ public final class Sizes {
   private static final long PROBED_PAGES = 200;
 
   /** What the catalog says. It knows no rows of a view, or of a table never analysed. */
-  private record CatalogStatistics(long pages, OptionalLong rows) {}
+  private record CatalogStatistics(long pages, OptionalLong rows, long oid) {}
 
   private final Transaction transaction;
   private final Map<String, RowCount> counted = new HashMap<>();
@@ -46,12 +51,31 @@ public final class Sizes {
         tables.stream().filter(table -> !counted.containsKey(table.name())).toList();
 
     List<CatalogStatistics> stored = stored(unknown);
+    Set<Long> filtered = filteredOf(stored);
     Deadline time = new Deadline(transaction.deadline().share(3, ALL_TABLES));
     return Counting.tablesFirst(
         tables,
         table ->
             counted.computeIfAbsent(
-                table.name(), _ -> count(table, stored.get(unknown.indexOf(table)), time)));
+                table.name(),
+                _ -> {
+                  CatalogStatistics known = stored.get(unknown.indexOf(table));
+                  RowCount count = count(table, known, time);
+                  return new RowCount(
+                      count.rows(), count.accuracy(), filtered.contains(known.oid()));
+                }));
+  }
+
+  /** Whether row security keeps rows of any of these tables from the role. */
+  public boolean hidesRows(List<Table> tables) {
+    return !filteredOf(stored(tables)).isEmpty();
+  }
+
+  private Set<Long> filteredOf(List<CatalogStatistics> stored) {
+    return RowSecurity.behind(transaction, stored.stream().map(CatalogStatistics::oid).toList())
+        .stream()
+        .map(RowSecurity.FilteredTable::relation)
+        .collect(toSet());
   }
 
   private List<CatalogStatistics> stored(List<Table> tables) {
@@ -67,7 +91,8 @@ public final class Sizes {
                     row.get(0).asLong(),
                     row.get(1) instanceof Value.Int(long rows)
                         ? OptionalLong.of(rows)
-                        : OptionalLong.empty()))
+                        : OptionalLong.empty(),
+                    row.get(2).asLong()))
         .toList();
   }
 

@@ -5,7 +5,9 @@ import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Batch;
 import dev.porthole.postgres.wire.ServerError;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A running statement's rows, fetched in batches that grow while the rows are small. */
 public final class Cursor implements Rows {
@@ -20,25 +22,42 @@ public final class Cursor implements Rows {
 
   private final Transaction transaction;
   private final Function<ServerError, String> mistake;
+  private final Function<Batch, List<String>> notes;
   private final List<String> columns;
   private Batch batch;
   private int row = -1;
   private long fetched;
   private int widest = 1;
+  private Optional<String> partNote = Optional.empty();
   private boolean closed;
 
-  Cursor(Transaction transaction, Batch first, Function<ServerError, String> mistake) {
+  Cursor(
+      Transaction transaction,
+      Batch first,
+      Function<ServerError, String> mistake,
+      Function<Batch, List<String>> notes) {
+    this.notes = notes;
     this.transaction = transaction;
     this.batch = first;
     this.mistake = mistake;
     columns = first.columns();
   }
 
+  /** Adds a note for a reader that stops before the last row. */
+  public void noteIfReadInPart(String note) {
+    partNote = Optional.of(note);
+  }
+
+  /** How many rows have come from the server so far. */
+  public long received() {
+    return fetched + batch.size();
+  }
+
   /** How many rows a write changed, or returned in all. It is the last thing to ask. */
   public long total() {
     return columns.isEmpty()
         ? batch.changed()
-        : fetched + batch.size() + (batch.hasMore() ? transaction.skip(batch) : 0);
+        : received() + (batch.hasMore() ? transaction.skip(batch) : 0);
   }
 
   @Override
@@ -66,7 +85,9 @@ public final class Cursor implements Rows {
 
   @Override
   public List<String> notes() {
-    return List.of();
+    return Stream.concat(
+            notes.apply(batch).stream(), partNote.filter(_ -> row < batch.size()).stream())
+        .toList();
   }
 
   /** The transaction's next statement drops the portal. */

@@ -17,6 +17,7 @@ public final class Guard {
   private final Transaction transaction;
   private final Functions functions;
   private final Supplier<List<Table>> tables;
+  private final Supplier<List<String>> ungranted;
 
   /**
    * Guards a transaction.
@@ -29,6 +30,21 @@ public final class Guard {
 
   /** The same, for a write or for a read, whatever the transaction's kind. */
   public Guard(Transaction transaction, Supplier<List<Table>> tables, boolean writing) {
+    this(transaction, tables, List::of, writing);
+  }
+
+  /** The same for reads, with advice on the tables that the role has no right to. */
+  public Guard(
+      Transaction transaction, Supplier<List<Table>> tables, Supplier<List<String>> ungranted) {
+    this(transaction, tables, ungranted, false);
+  }
+
+  private Guard(
+      Transaction transaction,
+      Supplier<List<Table>> tables,
+      Supplier<List<String>> ungranted,
+      boolean writing) {
+    this.ungranted = ungranted;
     this.transaction = transaction;
     this.functions = new Functions(transaction, writing);
     this.tables = tables;
@@ -44,18 +60,38 @@ public final class Guard {
         : admitted;
   }
 
+  /** Takes the same, for a plan with no values. */
+  public GenericPlan admitUnbound(Statement statement) {
+    functions.check(statement);
+    return new GenericPlan(transaction, statement, sent -> mistake(statement, sent));
+  }
+
   /** Has the server check the statement without running it, and gives its placeholders' types. */
   public List<String> compile(Admitted admitted) {
-    return transaction.describe(admitted.bound(), mistake(admitted, admitted.bound().sql()));
+    return transaction.describe(
+        admitted.bound(), mistake(admitted.statement(), admitted.bound().sql()));
   }
 
   /** Starts the statement, between words of Porthole's own such as EXPLAIN and RETURNING. */
   public Cursor open(String prefix, Admitted admitted, String suffix) {
-    String sql = prefix + admitted.bound().sql();
-    return transaction.open(admitted.bound().withSql(sql + suffix), mistake(admitted, sql));
+    return open(prefix, admitted, suffix, Cursor.FIRST_ROWS);
   }
 
-  private Function<ServerError, String> mistake(Admitted admitted, String sent) {
-    return error -> new Mistake(admitted.statement(), tables).explain(error, sent);
+  /** The same, with every row fetched at once. Only so does the server use parallel workers. */
+  public Cursor openWhole(String prefix, Admitted admitted, String suffix) {
+    return open(prefix, admitted, suffix, 0);
+  }
+
+  private Cursor open(String prefix, Admitted admitted, String suffix, int rows) {
+    String sql = prefix + admitted.bound().sql();
+    return transaction.open(
+        List.of(admitted.bound().withSql(sql + suffix)),
+        rows,
+        mistake(admitted.statement(), sql),
+        batch -> new VisibilityNotes(transaction, admitted.statement(), tables).of(batch));
+  }
+
+  private Function<ServerError, String> mistake(Statement statement, String sent) {
+    return error -> new Mistake(statement, tables, ungranted).explain(error, sent);
   }
 }

@@ -13,6 +13,7 @@ import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.text.Wording;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -31,8 +32,14 @@ public final class Mistake {
 
   private final Statement statement;
   private final Supplier<List<Table>> tables;
+  private final Supplier<List<String>> ungranted;
 
   public Mistake(Statement statement, Supplier<List<Table>> tables) {
+    this(statement, tables, List::of);
+  }
+
+  Mistake(Statement statement, Supplier<List<Table>> tables, Supplier<List<String>> ungranted) {
+    this.ungranted = ungranted;
     this.statement = statement;
     this.tables = tables;
   }
@@ -77,6 +84,10 @@ public final class Mistake {
       if (label.matches()) {
         return forEnum(label.group(1));
       }
+      Optional<String> user = new UserKeyword(statement, tables).note();
+      if (user.isPresent()) {
+        return " " + user.get();
+      }
       return name.isEmpty() ? "" : error.is("42P01") ? forTable(name) : forColumn(name, at);
     } catch (Failure e) {
       // The error itself matters more than advice on it.
@@ -99,6 +110,10 @@ public final class Mistake {
         names.stream()
             .filter(name -> Names.same(Dialect.POSTGRES.tokens(name).getLast().name(), wrong))
             .toList();
+    Optional<String> denied = NameAdvice.ungranted(wrong, ungranted.get());
+    if (same.isEmpty() && denied.isPresent()) {
+      return " " + denied.get();
+    }
     String near =
         same.isEmpty()
             ? NearNames.suggestion(wrong, names)

@@ -50,13 +50,9 @@ public record Opening(
     if (!power.isEmpty()) {
       throw Failure.blocked(
           "the role %s %s, so it can reach beyond the data. ".formatted(role, power)
-              + """
-              The owner can accept that with --allow-privileged-role or, better, connect as a reading role:
-              CREATE ROLE porthole_reader LOGIN PASSWORD 'choose one';
-              GRANT USAGE ON SCHEMA public TO porthole_reader;
-              GRANT SELECT ON ALL TABLES IN SCHEMA public TO porthole_reader;
-              ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO porthole_reader;\
-              """);
+              + "The owner can accept that with --allow-privileged-role or, better, connect as a"
+              + " reading role. The tables' owner makes one so:\n"
+              + Scripts.read(Opening.class, "reader.sql").strip());
     }
   }
 }

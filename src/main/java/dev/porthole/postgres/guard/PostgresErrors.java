@@ -37,12 +37,8 @@ final class PostgresErrors {
                       + " administrator's request"
                       + reason
                       + " Narrow the query, or see explain_query.");
-          case LOCKED ->
-              Failure.unavailable(
-                  "a table or row in "
-                      + address
-                      + " is still locked by another session at the time limit (--timeout, or the"
-                      + " server's lock_timeout). Try again later.");
+
+          case LOCKED -> ofLock(address, 0, "");
           case "40001", "40P01" ->
               Failure.unavailable(
                   "the statement clashed with another session" + reason + " Try again.");
@@ -64,10 +60,14 @@ final class PostgresErrors {
         });
   }
 
-  static Failure ofPreviewLock(Address address, long millis) {
+  /** The holder is a sentence, or empty. Only a preview has a limit of its own. */
+  static Failure ofLock(Address address, long previewMillis, String holder) {
     return Failure.unavailable(
-        "a table or row in %s is locked by another session. A preview waits %s ms at most, so that other sessions do not queue behind it. Try again shortly."
-            .formatted(address, millis));
+        previewMillis > 0
+            ? "a table or row in %s is locked by another session.%s A preview waits %s ms at most, so that other sessions do not queue behind it. Try again shortly."
+                .formatted(address, holder, previewMillis)
+            : "a table or row in %s is still locked by another session at the time limit (--timeout, or the server's lock_timeout).%s Try again later."
+                .formatted(address, holder));
   }
 
   static Failure ofConnecting(ServerError error, Address address) {

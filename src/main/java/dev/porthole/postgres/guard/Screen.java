@@ -72,6 +72,11 @@ public final class Screen {
     return statement;
   }
 
+  /** The one statement of a query that is only planned, and so may also change rows. */
+  public static Statement planning(Query query) {
+    return plain(query.plannable(Dialect.POSTGRES));
+  }
+
   /** Whether any of a statement's WITH queries changes rows. */
   public static boolean hasChangingWith(Statement statement) {
     return IntStream.range(0, statement.tokens().size())

@@ -2,6 +2,7 @@ package dev.porthole.postgres.guard;
 
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.history.Committer;
 import dev.porthole.postgres.wire.Batch;
@@ -22,11 +23,6 @@ import java.util.function.Supplier;
  * that nothing reaches the connection's next user. It belongs to one thread.
  */
 public final class Transaction implements Committer, AutoCloseable {
-  /** A lock wait ends this much before the call, so that the answer can name the lock. */
-  private static final long LOCK_MARGIN_MILLIS = 100;
-
-  /** On a busy server, even a rollback can take longer than a limit below this. */
-  private static final long TIGHT_MILLIS = 250;
 
   private static final Bound REWIND = Bound.of("ROLLBACK TO clean");
 
@@ -45,6 +41,7 @@ public final class Transaction implements Committer, AutoCloseable {
   private int openCursors;
   private boolean failed;
   private boolean tight;
+  private boolean namingHolder;
   private boolean committing;
   private boolean inDoubt;
   private long previewLockMillis;
@@ -117,9 +114,14 @@ public final class Transaction implements Committer, AutoCloseable {
     return current;
   }
 
+  /** Whether the work under way has only a slice of the call's time. */
+  public boolean isInSlice() {
+    return !current.equals(call);
+  }
+
   /** Every row of one of Porthole's own statements. */
   public List<List<Value>> select(String sql, String... texts) {
-    return send(Bound.of(sql, texts), 0, ServerError::account).rows();
+    return send(List.of(Bound.of(sql, texts)), 0, ServerError::account).rows();
   }
 
   /** The first column of a query's first row. */
@@ -133,19 +135,28 @@ public final class Transaction implements Committer, AutoCloseable {
    * @param mistake words an error that lies with the SQL
    */
   public Cursor open(Bound statement, Function<ServerError, String> mistake) {
-    Batch first = send(statement, Cursor.FIRST_ROWS, mistake);
+    return open(List.of(statement), Cursor.FIRST_ROWS, mistake, _ -> List.of());
+  }
+
+  /** The same for the last of several, fetching so many rows at first, or with 0 all of them. */
+  Cursor open(
+      List<Bound> statements,
+      int rows,
+      Function<ServerError, String> mistake,
+      Function<Batch, List<String>> notes) {
+    Batch first = send(statements, rows, mistake);
     openCursors++;
-    return new Cursor(this, first, mistake);
+    return new Cursor(this, first, mistake, notes);
   }
 
   Batch fetch(Batch earlier, int rows, Function<ServerError, String> mistake) {
-    return explained(() -> wire.fetch(earlier, rows), mistake);
+    return explained(() -> wire.fetch(earlier, rows), "", mistake);
   }
 
   /** Passes over a suspended statement's remaining rows, and says how many there were. */
   long skip(Batch earlier) {
-    return send(Bound.of("MOVE ALL IN " + Names.quote(earlier.portal())), 0, ServerError::account)
-        .changed();
+    Bound move = Bound.of("MOVE ALL IN " + Names.quote(earlier.portal()));
+    return send(List.of(move), 0, ServerError::account).changed();
   }
 
   void cursorClosed() {
@@ -156,10 +167,10 @@ public final class Transaction implements Committer, AutoCloseable {
   List<String> describe(Bound statement, Function<ServerError, String> mistake) {
     // An empty statement first, to set the time limits.
     select("SELECT");
-    return explained(() -> wire.describe(statement), mistake);
+    return explained(() -> wire.describe(statement), statement.sql(), mistake);
   }
 
-  private Batch send(Bound statement, int rows, Function<ServerError, String> mistake) {
+  private Batch send(List<Bound> wanted, int rows, Function<ServerError, String> mistake) {
     List<Bound> statements = new ArrayList<>();
     if (reading && (failed || openCursors == 0)) {
       if (tight && !failed) {
@@ -172,17 +183,15 @@ public final class Transaction implements Committer, AutoCloseable {
       statements.addAll(List.of(Bound.of("ROLLBACK"), Bound.of("BEGIN READ ONLY")));
     }
     failed = false;
-    long millis = Math.min(Integer.MAX_VALUE, current.remaining().toMillis() + 1);
-    tight = millis < TIGHT_MILLIS;
-    long lockMillis = current.equals(call) ? Math.max(millis - LOCK_MARGIN_MILLIS, millis / 2) : 0;
-    statements.add(
-        Bound.of("SET LOCAL statement_timeout = " + stricter(millis, opening.statementMillis())));
-    statements.add(
-        Bound.of(
-            "SET LOCAL lock_timeout = "
-                + stricter(stricter(lockMillis, previewLockMillis), opening.lockMillis())));
-    statements.add(statement);
-    return explained(() -> wire.send(statements, rows), mistake);
+    StatementLimits limits = StatementLimits.of(current.remaining(), isInSlice());
+    tight = limits.isTight();
+    statements.addAll(
+        limits
+            .within(0, previewLockMillis)
+            .within(opening.statementMillis(), opening.lockMillis())
+            .settings());
+    statements.addAll(wanted);
+    return explained(() -> wire.send(statements, rows), wanted.getFirst().sql(), mistake);
   }
 
   /** The last statement's limit holds until this is done, and must not fail the next one. */
@@ -194,26 +203,35 @@ public final class Transaction implements Committer, AutoCloseable {
     }
   }
 
-  /** To PostgreSQL, 0 is no limit. */
-  private static long stricter(long ours, long owners) {
-    return ours == 0 || owners == 0 ? ours + owners : Math.min(ours, owners);
-  }
-
-  private <T> T explained(Supplier<T> exchange, Function<ServerError, String> mistake) {
+  private <T> T explained(Supplier<T> exchange, String sql, Function<ServerError, String> mistake) {
     call.check();
     current.check();
     try {
       return exchange.get();
     } catch (ServerError e) {
       failed = true;
-      if (!e.is(PostgresErrors.LOCKED)) {
-        call.check();
-        current.check();
-      } else if (previewLockMillis > 0) {
-        throw PostgresErrors.ofPreviewLock(pool.address(), previewLockMillis);
+      if (e.is(PostgresErrors.LOCKED)) {
+        throw PostgresErrors.ofLock(pool.address(), previewLockMillis, lockHolder(sql));
       }
+      call.check();
+      current.check();
       throw PostgresErrors.explain(e, pool.address())
           .orElseGet(() -> Failure.sqlError(mistake.apply(e)));
+    }
+  }
+
+  /** The lock matters more than its holder, so a failure to name that is passed over. */
+  private String lockHolder(String sql) {
+    if (namingHolder) {
+      return "";
+    }
+    namingHolder = true;
+    try {
+      return new Backends(this).lockHolder(sql);
+    } catch (Failure e) {
+      return "";
+    } finally {
+      namingHolder = false;
     }
   }
 

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +39,19 @@ final class HypotheticalIndexAdvisor {
     return notes;
   }
 
-  /** The best candidate, then the best on top of that, while they help. */
-  List<Plan.Advice> advise(List<String> candidates, PlanNode root) {
+  /**
+   * The best candidate, then the best on top of that, while they help. Empty if none can be tried.
+   */
+  Optional<List<Plan.Advice>> advise(List<String> candidates, PlanNode root) {
     if (candidates.isEmpty()) {
-      return advice;
+      return Optional.of(advice);
     }
     List<List<Value>> installed =
         transaction.select(
             "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'hypopg'");
     if (installed.isEmpty()) {
-      notes.add(
-          "No index was tried: that needs the HypoPG extension in this database (CREATE EXTENSION"
-              + " hypopg).");
-      return advice;
+      notes.add("With the HypoPG extension in this database, indexes are tried on the planner.");
+      return Optional.empty();
     }
     String schema = installed.getFirst().getFirst().asText();
     transaction.onClose("SELECT " + schema + ".hypopg_reset()");
@@ -64,8 +65,9 @@ final class HypotheticalIndexAdvisor {
     } catch (Failure e) {
       transaction.deadline().check();
       notes.add("HypoPG could not try indexes: " + e.reason());
+      return Optional.empty();
     }
-    return advice;
+    return Optional.of(advice);
   }
 
   private List<Plan.Advice> choose(String schema, List<String> candidates, double original) {

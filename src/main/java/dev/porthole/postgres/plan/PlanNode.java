@@ -1,11 +1,29 @@
 package dev.porthole.postgres.plan;
 
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A node of a plan, as EXPLAIN (VERBOSE, FORMAT JSON) gives it. */
 record PlanNode(JsonNode json, @Nullable PlanNode parent) {
+  /** The root, from something that puts an EXPLAIN before a statement and gives the rows. */
+  static PlanNode of(Function<String, List<List<Value>>> explain) {
+    String json = explain.apply("EXPLAIN (VERBOSE, FORMAT JSON) ").getFirst().getFirst().asText();
+    try {
+      return new PlanNode(JsonMapper.shared().readTree(json).path(0).path("Plan"), null);
+    } catch (StreamConstraintsException e) {
+      throw Failure.tooLarge("the plan is nested too deeply. Explain a part of the query.");
+    }
+  }
+
   /** This node and all below it, parents first. */
   Stream<PlanNode> tree() {
     return Stream.concat(
@@ -35,6 +53,13 @@ record PlanNode(JsonNode json, @Nullable PlanNode parent) {
     return !kept && (isLoopedOver() || (parent != null && parent.isRepeated()));
   }
 
+  /** Whether it collects the rows of parallel workers for an aggregate. */
+  boolean isAggregatedGather() {
+    return type().startsWith("Gather")
+        && Stream.iterate(parent, Objects::nonNull, PlanNode::parent)
+            .anyMatch(above -> Set.of("Aggregate", "Group", "Unique").contains(above.type()));
+  }
+
   String type() {
     return text("Node Type");
   }
@@ -53,11 +78,18 @@ record PlanNode(JsonNode json, @Nullable PlanNode parent) {
   }
 
   boolean readsTable() {
-    return json.has("Relation Name");
+    return json.has("Relation Name") && !type().equals("ModifyTable");
   }
 
   long rows() {
     return json.path("Plan Rows").asLong(0);
+  }
+
+  /** Below a Gather, the estimate is for one of its processes. */
+  long rowsOfAllWorkers() {
+    return Stream.iterate(parent, Objects::nonNull, PlanNode::parent)
+        .mapToLong(above -> 1 + above.json.path("Workers Planned").asLong(0))
+        .reduce(rows(), (product, processes) -> product * processes);
   }
 
   double cost() {

@@ -9,32 +9,28 @@ import dev.porthole.database.Value;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
+import dev.porthole.postgres.guard.GenericPlan;
 import dev.porthole.postgres.guard.Guard;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.sql.Statement;
-import dev.porthole.sql.Token;
 import dev.porthole.text.Wording;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.databind.json.JsonMapper;
+import java.util.function.Function;
 
-/** Asks the planner about a query, without running it. */
+/** Asks the planner about a query or a write. Only {@link #analyze} runs one, and only a read. */
 public final class Planner {
   /** Reading fewer rows than this is quick whatever the plan. */
   private static final long MANY_ROWS = 1_000;
 
   private static final long LARGE_SORT = 10_000;
-  private static final Pattern COSTS =
-      Pattern.compile(" {2}\\(cost=[\\d.]+\\.\\.(\\d+)\\.\\d+ rows=(\\d+) width=\\d+\\)$");
+
+  /** With options of its own, so that a statement cannot start with any. */
+  private static final String TEXT = "EXPLAIN (COSTS) ";
 
   private final Transaction transaction;
   private final Guard guard;
@@ -51,13 +47,41 @@ public final class Planner {
     Statement statement = Screen.reading(query);
     return statement.isExplain() || statement.verb().equals("show")
         ? Map.of()
-        : new PlanAliases(plan(guard.admit(statement, query)), transaction, session).columnsRead();
+        : new PlanAliases(
+                PlanNode.of(explainer(guard.admit(statement, query))), transaction, session)
+            .columnsRead();
   }
 
   /** See {@link Session#explain}. */
   public Plan explain(Query query) {
-    Guard.Admitted admitted = guard.admit(subject(Screen.reading(query)), query);
-    PlanNode root = plan(admitted);
+    Statement statement = subject(Screen.planning(query));
+    if (!GenericPlan.isNeeded(statement, query)) {
+      return describe(explainer(guard.admit(statement, query)), TEXT);
+    }
+    GenericPlan generic = guard.admitUnbound(statement);
+    String note = "This is the generic plan, for any values. With params it may differ";
+    if (PlanNode.of(generic::explain)
+        .tree()
+        .anyMatch(node -> node.json().path("Subplans Removed").asInt(0) > 0)) {
+      generic.keepPartitions();
+      note += ", and read fewer partitions";
+    }
+    return describe(generic::explain, TEXT).noting(note + ".");
+  }
+
+  /** See {@link Session#analyze}. Newer servers add buffer counts unless told not to. */
+  public Plan analyze(Query query) {
+    return describe(
+        explainer(guard.admit(subject(Screen.reading(query)), query)),
+        "EXPLAIN (ANALYZE, BUFFERS OFF) ");
+  }
+
+  private Function<String, List<List<Value>>> explainer(Guard.Admitted admitted) {
+    return prefix -> guard.open(prefix, admitted, "").all();
+  }
+
+  private Plan describe(Function<String, List<List<Value>>> explain, String textPrefix) {
+    PlanNode root = PlanNode.of(explain);
     PlanAliases scans = new PlanAliases(root, transaction, session);
     List<PlanNode> large =
         root.tree()
@@ -67,16 +91,27 @@ public final class Planner {
                         && size(scans.table(node.text("Alias"))).map(RowCount::rows).orElse(0L)
                             >= MANY_ROWS)
             .toList();
-    List<Plan.Step> steps = steps(admitted, root);
-    List<String> slow = slow(root, large, scans);
-    if (slow.isEmpty()) {
-      return new Plan(steps, slow, List.of(), List.of());
+    PlanSteps text = new PlanSteps(explain.apply(textPrefix), root, this::ownSize);
+    Plan plan = new Plan(text.steps(), slow(root, large, scans), List.of(), text.notes());
+    if (plan.slow().isEmpty()) {
+      return plan.with(text.slow(), List.of());
     }
+    CandidateIndexFinder finder = new CandidateIndexFinder(root, scans);
     HypotheticalIndexAdvisor advisor =
-        new HypotheticalIndexAdvisor(transaction, () -> plan(admitted));
-    List<Plan.Advice> indexes =
-        advisor.advise(new CandidateIndexFinder(root, scans).of(large), root);
-    return new Plan(steps, slow, indexes, advisor.notes());
+        new HypotheticalIndexAdvisor(transaction, () -> PlanNode.of(explain));
+    plan =
+        plan.with(
+            text.slow(),
+            advisor
+                .advise(finder.of(large), root)
+                .orElseGet(
+                    () ->
+                        finder.obvious(
+                            large, scan -> ownSize(scan).map(RowCount::rows).orElse(0L))));
+    for (String note : advisor.notes()) {
+      plan = plan.noting(note);
+    }
+    return plan;
   }
 
   /** Without an EXPLAIN of its own, whose ANALYZE would run the query. */
@@ -84,65 +119,18 @@ public final class Planner {
     if (statement.verb().equals("show")) {
       throw Failure.invalidArgument("sql is a SHOW, which has no plan. Send a SELECT.");
     }
-    if (!statement.isExplain()) {
-      return statement;
+    Statement subject = statement.explained();
+    if (subject.tokens().isEmpty() || subject.isExplain()) {
+      throw Failure.sqlError("EXPLAIN needs one statement after it.");
     }
-    List<Token> tokens = statement.tokens();
-    int at = 1;
-    while (!Set.of("select", "with", "values", "table").contains(tokens.get(at).keyword())
-        && at + 1 < tokens.size()) {
-      at++;
-    }
-    while (tokens.get(at - 1).is("(")) {
-      at--;
-    }
-    return new Statement(
-        statement.dialect(), statement.source(), tokens.subList(at, tokens.size()));
+    return subject;
   }
 
-  private PlanNode plan(Guard.Admitted admitted) {
-    String json =
-        guard
-            .open("EXPLAIN (VERBOSE, FORMAT JSON) ", admitted, "")
-            .all()
-            .getFirst()
-            .getFirst()
-            .asText();
-    try {
-      return new PlanNode(JsonMapper.shared().readTree(json).path(0).path("Plan"), null);
-    } catch (StreamConstraintsException e) {
-      throw Failure.tooLarge("the plan is nested too deeply. Explain a part of the query.");
-    }
-  }
-
-  /** The text form has one costed line for each node, in the same order, and details below it. */
-  private List<Plan.Step> steps(Guard.Admitted admitted, PlanNode root) {
-    Iterator<PlanNode> nodes = root.tree().iterator();
-    List<Plan.Step> steps = new ArrayList<>();
-    String heading = "";
-    for (List<Value> row : guard.open("EXPLAIN ", admitted, "").all()) {
-      String line = row.getFirst().asText().strip();
-      Matcher costs = COSTS.matcher(line);
-      if (costs.find() && nodes.hasNext()) {
-        PlanNode node = nodes.next();
-        String title = line.substring(line.startsWith("->") ? 2 : 0, costs.start()).strip();
-        steps.add(
-            new Plan.Step(
-                node.depth(),
-                heading + title + " (cost " + costs.group(1) + ", gives ~" + costs.group(2) + ")",
-                size(node.readsTable()
-                        ? session.table(node.text("Schema") + "." + node.text("Relation Name"))
-                        : Optional.empty())
-                    .orElse(null)));
-        heading = "";
-      } else if (line.matches("(SubPlan|InitPlan|CTE) .*")) {
-        heading = line + ": ";
-      } else if (!steps.isEmpty()) {
-        Plan.Step last = steps.removeLast();
-        steps.add(new Plan.Step(last.depth(), last.detail() + "; " + line, last.size()));
-      }
-    }
-    return steps;
+  /** Of the table or the partition that a node reads. */
+  private Optional<RowCount> ownSize(PlanNode node) {
+    return node.readsTable()
+        ? size(session.table(node.text("Schema") + "." + node.text("Relation Name")))
+        : Optional.empty();
   }
 
   private Optional<RowCount> size(Optional<Table> table) {

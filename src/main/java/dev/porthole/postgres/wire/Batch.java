@@ -63,6 +63,11 @@ public final class Batch {
     return Stream.of(fields).map(Field::getColumnLabel).toList();
   }
 
+  /** The OID of each column's type. */
+  public List<Long> types() {
+    return Stream.of(fields).map(field -> Integer.toUnsignedLong(field.getOID())).toList();
+  }
+
   public int size() {
     return tuples.size();
   }

@@ -86,6 +86,7 @@ final class StepExecution {
       transaction.select("CLOSE ALL");
     }
     describe(lost);
+    target.ifPresent(this::noteRowSecurity);
     results.addWrite(step, affected, returned, notes);
   }
 
@@ -144,6 +145,19 @@ final class StepExecution {
     }
     if (recorder != null && recorded.isRecording()) {
       recorder.finish(growth.updated());
+    }
+  }
+
+  /** An INSERT that a policy refuses is an error, but other rows are passed over in silence. */
+  private void noteRowSecurity(DmlTarget target) {
+    if (target.operation() != Written.Operation.INSERT
+        && transaction
+            .value("SELECT row_security_active(to_regclass($1))", target.name())
+            .isTrue()) {
+      notes.add(
+          "Row security applies to "
+              + target.name()
+              + ", so rows that it keeps from this role are not changed.");
     }
   }
 

@@ -4,26 +4,37 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.Table;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** CREATE statements as a script. */
 public final class Ddl {
   private Ddl() {}
 
-  /** Tables, then views, then triggers, so that the script can be run. */
   public static String of(List<Table> tables) {
-    List<Table> ordered =
+    return of(tables, List.of());
+  }
+
+  /** Tables, functions, views and then triggers, since each can need what comes before. */
+  public static String of(List<Table> tables, List<String> functions) {
+    Map<Boolean, List<Table>> isView =
         tables.stream()
-            .sorted(
-                Comparator.comparing(
+            .collect(
+                Collectors.partitioningBy(
                     table ->
                         table.kind() == Table.Kind.VIEW
-                            || table.kind() == Table.Kind.MATERIALIZED_VIEW))
-            .toList();
-    return Stream.concat(
-            ordered.stream().map(Ddl::withIndexes), ordered.stream().map(Ddl::triggers))
+                            || table.kind() == Table.Kind.MATERIALIZED_VIEW));
+    List<Table> stored = isView.getOrDefault(false, List.of());
+    List<Table> views = isView.getOrDefault(true, List.of());
+    return Stream.of(
+            stored.stream().map(Ddl::withIndexes),
+            functions.stream().map(Stream::of),
+            views.stream().map(Ddl::withIndexes),
+            Stream.concat(stored.stream(), views.stream()).map(Ddl::triggers))
+        .flatMap(Function.identity())
         .map(Ddl::script)
         .filter(script -> !script.isEmpty())
         .collect(joining("\n\n"));

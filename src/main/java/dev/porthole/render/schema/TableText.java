@@ -49,6 +49,18 @@ public record TableText(
 
   /** Such as {@code 12 rows} or {@code ~3,400,000 rows, estimated}. */
   public static String rows(RowCount count) {
+    if (!count.filtered()) {
+      return number(count);
+    }
+    return number(count)
+        + switch (count.accuracy()) {
+          case EXACT, AT_LEAST -> " visible under row security";
+          case ESTIMATE -> "; row security hides some or all";
+          case SLOW, UNREADABLE -> "; under row security";
+        };
+  }
+
+  private static String number(RowCount count) {
     return switch (count.accuracy()) {
       case EXACT -> Wording.count(count.rows(), "row");
       case ESTIMATE ->

@@ -3,6 +3,7 @@ package dev.porthole.sqlite.guard;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.ffi.Access;
@@ -11,7 +12,6 @@ import dev.porthole.sqlite.ffi.Library;
 import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -139,14 +139,7 @@ public final class GuardedConnection implements AutoCloseable {
         () -> {
           Query query = new Query(sql, values);
           willBind(query);
-          try (Prepared statement = prepare(sql, true)) {
-            Binding.bind(statement, query);
-            List<List<Value>> rows = new ArrayList<>();
-            while (statement.step()) {
-              rows.add(Values.row(statement, Integer.MAX_VALUE));
-            }
-            return rows;
-          }
+          return Values.rows(prepare(sql, true), query);
         });
   }
 

@@ -2,6 +2,7 @@ package dev.porthole.sqlite.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.sqlite.ffi.NativeValue;
 import dev.porthole.sqlite.ffi.Prepared;
@@ -25,6 +26,18 @@ public final class Values {
       row.add(of(statement.column(column), maxChars));
     }
     return row;
+  }
+
+  /** Every row of a statement, whole, with a query's values bound. It closes the statement. */
+  public static List<List<Value>> rows(Prepared statement, Query query) {
+    try (statement) {
+      Binding.bind(statement, query);
+      List<List<Value>> rows = new ArrayList<>();
+      while (statement.step()) {
+        rows.add(row(statement, Integer.MAX_VALUE));
+      }
+      return rows;
+    }
   }
 
   /** A value, with text cut to so many code points and bytes alike. */

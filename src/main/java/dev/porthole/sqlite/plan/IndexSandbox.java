@@ -5,13 +5,10 @@ import dev.porthole.database.Value;
 import dev.porthole.sql.Names;
 import dev.porthole.sqlite.catalog.Catalog;
 import dev.porthole.sqlite.catalog.Entry;
-import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
-import dev.porthole.sqlite.guard.Binding;
 import dev.porthole.sqlite.guard.GuardedConnection;
-import dev.porthole.sqlite.guard.ReadRules;
 import dev.porthole.sqlite.guard.Values;
-import java.util.ArrayList;
+import dev.porthole.sqlite.guard.WriteCompiler;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,7 +35,7 @@ final class IndexSandbox implements AutoCloseable {
             .map(entry -> Names.fold(entry.name()))
             .collect(Collectors.toCollection(HashSet::new));
     copy = original.scratch();
-    copy.enforce(new ReadRules());
+    copy.enforce(WriteCompiler.rules());
   }
 
   /** What needs the owner's own functions or modules is left out; the query may not need it. */
@@ -72,14 +69,7 @@ final class IndexSandbox implements AutoCloseable {
         create(candidate);
       }
     }
-    try (Prepared statement = copy.prepare(explain.sql(), true)) {
-      Binding.bind(statement, explain);
-      List<List<Value>> rows = new ArrayList<>();
-      while (statement.step()) {
-        rows.add(Values.row(statement, Integer.MAX_VALUE));
-      }
-      return QueryPlanLine.tree(rows);
-    }
+    return QueryPlanLine.tree(Values.rows(copy.prepare(explain.sql(), true), explain));
   }
 
   private void create(IndexCandidate candidate) {

@@ -12,10 +12,10 @@ import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sqlite.catalog.Catalog;
-import dev.porthole.sqlite.ffi.Prepared;
 import dev.porthole.sqlite.ffi.SqliteException;
 import dev.porthole.sqlite.guard.GuardedConnection;
 import dev.porthole.sqlite.guard.ReadGuard;
+import dev.porthole.sqlite.guard.WriteCompiler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,8 +24,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Explains one query without running it. Structure and statistics come from the guard and the
- * catalog, and whatever depends on the rows comes from the session.
+ * Explains one query or write without running it. Structure and statistics come from the guard and
+ * the catalog, and whatever depends on the rows comes from the session.
  */
 public final class Planner {
   private static final String EXPLAIN = "EXPLAIN QUERY PLAN ";
@@ -45,15 +45,22 @@ public final class Planner {
   }
 
   public Plan explain(Query query) {
-    Statement statement = withoutExplain(query.reading(Dialect.SQLITE));
+    Statement statement = withoutExplain(query.plannable(Dialect.SQLITE));
+    boolean writes = statement.kind() == Statement.Kind.ROW_CHANGE;
     Supplier<List<Table>> tables = () -> catalog.tables(connection);
+    WriteCompiler compiler = new WriteCompiler(guard, tables);
     // Compiled as it was sent, so that a mistake's position is true.
     QueryTables scope =
-        new QueryTables(connection, catalog, statement, guard.accesses(query, tables));
-    Query explain = withValues(query.withSql(EXPLAIN + statement.text()));
-    Rows rows = guard.query(explain, tables);
-    List<String> notes = new ArrayList<>(rows.notes());
-    List<QueryPlanLine> plan = QueryPlanLine.tree(rows.all());
+        new QueryTables(
+            connection,
+            catalog,
+            statement,
+            writes ? compiler.accesses(query) : guard.accesses(query, tables));
+    Query explain = withValues(query.withSql(EXPLAIN + statement.text()), compiler);
+    List<String> notes = new ArrayList<>();
+    List<QueryPlanLine> plan =
+        QueryPlanLine.tree(
+            writes ? compiler.plan(explain) : rows(guard.query(explain, tables), notes));
     TableStatistics sizes = new TableStatistics(connection, catalog, session, scope);
     scope.tables().stream()
         .filter(sizes::isDamaged)
@@ -92,6 +99,11 @@ public final class Planner {
     return new Plan(steps, slow, advice, notes);
   }
 
+  private static List<List<Value>> rows(Rows rows, List<String> notes) {
+    notes.addAll(rows.notes());
+    return rows.all();
+  }
+
   private static Statement withoutExplain(Statement statement) {
     if (statement.verb().equals("pragma")) {
       throw Failure.invalidArgument("sql is a PRAGMA, which has no plan. Send a SELECT.");
@@ -105,14 +117,12 @@ public final class Planner {
   }
 
   /** A plan seldom depends on the values, so they may be left out. */
-  private Query withValues(Query query) {
+  private Query withValues(Query query, WriteCompiler compiler) {
     if (!query.positional().isEmpty() || !query.named().isEmpty()) {
       return query;
     }
-    try (Prepared statement = connection.prepare(query.sql(), true)) {
-      return new Query(
-          query.sql(), Collections.nCopies(statement.parameterCount(), Value.Null.NULL), Map.of());
-    }
+    return new Query(
+        query.sql(), Collections.nCopies(compiler.placeholders(query), Value.Null.NULL), Map.of());
   }
 
   private static void addSteps(

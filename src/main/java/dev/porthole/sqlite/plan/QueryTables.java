@@ -48,7 +48,7 @@ final class QueryTables {
     keywords = texts.stream().flatMap(List::stream).map(Token::keyword).collect(toSet());
     // A column or a CTE can have a table's name; the engine knows which tables are really read.
     for (Access access : accesses) {
-      if (access.action() == Access.Action.READ) {
+      if (access.action() == Access.Action.READ || access.action() == Access.Action.UPDATE) {
         catalog
             .table(connection, access.first())
             .filter(table -> table.kind() != Table.Kind.VIEW)
@@ -81,7 +81,8 @@ final class QueryTables {
       boolean isCte =
           next == i + 2 && (tokens.get(next).is("(") || tokens.get(next).is("materialized"));
       boolean follows =
-          i > 0 && Stream.of("from", "join", ",", "(", ".").anyMatch(tokens.get(i - 1)::is);
+          i > 0
+              && Stream.of("from", "join", "update", ",", "(", ".").anyMatch(tokens.get(i - 1)::is);
       if (isCte) {
         meanings.computeIfAbsent(name, _ -> new HashSet<>()).add("");
       } else if (follows && tables.containsKey(name) && tokens.get(next).canBeName()) {

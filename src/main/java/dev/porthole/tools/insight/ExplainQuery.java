@@ -1,15 +1,19 @@
 package dev.porthole.tools.insight;
 
+import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
+import dev.porthole.database.Session;
 import dev.porthole.database.schema.Plan;
 import dev.porthole.render.Cells;
 import dev.porthole.render.schema.TableText;
+import dev.porthole.sql.Statement;
 import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
 import dev.porthole.tools.call.Parameter;
 import dev.porthole.tools.call.Tool;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -19,9 +23,11 @@ public final class ExplainQuery implements Tool {
       Definition.of(
           "explain_query",
           Definition.Effect.READS,
-          "Show a query's plan, what is slow and which indexes would help, without running it.",
+          "Show the plan of a query or a write, what is slow and which indexes would help, without"
+              + " running it.",
           Parameter.SQL,
-          Parameter.PARAMS.described(""));
+          Parameter.PARAMS.described("May be left out."),
+          Parameter.flag("analyze", "Run a read, for actual rows and times."));
 
   @Override
   public Definition definition() {
@@ -32,7 +38,7 @@ public final class ExplainQuery implements Tool {
   @Override
   public Answer run(Call call) {
     Query query = call.arguments().query();
-    Plan plan = call.read(session -> session.explain(query));
+    Plan plan = call.read(session -> plan(call, session, query));
     String findings = findings(plan);
     int steps = plan.steps().size();
     IntFunction<List<String>> text = count -> List.of(tree(plan.steps(), count) + findings);
@@ -44,8 +50,29 @@ public final class ExplainQuery implements Tool {
             .orElseGet(() -> text.apply(Math.min(1, steps))));
   }
 
+  private static Plan plan(Call call, Session session, Query query) {
+    boolean writes = query.plannable(session.dialect()).kind() == Statement.Kind.ROW_CHANGE;
+    if (!call.arguments().flag("analyze")) {
+      return writes ? new WritePlan(session, query).explain() : session.explain(query);
+    }
+    if (writes) {
+      throw Failure.blocked("analyze would run the write. Leave it out to see the plan.");
+    }
+    // A query that is too slow to finish is the one whose plan is most wanted.
+    Duration slice = call.deadline().remaining().multipliedBy(3).dividedBy(4);
+    return session
+        .within(slice, () -> session.analyze(query))
+        .orElseGet(
+            () ->
+                session
+                    .explain(query)
+                    .noting(
+                        "It was stopped after %s ms, near --timeout, so these are estimates."
+                            .formatted(Wording.count(slice.toMillis()))));
+  }
+
   private static String tree(List<Plan.Step> steps, int count) {
-    StringBuilder text = new StringBuilder();
+    StringBuilder text = new StringBuilder(steps.isEmpty() ? "No rows are looked for.\n" : "");
     for (Plan.Step step : steps.subList(0, count)) {
       text.repeat("  ", step.depth()).append(Cells.oneLine(step.detail()));
       if (step.size() != null) {
@@ -70,14 +97,21 @@ public final class ExplainQuery implements Tool {
       text.append("\nSlow:");
       plan.slow().forEach(sentence -> text.append("\n- ").append(Cells.oneLine(sentence)));
     }
-    if (!plan.indexes().isEmpty()) {
-      text.append(text.isEmpty() ? "" : "\n")
-          .append("\nThe planner used these in a trial; nothing was created:");
+    for (boolean tried : List.of(true, false)) {
+      String heading =
+          tried
+              ? "\nThe planner used these in a trial; nothing was created:"
+              : "\nUntried, but likely to help:";
       for (Plan.Advice advice : plan.indexes()) {
-        text.append('\n')
-            .append(Cells.oneLine(advice.createIndex()))
-            .append(advice.createIndex().endsWith(";") ? "" : ";");
-        text.append("\n  -- ").append(Cells.oneLine(advice.effect()));
+        if (advice.tried() == tried) {
+          text.append(text.isEmpty() || heading.isEmpty() ? "" : "\n")
+              .append(heading)
+              .append('\n')
+              .append(Cells.oneLine(advice.createIndex()))
+              .append(advice.createIndex().endsWith(";") ? "" : ";");
+          text.append("\n  -- ").append(Cells.oneLine(advice.effect()));
+          heading = "";
+        }
       }
     }
     plan.notes().forEach(note -> text.append("\nNote: ").append(Cells.oneLine(note)));

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A search's answer. Matches are dropped to fit; the list of what was not searched never is.
@@ -24,7 +25,12 @@ import java.util.regex.Pattern;
  * @param named the tables whose names were searched
  * @param read those whose values were
  */
-record SearchReport(List<NameMatch> names, Findings findings, List<Table> named, List<Table> read) {
+record SearchReport(
+    List<NameMatch> names,
+    Findings findings,
+    List<Table> named,
+    List<Table> read,
+    List<String> notes) {
   private static final int MAX_LINES = 40;
   private static final int MAX_TABLES = 10;
 
@@ -118,7 +124,8 @@ record SearchReport(List<NameMatch> names, Findings findings, List<Table> named,
     if (read.stream().flatMap(table -> table.columns().stream()).anyMatch(Column::masked)) {
       lines.add("Note: The values of masked columns are not searched.");
     }
-    findings.notes().stream().limit(most).forEach(note -> lines.add("Note: " + note));
+    Stream.concat(notes.stream(), findings.notes().stream().limit(most))
+        .forEach(note -> lines.add("Note: " + note));
     if (findings.places().isEmpty() && names.isEmpty()) {
       lines.add(
           "A number matches only as a whole, and a BLOB only as text or a UUID."

@@ -31,6 +31,10 @@ final class SchemaHeading {
     boolean readOnly = call.switches().writes() && call.sources().isReadOnly(source);
     String heading = session.engine() + ", database " + source.name() + ": " + counts + ".";
     lines.add(heading + (readOnly ? " It is read-only." : ""));
+    int ungranted = session.ungranted().size();
+    if (ungranted > 0) {
+      lines.add("Not granted to this role, and not listed: " + Wording.count(ungranted) + " more.");
+    }
     if (withNotes && !source.words().description().isEmpty()) {
       lines.add(source.words().description());
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
+import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.insight.profile.SchemaMarks;
@@ -15,6 +16,7 @@ import dev.porthole.render.Format;
 import dev.porthole.render.Page;
 import dev.porthole.render.schema.Detail;
 import dev.porthole.render.schema.Overview;
+import dev.porthole.render.schema.RoutineText;
 import dev.porthole.render.schema.TableSheet;
 import dev.porthole.render.schema.TableText;
 import dev.porthole.sql.Trait;
@@ -91,7 +93,18 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
     List<Table> all = call.source().tables(session);
     if (wanted.isEmpty()) {
       String heading = SchemaHeading.of(call, session, all, introduces);
-      return overview(call, session, all, all, heading + elsewhere);
+      String functions =
+          detail == Detail.FULL
+              ? RoutineText.overview(session.routines(), call.limits().budget())
+              : "";
+      return overview(call, session, all, all, heading + elsewhere, functions.length()) + functions;
+    }
+    if (session.table(wanted).isEmpty()) {
+      List<Routine> named =
+          session.routines().stream().filter(routine -> routine.isNamed(wanted)).toList();
+      if (!named.isEmpty()) {
+        return RoutineText.sheet(named, session.definitions(named));
+      }
     }
     Wildcard pattern = new Wildcard(wanted);
     List<Table> matching =
@@ -101,11 +114,16 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
     String share = Wording.count(matching.size()) + " of " + Wording.count(all.size());
     return matching.isEmpty()
         ? sheet(call, session, call.source().table(session, wanted), all)
-        : overview(call, session, all, matching, share + " tables and views match.");
+        : overview(call, session, all, matching, share + " tables and views match.", 0);
   }
 
   private String overview(
-      Call call, Session session, List<Table> all, List<Table> found, String heading) {
+      Call call,
+      Session session,
+      List<Table> all,
+      List<Table> found,
+      String heading,
+      int reserved) {
     List<Table> tables =
         found.stream()
             .sorted(Comparator.comparing(table -> table.kind() == Table.Kind.VIEW))
@@ -115,7 +133,7 @@ public record SchemaTool(Definition definition, Detail detail, boolean introduce
         IntStream.range(0, tables.size())
             .mapToObj(i -> new TableText(tables.get(i), counts.get(i), session.dialect()))
             .toList();
-    Budget budget = call.limits().budget();
+    Budget budget = new Budget(call.limits().budget().characters() - reserved);
     Overview overview = new Overview(heading, texts, budget);
     if (detail != Detail.FULL
         || !call.switches().hints()

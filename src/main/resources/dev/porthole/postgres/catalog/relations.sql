@@ -1,14 +1,14 @@
 -- The tables and views that the role has any use of, as JSON that CatalogEntry mirrors.
 -- With $1 empty: all but partitions and what extensions own. Otherwise: those that $1 could name.
-WITH exclusive AS (
-  SELECT relation FROM pg_locks
+WITH RECURSIVE exclusive AS (
+  SELECT relation, pid FROM pg_locks
   WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 ), locked AS (
   -- Writing out a definition waits for its table's lock, so one migration would stall the whole list.
-  SELECT relation FROM exclusive
-  UNION SELECT indrelid FROM pg_index JOIN exclusive ON relation = indexrelid
-  UNION SELECT w.ev_class FROM exclusive
+  SELECT relation, pid FROM exclusive
+  UNION SELECT indrelid, pid FROM pg_index JOIN exclusive ON relation = indexrelid
+  UNION SELECT w.ev_class, pid FROM exclusive
     JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = relation AND d.classid = 'pg_rewrite'::regclass
     JOIN pg_rewrite w ON w.oid = d.objid
 ), chosen AS (
@@ -20,6 +20,9 @@ WITH exclusive AS (
         AND c.oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e')
       ELSE lower($1 COLLATE "C") IN (lower(c.relname), lower(n.nspname || '.' || c.relname)) END
     AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT, INSERT, UPDATE')
+), parts(root, part) AS (
+  SELECT oid, oid FROM chosen WHERE relkind = 'p'
+  UNION ALL SELECT root, inhrelid FROM parts JOIN pg_inherits ON inhparent = part
 )
 SELECT json_build_object(
   'schema', c.nspname,
@@ -28,6 +31,7 @@ SELECT json_build_object(
   'kind', c.relkind,
   'comment', coalesce(obj_description(c.oid, 'pg_class'), ''),
   'locked', NOT c.free,
+  'lockedBy', CASE WHEN c.free THEN '' ELSE (SELECT concat(min(pid)) FROM locked WHERE relation = c.oid) END,
   'readable', has_any_column_privilege(c.oid, 'SELECT'),
   'populated', c.relispopulated,
   'rowSecurity', c.relrowsecurity,
@@ -43,6 +47,7 @@ SELECT json_build_object(
       CASE WHEN p.oid IN (SELECT relation FROM locked) THEN '' ELSE pg_get_expr(p.relpartbound, 0) END)
     FROM pg_inherits i JOIN pg_class p ON p.oid = i.inhrelid
     WHERE c.relkind = 'p' AND i.inhparent = c.oid ORDER BY p.relname),
+  'ungrantedColumns', cardinality(own.ungranted),
   'columns', ARRAY(
     SELECT json_build_object(
       'name', a.attname,
@@ -67,6 +72,7 @@ SELECT json_build_object(
     ORDER BY a.attnum),
   'constraints', ARRAY(
     SELECT json_build_object(
+      'partition', CASE WHEN k.conrelid = c.oid THEN '' ELSE k.conrelid::regclass::text END,
       'kind', k.contype,
       'definition', pg_get_constraintdef(k.oid, true),
       'columns', ARRAY(SELECT attname FROM unnest(k.conkey) WITH ORDINALITY u(number, place)
@@ -78,14 +84,15 @@ SELECT json_build_object(
       'onDelete', k.confdeltype,
       'onUpdate', k.confupdtype)
     FROM pg_constraint k
-    -- A key to a partitioned table has a copy for each partition.
-    WHERE k.conrelid = c.oid AND (k.conparentid = 0 OR c.relispartition)
-      AND (k.contype IN ('p', 'u', 'f') OR (c.free AND k.contype IN ('c', 'x')))
-      AND NOT EXISTS (SELECT FROM unnest(k.conkey) number
-        WHERE NOT has_column_privilege(c.oid, number, 'SELECT, INSERT, UPDATE'))
+    -- A key of or to a partitioned table has a copy for each partition.
+    WHERE k.conrelid = ANY (own.relations) AND (k.conparentid = 0 OR c.relispartition AND k.conrelid = c.oid)
+      AND (k.contype IN ('p', 'u', 'f') OR (c.free AND k.contype IN ('c', 'x') AND k.conrelid = c.oid))
+      AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey)
+        AND attname = ANY (own.ungranted))
     ORDER BY k.contype <> 'p', k.conname),
   'indexes', ARRAY(
     SELECT json_build_object(
+      'partition', CASE WHEN i.indrelid = c.oid THEN '' ELSE i.indrelid::regclass::text END,
       'name', x.relname,
       'unique', i.indisunique,
       'partial', i.indpred IS NOT NULL,
@@ -95,13 +102,19 @@ SELECT json_build_object(
         LEFT JOIN pg_attribute ON attrelid = i.indrelid AND attnum = number
         WHERE place <= i.indnkeyatts ORDER BY place))
     FROM pg_index i JOIN pg_class x ON x.oid = i.indexrelid
-    WHERE c.free AND i.indrelid = c.oid AND i.indisvalid
-      AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conindid = i.indexrelid AND contype <> 'f')
-      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = i.indexrelid
-        AND refobjid = c.oid AND NOT has_column_privilege(c.oid, refobjsubid::int2, 'SELECT, INSERT, UPDATE'))
+    WHERE c.free AND i.indrelid = ANY (own.relations) AND i.indisvalid AND (i.indrelid = c.oid OR NOT x.relispartition)
+      AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = i.indrelid AND conindid = i.indexrelid AND contype <> 'f')
+      AND NOT EXISTS (SELECT FROM pg_depend JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+        WHERE classid = 'pg_class'::regclass AND objid = i.indexrelid AND refobjid = i.indrelid
+          AND attname = ANY (own.ungranted))
     ORDER BY x.relname),
   'triggers', ARRAY(
     SELECT json_build_object('name', tgname, 'ddl', coalesce(pg_get_triggerdef(oid, true), ''))
     FROM pg_trigger WHERE c.free AND tgrelid = c.oid AND NOT tgisinternal ORDER BY tgname)
 )::text
-FROM chosen c
+FROM chosen c, LATERAL (SELECT
+  c.oid || CASE WHEN c.relkind = 'p'
+    THEN ARRAY(SELECT part FROM parts WHERE root = c.oid AND part NOT IN (SELECT relation FROM locked)) END,
+  ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+    AND NOT has_column_privilege(attrelid, attnum, 'SELECT, INSERT, UPDATE'))
+  OFFSET 0) own(relations, ungranted)

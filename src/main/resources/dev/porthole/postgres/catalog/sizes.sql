@@ -1,6 +1,6 @@
 -- For each name in $1, in order: its pages on disk, and the rows in them by the last ANALYZE or
 -- VACUUM, scaled as the planner scales them. Rows are NULL where a part was never analysed,
--- is locked, or is not stored here.
+-- is locked, or is not stored here. Then its OID.
 WITH RECURSIVE locked AS (
   SELECT relation FROM pg_locks
   WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
@@ -17,5 +17,6 @@ WITH RECURSIVE locked AS (
 )
 SELECT coalesce(sum(pages), 0)::bigint,
   CASE WHEN bool_or(pages IS NULL OR (pages > 0 AND (relpages <= 0 OR reltuples <= 0))) THEN NULL
-    ELSE coalesce(sum(reltuples::float8 * pages / relpages) FILTER (WHERE relpages > 0), 0)::bigint END
+    ELSE coalesce(sum(reltuples::float8 * pages / relpages) FILTER (WHERE relpages > 0), 0)::bigint END,
+  to_regclass(($1::text[])[place])::oid
 FROM sized GROUP BY place ORDER BY place

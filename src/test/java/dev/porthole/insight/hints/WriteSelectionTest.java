@@ -14,6 +14,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WriteSelectionTest {
+  @Test
+  void anArrayIsOneValueAndNoConditionChoosesEveryRow() {
+    assertThat(
+            WriteSelection.ofAnyRows(
+                new Query("UPDATE t SET a = ARRAY[1, b], c = 2 RETURNING a"), Dialect.POSTGRES))
+        .hasValueSatisfying(
+            query ->
+                assertThat(query.sql().strip()).isEqualTo("SELECT a, ARRAY[1, b], c, 2 FROM t"));
+  }
+
   @RegisterExtension final Harness harness = new Harness();
 
   @ParameterizedTest

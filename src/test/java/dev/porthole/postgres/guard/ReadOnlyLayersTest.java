@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.porthole.Harness;
+import dev.porthole.Server;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
@@ -30,6 +32,7 @@ class ReadOnlyLayersTest {
       CREATE TABLE t(id serial); INSERT INTO t VALUES (1);
       CREATE FUNCTION wipe() RETURNS void LANGUAGE sql AS 'DELETE FROM t'\
       """;
+  @RegisterExtension final Harness harness = new Harness();
 
   @RegisterExtension final PostgresFixture postgres = new PostgresFixture();
 
@@ -236,6 +239,32 @@ class ReadOnlyLayersTest {
         assertFails(
             Failure.Kind.BLOCKED, call, () -> new Functions(transaction, false).check(statement));
       }
+    }
+  }
+
+  @Test
+  void theFunctionCheckRefusesOnlyWhatANameCouldCall() {
+    postgres.asSuperuser(
+        """
+        CREATE SCHEMA cron; GRANT USAGE ON SCHEMA cron TO app;
+        CREATE FUNCTION cron.unschedule(int) RETURNS boolean LANGUAGE internal AS 'pg_cancel_backend';
+        CREATE FUNCTION schedule(text, text, boolean) RETURNS text LANGUAGE internal AS 'set_config_by_name';
+        CREATE FUNCTION locf(float8) RETURNS float8 LANGUAGE internal AS 'dsqrt'\
+        """);
+    Server server =
+        harness.serve("--db", postgres.database("CREATE TABLE o(schedule int, unschedule int)"));
+    server.ok(
+        "execute_query",
+        "sql",
+        "SELECT o.schedule, o.unschedule, locf(4), pg_notification_queue_usage() FROM o");
+    for (String sql :
+        List.of(
+            "SELECT cron.unschedule(0)",
+            "SELECT " + postgres.name() + ".\"cron\" . unschedule(0)",
+            "SELECT schedule('a.b', 'c', true)",
+            "SELECT (0).pg_cancel_backend",
+            "SELECT g.pg_terminate_backend FROM generate_series(0, 0) g")) {
+      assertThat(server.refusal(sql)).as(sql).startsWith("Blocked:").contains("() is not allowed");
     }
   }
 }

@@ -138,9 +138,9 @@ class PlannerTest {
   }
 
   @Test
-  void theQueryIsNeverRunAndAWriteIsRefused() {
+  void theQueryIsNeverRunAndASchemaChangeIsRefused() {
     assertThat(explain(Harness.ENDLESS)).contains("RECURSIVE STEP");
-    assertThat(server.error("explain_query", "sql", "DELETE FROM orders")).startsWith("Blocked:");
+    assertThat(server.error("explain_query", "sql", "DROP TABLE orders")).startsWith("Blocked:");
     assertThat(server.error("explain_query", "sql", "SELECT totl FROM orders"))
         .contains("column 8", "Did you mean total?");
   }
