@@ -20,15 +20,7 @@ import java.util.TreeSet;
  */
 final class ClientEnvironment {
   private static final List<String> PATHS =
-      List.of(
-          "PGSSLROOTCERT",
-          "PGSSLCERT",
-          "PGSSLKEY",
-          "PGPASSFILE",
-          "SQLITE_TMPDIR",
-          "TMPDIR",
-          "XDG_CACHE_HOME",
-          "LOCALAPPDATA");
+      List.of("PGSYSCONFDIR", "SQLITE_TMPDIR", "TMPDIR", "XDG_CACHE_HOME", "LOCALAPPDATA");
 
   private final Surroundings surroundings;
   private final Map<String, String> copied = new TreeMap<>();
@@ -65,14 +57,14 @@ final class ClientEnvironment {
   }
 
   private void postgresVariables() {
-    // The driver reads PGPASSFILE itself.
-    List.of("PGTZ", "PGPASSFILE").forEach(this::copy);
+    copy("PGSYSCONFDIR");
     for (PostgresParameter parameter : PostgresParameter.values()) {
       String name = parameter.variable();
-      if (surroundings.variable(name).filter(parameter::isSecret).isPresent()) {
+      Optional<String> value = surroundings.variable(name);
+      if (value.filter(parameter::isSecret).isPresent()) {
         withheld.add(name);
       } else {
-        copy(name);
+        value.ifPresent(text -> copied.put(name, parameter.isPath(text) ? absolute(text) : text));
       }
     }
     List<String> unread =
@@ -87,7 +79,7 @@ final class ClientEnvironment {
   }
 
   private void urlSecrets(Target target, List<String> options) {
-    List<String> keys = new PostgresUrl(target.location(), Map.of()).secretKeys();
+    List<String> keys = new PostgresUrl(target.location()).secretKeys();
     if (keys.isEmpty()) {
       return;
     }
@@ -116,11 +108,7 @@ final class ClientEnvironment {
   private void copy(String name) {
     surroundings
         .variable(name)
-        .ifPresent(value -> copied.put(name, isPath(name, value) ? absolute(value) : value));
-  }
-
-  private static boolean isPath(String name, String value) {
-    return PATHS.contains(name) && !(name.equals("PGSSLROOTCERT") && value.equals("system"));
+        .ifPresent(value -> copied.put(name, PATHS.contains(name) ? absolute(value) : value));
   }
 
   private String absolute(String path) {

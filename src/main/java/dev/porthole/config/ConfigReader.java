@@ -1,6 +1,5 @@
 package dev.porthole.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -12,7 +11,6 @@ import dev.porthole.policy.Policy;
 import dev.porthole.tools.call.Arguments;
 import dev.porthole.tools.read.SavedQuery;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -213,16 +211,13 @@ final class ConfigReader {
       }
       return new Target(name, Target.isBuiltIn(text) ? text : path(entry, "path", text), true);
     }
-    // A variable in the password's place is a raw password, whatever characters it holds.
-    boolean password = String.valueOf(entry.raw("url")).matches("[^$]*://[^$]*:\\$\\{\\w+}@[^$]*");
-    String url =
-        entry.text(
-            "url", value -> password ? URLEncoder.encode(value, UTF_8).replace("+", "%20") : value);
+    String template = String.valueOf(entry.raw("url"));
+    String url = entry.text("url", value -> Target.escape(template, value));
     if (!Target.isKnownUrl(url)) {
       throw entry.mistake(
           "url",
-          "url must start with a known scheme, such as postgresql://. For a file, use the key"
-              + " path.");
+          "url must start with a known scheme, such as postgresql://, or be keyword=value pairs."
+              + " For a file, use the key path.");
     }
     return new Target(name, url, true);
   }

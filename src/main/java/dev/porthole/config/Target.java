@@ -1,5 +1,7 @@
 package dev.porthole.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.porthole.database.Engine;
 import dev.porthole.database.EngineList;
 import dev.porthole.database.source.Secrets;
@@ -7,6 +9,7 @@ import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
 import dev.porthole.database.source.UserPaths;
 import java.io.File;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -15,7 +18,7 @@ import java.util.regex.Pattern;
 /**
  * Where a database is.
  *
- * @param location a URL, {@code :memory:}, {@code :duckdb:}, or an absolute path
+ * @param location a connection string, {@code :memory:}, {@code :duckdb:}, or an absolute path
  * @param named whether the owner chose the name
  */
 public record Target(String name, String location, boolean named) {
@@ -27,22 +30,32 @@ public record Target(String name, String location, boolean named) {
   /** Reads {@code [NAME=]TARGET}. */
   static Target parse(String typed, UserPaths paths) {
     int sign = typed.indexOf('=');
+
+    // In host=a dbname=b, host is no name. In service=data it is, if there is such a file.
     boolean named =
         sign > 0
             && NAME.matcher(typed.substring(0, sign)).matches()
-            && !new File(paths.workingFolder().toFile(), typed).isFile();
+            && !isFile(typed, paths)
+            && (!isKnownUrl(typed) || paths.missingPart(typed.substring(sign + 1)).isEmpty());
     String prefix = named ? typed.substring(0, sign + 1) : "";
     String text = typed.substring(prefix.length());
     if (text.isBlank()) {
       throw new ConfigException("a database's path is empty." + FORMS);
     }
-    String location = isKnownUrl(text) || isBuiltIn(text) ? text : path(prefix, text, paths);
+    String location =
+        (isKnownUrl(text) && !isFile(text, paths)) || isBuiltIn(text)
+            ? text
+            : path(prefix, text, paths);
     return new Target(
         named
             ? typed.substring(0, sign)
             : Source.plainName(engineOf(location).defaultName(location)),
         location,
         named);
+  }
+
+  private static boolean isFile(String text, UserPaths paths) {
+    return new File(paths.workingFolder().toFile(), text).isFile();
   }
 
   /** What was taken for NAME= is judged with the rest, as it may be host= or password=. */
@@ -57,7 +70,7 @@ public record Target(String name, String location, boolean named) {
             && (Secrets.mayBeIn(missing) || Secrets.mayBeIn(prefix + missing)))) {
       throw new ConfigException(
           "a database is given as a connection string of a kind that Porthole does not take, such"
-              + " as keyword=value pairs, JDBC or ODBC. It is not shown, as it may hold a password."
+              + " as ODBC's. It is not shown, as it may hold a password."
               + FORMS);
     }
     return paths.resolve(text).toString();
@@ -68,7 +81,21 @@ public record Target(String name, String location, boolean named) {
   }
 
   static boolean isKnownUrl(String text) {
-    return text.contains("://") && EngineList.installed().find(text).isPresent();
+    return serverOf(text).isPresent();
+  }
+
+  private static Optional<Engine> serverOf(String text) {
+    return EngineList.installed().all().stream()
+        .filter(engine -> engine.isServer() && engine.recognizes(text))
+        .findFirst();
+  }
+
+  /** A variable's value as it must stand in this template of a connection string. */
+  static String escape(String template, String value) {
+    // A variable in the password's place is a raw password, whatever characters it holds.
+    return template.matches("[^$]*://[^$]*:\\$\\{\\w+}@[^$]*")
+        ? URLEncoder.encode(value, UTF_8).replace("+", "%20")
+        : serverOf(template).map(engine -> engine.escape(template, value)).orElse(value);
   }
 
   static Engine engineOf(String location) {
@@ -104,7 +131,7 @@ public record Target(String name, String location, boolean named) {
 
   /** The file, if it is one. */
   public Optional<Path> file() {
-    return location.contains("://") || isBuiltIn(location)
+    return location.contains("://") || isKnownUrl(location) || isBuiltIn(location)
         ? Optional.empty()
         : Optional.of(Path.of(location));
   }

@@ -45,7 +45,17 @@ public interface Engine {
 
   Set<Capability> capabilities();
 
-  /** Whether this is its own kind of URL or absolute path. */
+  /** Whether its locations are connection strings, not paths. */
+  default boolean isServer() {
+    return false;
+  }
+
+  /** A variable's value as it must stand in a location of the configuration file. */
+  default String escape(String template, String value) {
+    return value;
+  }
+
+  /** Whether this is its own kind of connection string or absolute path. */
   boolean recognizes(String location);
 
   /** The name of a database that the owner has not named. */

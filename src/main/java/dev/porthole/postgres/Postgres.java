@@ -6,7 +6,6 @@ import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.postgres.wire.Address;
-import dev.porthole.postgres.wire.PostgresParameter;
 import dev.porthole.postgres.wire.PostgresUrl;
 import dev.porthole.sql.Dialect;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class Postgres implements Engine {
     this.allowPrivilegedRole = allowPrivilegedRole;
   }
 
-  /** The database at a {@code postgresql://} URL. Throws a {@link Failure} if that is malformed. */
+  /** The database at a connection string. Throws a {@link Failure} if that is malformed. */
   public static Database open(
       String url, Map<String, String> environment, boolean allowPrivilegedRole) {
     return new PostgresDatabase(
@@ -58,19 +57,28 @@ public final class Postgres implements Engine {
   }
 
   @Override
+  public boolean isServer() {
+    return true;
+  }
+
+  @Override
+  public String escape(String template, String value) {
+    return PostgresUrl.escape(template, value);
+  }
+
+  @Override
   public boolean recognizes(String location) {
     return PostgresUrl.isOne(location);
   }
 
   @Override
   public String defaultName(String url) {
-    return new PostgresUrl(url, Map.of())
-        .parameters()
-        .getOrDefault(PostgresParameter.DBNAME, "postgres");
+    String name = new PostgresUrl(url).name();
+    return name.isEmpty() ? "postgres" : name;
   }
 
   @Override
   public String withoutSecrets(String url) {
-    return new PostgresUrl(url, Map.of()).withoutSecrets();
+    return new PostgresUrl(url).withoutSecrets();
   }
 }

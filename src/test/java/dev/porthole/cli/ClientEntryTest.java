@@ -133,7 +133,7 @@ class ClientEntryTest {
   void settingsInVariablesAreCopiedWithAbsolutePaths() {
     harness.variables().putAll(Map.of("PGSSLMODE", "verify-full", "PGSSLROOTCERT", "system"));
     harness.variables().putAll(Map.of("PGSSLKEY", "me.key", "PGPASSFILE", "pass", "PGTZ", "UTC"));
-    harness.variables().putAll(Map.of("PGSERVICE", "shop", "SQLITE_TMPDIR", "sorts"));
+    harness.variables().putAll(Map.of("PGDATA", "shop", "SQLITE_TMPDIR", "sorts"));
     Harness.Output output = harness.run("config", "cursor", "--db", url("me", ""));
     assertThat(Json.MAPPER.readTree(output.out()).at("/mcpServers/porthole/env"))
         .isEqualTo(
@@ -146,7 +146,7 @@ class ClientEntryTest {
                     "PGTZ", "UTC",
                     "SQLITE_TMPDIR", absolute("sorts"),
                     "LC_ALL", "C.UTF-8")));
-    assertThat(output.err()).contains("PGSERVICE");
+    assertThat(output.err()).contains("PGDATA");
     assertThat(harness.run("config", "cursor").out()).doesNotContain("\"PG");
   }
 
@@ -163,6 +163,15 @@ class ClientEntryTest {
         .containsSequence("--db", "pg=" + url("me", ""));
     assertThat(inherited.err()).contains("PORTHOLE_DB", "password");
     assertThat(inherited.out() + inherited.err()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void theKeywordFormIsPrintedWithoutAnInheritedPassword() {
+    harness.variables().put("PORTHOLE_DB", "host=/none password='hunter2 x' dbname='my shop'");
+    Harness.Output output = harness.run("config", "claude-code");
+    assertThat(arguments(Json.MAPPER.readTree(output.out()).at("/mcpServers/porthole")))
+        .containsSequence("--db", "host=/none dbname='my shop'");
+    assertThat(output.out() + output.err()).contains("PGPASSWORD").doesNotContain("hunter2");
   }
 
   @Test

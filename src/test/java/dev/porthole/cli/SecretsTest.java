@@ -41,6 +41,14 @@ class SecretsTest {
     host=DIR dbname=shop user=me password=ZZ
     host = DIR password = 'ZZ ZZ'
     password=ZZ://ZZ host=DIR
+    password=ZZ= host=DIR
+    host=DIR password=ZZ ZZ=ZZ
+    host=DIR password='ZZ\\' ZZ
+    host=DIR dbname= password=ZZ
+    host=DIR dbname=postgresql://me:ZZ@HOST/shop
+    host=DIR oauth_client_secret=ZZ
+    jdbc:postgresql://HOST/shop?password=ZZ&ZZ=ZZ
+    jdbc:postgresql://HOST/shop;user=me;password=ZZ
     password=ZZ
     sslpassword=ZZ/ZZ
     Server=DIR;Uid=me;Pwd=ZZ
@@ -156,16 +164,24 @@ class SecretsTest {
   }
 
   @Test
-  void theKeywordFormIsRefusedWithItsSourceAndTheFormToUse() {
-    harness.variables().put("DB_PATH", local("host=DIR dbname=shop"));
+  void anotherKindOfStringIsRefusedWithItsSourceAndTheFormToUse() {
+    harness.variables().put("DB_PATH", local("Server=DIR;Database=shop"));
     Output output = harness.run("--check");
     assertThat(output.exit()).isEqualTo(2);
-    assertThat(output.err()).contains("DB_PATH", "keyword=value", "postgresql://");
+    assertThat(output.err()).contains("DB_PATH", "ODBC", "postgresql://");
   }
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"a=b.db", "me@work.db", "a=1 b=2.db", "12:30@home.db", "password=x.db", "d/me@x"})
+      strings = {
+        "a=b.db",
+        "me@work.db",
+        "a=1 b=2.db",
+        "12:30@home.db",
+        "password=x.db",
+        "d/me@x",
+        "host=a user=b"
+      })
   void aRealFileOpensWhateverItsName(String name) {
     harness.database(name, Harness.numbers(2));
     harness.file("p.toml", "databases.odd.path = '" + name + "'");
@@ -180,7 +196,8 @@ class SecretsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"me@work.db", "secret=new.db", "n=a=b.db", "a=1 b:2@c/new.db"})
+  @ValueSource(
+      strings = {"me@work.db", "secret=new.db", "service=new.db", "n=a=b.db", "a=1 b:2@c/new.db"})
   void aNewFileMayHaveAnOddNameOrFolder(String target) {
     harness.file("a=1 b:2@c/kept", "");
     Server server = harness.serve("--db", target.replace("a=1", "./a=1"), "--allow-schema-changes");

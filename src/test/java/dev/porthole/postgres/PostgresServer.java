@@ -3,6 +3,7 @@ package dev.porthole.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.porthole.postgres.wire.Scripts;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +25,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** The one real PostgreSQL that the tests share, on a free loopback port until the JVM exits. */
+/** A real PostgreSQL that the tests share, on a free loopback port until the JVM exits. */
 public final class PostgresServer {
   public static final String PASSWORD = "s3cret";
 
@@ -37,6 +38,7 @@ public final class PostgresServer {
 
   private static final Optional<Path> PROGRAMS = findPrograms();
   private static PostgresServer shared;
+  private static PostgresServer standby;
 
   private final Path home;
   private final int port;
@@ -55,6 +57,58 @@ public final class PostgresServer {
       }
     }
     return shared;
+  }
+
+  /**
+   * A second server, unlike the first: a standby with TLS, a time zone and a date order of its own.
+   * Its home holds the files of {@code certificates.sh}. The role {@code holder} needs one of them.
+   */
+  public static synchronized PostgresServer standby() throws IOException {
+    shared();
+    assumeTrue(find("openssl").isPresent() && find("psql").isPresent(), "needs openssl and psql");
+    if (standby == null) {
+      PostgresServer server = new PostgresServer();
+      server.sql("boss", "postgres", "CREATE ROLE holder LOGIN");
+      server.stop();
+      server.run("sh", "-ec", Scripts.read(PostgresServer.class, "certificates.sh"));
+      Files.writeString(
+          server.home.resolve("data/postgresql.conf"),
+          """
+          timezone = 'Asia/Kathmandu'
+          datestyle = 'SQL, DMY'
+          ssl = on
+          ssl_cert_file = '../server.crt'
+          ssl_key_file = '../server.key'
+          ssl_ca_file = '../ca.crt'
+          """,
+          StandardOpenOption.APPEND);
+      Path rules = server.home.resolve("data/pg_hba.conf");
+      Files.writeString(
+          rules,
+          "hostssl all holder 127.0.0.1/32 cert\nhost all holder all reject\n"
+              + Files.readString(rules));
+      Files.createFile(server.home.resolve("data/standby.signal"));
+      server.start();
+      standby = server;
+    }
+    return standby;
+  }
+
+  /** One of PostgreSQL's programs, or one on the PATH. */
+  static Optional<Path> find(String program) {
+    return Stream.concat(
+            PROGRAMS.stream(),
+            Stream.of((System.getenv("PATH") + ":/usr/sbin").split(File.pathSeparator, -1))
+                .map(Path::of))
+        .map(folder -> folder.resolve(program))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return probe.getLocalPort();
+    }
   }
 
   /** Whether a test that would be skipped must fail instead. */
@@ -92,9 +146,7 @@ public final class PostgresServer {
           home,
           home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
     }
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = probe.getLocalPort();
-    }
+    port = freePort();
     Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     run(
         "initdb",
@@ -184,20 +236,25 @@ public final class PostgresServer {
     }
   }
 
-  private void run(String program, String... arguments) {
+  /** A program to run as the server's user, in its home. */
+  ProcessBuilder command(String program, String... arguments) {
     List<String> command =
         new ArrayList<>(
             ROOT
                 ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
                 : List.of());
-    command.add(PROGRAMS.orElseThrow().resolve(program).toString());
+    command.add(find(program).orElseThrow().toString());
     command.addAll(List.of(arguments));
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true);
     builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
     builder.environment().put("LC_ALL", "C");
+    return builder;
+  }
+
+  private void run(String program, String... arguments) {
     try {
-      Process process = builder.start();
+      Process process = command(program, arguments).start();
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       if (process.waitFor() != 0) {
         throw new IllegalStateException(program + " failed: " + output);

@@ -29,7 +29,12 @@ public record Opening(
   static Bound query(Address address, Deadline call) {
     long idleMillis = call.remaining().plusSeconds(5).toMillis();
     return Bound.of(
-        SQL, address.timeZone(), Long.toString(Math.min(idleMillis, Integer.MAX_VALUE)));
+        SQL,
+        address.timeZone(),
+        Long.toString(Math.min(idleMillis, Integer.MAX_VALUE)),
+        address.dateStyle(),
+        address.searchPath(),
+        String.valueOf(address.isReadOnly()));
   }
 
   static Opening of(List<Value> row) {

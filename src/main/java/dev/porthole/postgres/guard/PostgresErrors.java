@@ -2,6 +2,7 @@ package dev.porthole.postgres.guard;
 
 import dev.porthole.database.Failure;
 import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.Login;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.text.Wording;
 import java.util.Optional;
@@ -71,8 +72,17 @@ final class PostgresErrors {
   }
 
   static Failure ofConnecting(ServerError error, Address address) {
+    if (error.is(Login.UNUSABLE_FILE)) {
+      return Failure.unavailable(
+          "TLS to " + address + " cannot be set up: " + error.reason() + ".");
+    }
     String advice =
         switch (error.state()) {
+          case Login.TLS_FAILED -> "Check sslmode and sslrootcert, and any sslcert.";
+          case Login.WRONG_KIND -> "Check the hosts and target_session_attrs.";
+          case "08P01" ->
+              "Check the user, the password and the database. If a pooler refuses options, give"
+                  + " schema or timezone as a parameter of its own.";
           case "28P01", "08004" ->
               "Check the user and the password (in the URL, PGPASSWORD or ~/.pgpass), and sslmode.";
           case "28000" -> "Check the user, sslmode and the server's pg_hba.conf.";
@@ -83,7 +93,12 @@ final class PostgresErrors {
                   + " again.";
         };
     String verdict =
-        error.is("08001", "08006", "57P") ? " is unreachable (" : " refused the connection (";
+        switch (error.state()) {
+          case Login.TLS_FAILED -> " failed the TLS handshake (";
+          case Login.WRONG_KIND -> " has no server of the kind that is asked for (";
+          default ->
+              error.is("08001", "08006", "57P") ? " is unreachable (" : " refused the connection (";
+        };
     return Failure.unavailable(address + verdict + error.reason() + "). " + advice);
   }
 

@@ -170,6 +170,7 @@ public final class Transaction implements Committer, AutoCloseable {
     } else if (failed) {
       // A write that failed is over. What follows only looks up names for its message.
       statements.addAll(List.of(Bound.of("ROLLBACK"), Bound.of("BEGIN READ ONLY")));
+      statements.add(Opening.query(pool.address(), call));
     }
     failed = false;
     long millis = Math.min(Integer.MAX_VALUE, current.remaining().toMillis() + 1);

@@ -1,184 +1,251 @@
 package dev.porthole.postgres.wire;
 
-import static dev.porthole.postgres.wire.PostgresUrl.ESCAPING;
 import static dev.porthole.postgres.wire.PostgresUrl.malformed;
-import static java.util.Objects.requireNonNull;
 
+import dev.porthole.postgres.wire.socket.TcpSockets;
+import dev.porthole.postgres.wire.socket.TlsSockets;
 import java.io.File;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A URL and the environment, in the driver's terms. No message of it quotes the URL. */
+/**
+ * A connection string, its service and the environment, in the driver's terms. No message of it
+ * quotes the string.
+ */
 public final class Address {
-  private static final Pattern ZONE = Pattern.compile("(?i)(?:-c\\s*|--)timezone=(\\S+)");
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+  private static final Pattern DATE_STYLE =
+      Pattern.compile(
+          "(?i)(?:\\s*(?:iso|sql|postgres\\w*|german|ymd|dmy|mdy|us|(?:non)?euro\\w*|default)"
+              + "\\s*(?:,|$))*");
 
-  private final Map<PostgresParameter, String> given;
+  private final ConnectionParameters given;
+  private final Map<String, String> environment;
   private final Properties properties = new Properties();
-  private final List<String> servers;
-  private final String timeZone;
+  private final List<Endpoint> servers;
 
-  /** Throws if the URL is malformed. */
+  /** Throws if the connection string is malformed. */
   public Address(String url, Map<String, String> environment) {
-    given = new PostgresUrl(url, environment).parameters();
-    given.putIfAbsent(PostgresParameter.USER, System.getProperty("user.name"));
-    given.putIfAbsent(PostgresParameter.DBNAME, given.get(PostgresParameter.USER));
-    given.putIfAbsent(PostgresParameter.APPLICATION_NAME, "porthole");
-    servers = pairHostsWithPorts();
-    translate();
-    findSocket().ifPresent(this::useSocket);
-    Matcher zone = ZONE.matcher(given.getOrDefault(PostgresParameter.OPTIONS, ""));
-    timeZone = zone.find() ? zone.group(1) : environment.getOrDefault("PGTZ", "");
-  }
-
-  private List<String> pairHostsWithPorts() {
-    String[] hosts = given.getOrDefault(PostgresParameter.HOST, "").split(",", -1);
-    String[] ports = given.getOrDefault(PostgresParameter.PORT, "").split(",", -1);
-    if (ports.length != 1 && ports.length != hosts.length) {
-      throw malformed("must give one port, or one for each host.");
+    this.environment = environment;
+    given = new PostgresUrl(url).parameters();
+    fillGaps();
+    servers = Endpoint.listOf(given);
+    check();
+    String sslMode = sslMode();
+    for (PostgresParameter parameter : PostgresParameter.values()) {
+      if (given.has(parameter) && !driverName(parameter).isEmpty()) {
+        properties.setProperty(driverName(parameter), given.get(parameter));
+      }
     }
-    List<String> pairs = new ArrayList<>();
-    for (int i = 0; i < hosts.length; i++) {
-      String port = ports[i % ports.length].isEmpty() ? "5432" : ports[i % ports.length];
-      if (!port.matches("[1-9]\\d{0,4}") || Integer.parseInt(port) > 65_535) {
-        throw malformed("has a port that is not a number from 1 to 65535." + ESCAPING);
+    properties.setProperty("sslmode", sslMode);
+    properties.setProperty("sslfactory", TlsSockets.class.getName());
+    properties.setProperty(TlsSockets.FOLDER, usersFile(".postgresql", "").getPath());
+  }
+
+  /** In libpq's order: the service, then the environment, then the defaults. */
+  private void fillGaps() {
+    Stream.of(PostgresParameter.SERVICE, PostgresParameter.SERVICEFILE).forEach(this::readVariable);
+    if (given.has(PostgresParameter.SERVICE)) {
+      given.setDefault(
+          PostgresParameter.SERVICEFILE,
+          usersFile(".pg_service.conf", ".pg_service.conf").getPath());
+      String shared = environment.getOrDefault("PGSYSCONFDIR", "/etc/postgresql-common");
+      ConnectionParameters service =
+          ServiceFile.read(
+              given.get(PostgresParameter.SERVICE),
+              List.of(
+                  new File(given.get(PostgresParameter.SERVICEFILE)),
+                  new File(shared, "pg_service.conf")));
+      for (PostgresParameter parameter : PostgresParameter.values()) {
+        given.setDefault(parameter, service.get(parameter));
       }
-      if (hosts[i].startsWith("/") && hosts.length > 1) {
-        throw malformed("can name a socket's folder only as its one host.");
-      }
-      String host = hosts[i].isEmpty() || hosts[i].startsWith("/") ? "localhost" : hosts[i];
-      if (!host.matches("[\\p{L}\\w.:%-]+")) {
-        throw malformed("has a host that is neither a name, an address nor a folder." + ESCAPING);
-      }
-      pairs.add((host.contains(":") ? "[" + host + "]" : host) + ":" + port);
     }
-    return pairs;
+    requireSsl();
+    Stream.of(PostgresParameter.values()).forEach(this::readVariable);
+    requireSsl();
+    given.setDefault(PostgresParameter.USER, System.getProperty("user.name"));
+    given.setDefault(PostgresParameter.DBNAME, user());
+    given.setDefault(
+        PostgresParameter.APPLICATION_NAME, given.get(PostgresParameter.FALLBACK_APPLICATION_NAME));
+    given.setDefault(PostgresParameter.APPLICATION_NAME, "porthole");
   }
 
-  /** With no host, libpq takes the socket in the folder that it was built for. */
-  private Optional<String> findSocket() {
-    String name = "/.s.PGSQL." + servers.getFirst().replaceFirst(".*:", "");
-    String host = given.getOrDefault(PostgresParameter.HOST, "");
-    return host.isEmpty()
-        ? Stream.of("/var/run/postgresql" + name, "/tmp" + name)
-            .filter(path -> new File(path).exists())
-            .findFirst()
-        : Optional.of(host + name).filter(path -> path.startsWith("/"));
+  private void readVariable(PostgresParameter parameter) {
+    given.setDefault(parameter, environment.getOrDefault(parameter.variable(), ""));
   }
 
-  private void useSocket(String path) {
-    properties.setProperty("socketFactory", UnixSockets.class.getName());
-    properties.setProperty("socketFactoryArg", path);
-    properties.setProperty("sslmode", "disable");
-    properties.setProperty("gssEncMode", "disable");
+  private void requireSsl() {
+    if (given.choice(PostgresParameter.REQUIRESSL, "0", "1").equals("1")) {
+      given.setDefault(PostgresParameter.SSLMODE, "require");
+    }
   }
 
-  private void translate() {
-    if (!given.getOrDefault(PostgresParameter.CONNECT_TIMEOUT, "0").matches("\\d{1,6}")) {
+  /** Where libpq looks. Java's user.home ignores HOME. */
+  private File usersFile(String inHome, String onWindows) {
+    return WINDOWS
+        ? new File(environment.getOrDefault("APPDATA", "") + "\\postgresql", onWindows)
+        : new File(environment.getOrDefault("HOME", System.getProperty("user.home")), inHome);
+  }
+
+  /** A wrong value stops the start, not the first call. */
+  private void check() {
+    if (!given.get(PostgresParameter.CONNECT_TIMEOUT).matches("\\d{0,6}")) {
       throw malformed("needs whole seconds for connect_timeout.");
     }
-    if (choice(PostgresParameter.SSL, "false", "true").equals("true")) {
-      given.putIfAbsent(PostgresParameter.SSLMODE, "require");
+    if (!DATE_STYLE.matcher(given.get(PostgresParameter.DATESTYLE)).matches()) {
+      throw malformed("needs a value such as ISO,DMY for datestyle (or PGDATESTYLE).");
     }
-    if (given.remove(PostgresParameter.SSLROOTCERT, "system")) {
-      given.put(PostgresParameter.SSLMODE, "verify-full");
-      properties.setProperty("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
-    }
-    choice(
-        PostgresParameter.SSLMODE,
-        "prefer",
-        "disable",
-        "allow",
-        "require",
-        "verify-ca",
-        "verify-full");
-    given.forEach(
-        (parameter, value) -> {
-          if (!driverName(parameter).isEmpty()) {
-            properties.setProperty(driverName(parameter), value);
-          }
-        });
-    properties.setProperty(
-        "targetServerType",
-        switch (choice(
-            PostgresParameter.TARGET_SESSION_ATTRS,
-            "any",
-            "read-write",
-            "primary",
-            "read-only",
-            "standby",
-            "prefer-standby")) {
-          case "read-write", "primary" -> "primary";
-          case "read-only", "standby" -> "secondary";
-          case "prefer-standby" -> "preferSecondary";
-          default -> "any";
-        });
-    properties.setProperty(
-        "loadBalanceHosts",
-        String.valueOf(
-            choice(PostgresParameter.LOAD_BALANCE_HOSTS, "disable", "random").equals("random")));
+    given.choice(PostgresParameter.SSLSNI, "1", "0");
+    given.choice(PostgresParameter.SSLNEGOTIATION, "postgres", "direct");
+    given.choice(PostgresParameter.CHANNEL_BINDING, "prefer", "disable", "require");
+    given.choice(PostgresParameter.GSSENCMODE, "prefer", "disable", "allow", "require");
+    given.choice(
+        PostgresParameter.SSL_MIN_PROTOCOL_VERSION, "TLSv1.2", "TLSv1", "TLSv1.1", "TLSv1.3");
+    given.choice(PostgresParameter.SSL_MAX_PROTOCOL_VERSION, "TLSv1.3", "TLSv1.2");
+    given.choice(PostgresParameter.REPLICATION, "false", "off", "no", "0");
+    given.choice(PostgresParameter.GSSDELEGATION, "0");
+    given.choice(PostgresParameter.MIN_PROTOCOL_VERSION, "3.0");
+    given.choice(PostgresParameter.READONLY, "false", "true");
+    given.choice(PostgresParameter.LOAD_BALANCE_HOSTS, "disable", "random");
+    given.choice(
+        PostgresParameter.TARGET_SESSION_ATTRS,
+        "any",
+        "read-write",
+        "read-only",
+        "primary",
+        "standby",
+        "prefer-primary",
+        "prefer-standby");
   }
 
-  /** Empty for a parameter that is not passed on as it is. */
+  private String sslMode() {
+    String mode =
+        given.choice(
+            PostgresParameter.SSLMODE,
+            "prefer",
+            "disable",
+            "allow",
+            "require",
+            "verify-ca",
+            "verify-full");
+    boolean certificate =
+        given
+            .choice(PostgresParameter.SSLCERTMODE, "allow", "disable", "require")
+            .equals("require");
+    if (certificate && (mode.equals("disable") || servers.stream().anyMatch(Endpoint::isSocket))) {
+      throw malformed("has sslcertmode=require, which needs TLS: no socket or sslmode=disable.");
+    }
+    // Anyone can get a certificate from a public authority, so only its name proves anything.
+    if (given.get(PostgresParameter.SSLROOTCERT).equals("system")) {
+      return "verify-full";
+    }
+    return certificate && !mode.startsWith("verify") ? "require" : mode;
+  }
+
+  /** Its name to the driver or to a socket factory, or empty if neither reads it as it is. */
   private static String driverName(PostgresParameter parameter) {
     return switch (parameter) {
-      case USER, PASSWORD, OPTIONS, SSLMODE, SSLROOTCERT, SSLCERT, SSLKEY, SSLPASSWORD ->
+      case USER,
+          PASSWORD,
+          OPTIONS,
+          GSSLIB,
+          REQUIREPEER,
+          SSLROOTCERT,
+          SSLCRL,
+          SSLCRLDIR,
+          SSLCERT,
+          SSLCERTMODE,
+          SSLKEY,
+          SSLPASSWORD,
+          SSLSNI,
+          SSL_MIN_PROTOCOL_VERSION,
+          SSL_MAX_PROTOCOL_VERSION ->
           parameter.key();
       case APPLICATION_NAME -> "ApplicationName";
       case CONNECT_TIMEOUT -> "connectTimeout";
       case SSLNEGOTIATION -> "sslNegotiation";
       case CHANNEL_BINDING -> "channelBinding";
       case GSSENCMODE -> "gssEncMode";
+      case KRBSRVNAME -> "kerberosServerName";
       case REQUIRE_AUTH -> "requireAuth";
       default -> "";
     };
   }
 
-  /** The value, which must be one of these; the first is the default. */
-  private String choice(PostgresParameter parameter, String... allowed) {
-    String value = given.getOrDefault(parameter, allowed[0]);
-    if (!List.of(allowed).contains(value)) {
-      throw malformed(
-          "needs one of these for " + parameter.key() + ": " + String.join(", ", allowed) + ".");
-    }
-    return value;
-  }
-
-  /** Each as {@code host:port}, in the order in which they are tried. */
-  List<String> servers() {
+  List<Endpoint> servers() {
     return servers;
   }
 
-  String database() {
-    return requireNonNull(given.get(PostgresParameter.DBNAME));
+  /** The value, or empty. */
+  String get(PostgresParameter parameter) {
+    return given.get(parameter);
   }
 
-  /** What the driver is told, the password included. */
-  Properties properties() {
-    return (Properties) properties.clone();
+  File passwordFile() {
+    return given.has(PostgresParameter.PASSFILE)
+        ? new File(given.get(PostgresParameter.PASSFILE))
+        : usersFile(".pgpass", "pgpass.conf");
   }
 
-  /** The zone that the URL or the environment asks for, or empty. */
+  /** What the driver is told for one server, a given password included. */
+  Properties properties(Endpoint server) {
+    Properties own = (Properties) properties.clone();
+    own.setProperty(
+        "socketFactory", (server.isSocket() ? UnixSockets.class : TcpSockets.class).getName());
+    own.setProperty("socketFactoryArg", server.isSocket() ? server.toString() : server.hostaddr());
+    if (server.isSocket()) {
+      own.setProperty("sslmode", "disable");
+      own.setProperty("gssEncMode", "disable");
+    }
+    return own;
+  }
+
+  /** The zone that the connection string or the environment asks for, or empty. */
   public String timeZone() {
-    return timeZone;
+    return setting(PostgresParameter.TIMEZONE);
+  }
+
+  /** The same for DateStyle. */
+  public String dateStyle() {
+    return setting(PostgresParameter.DATESTYLE);
+  }
+
+  /** The server reads {@code options} first, so any other way to give a setting wins. */
+  private String setting(PostgresParameter parameter) {
+    return given.has(parameter)
+        ? given.get(parameter)
+        : Pattern.compile("(?i)(?:^|\\s)(?:-c\\s*|--)" + parameter.key() + "=((?:\\\\.|\\S)++)")
+            .matcher(given.get(PostgresParameter.OPTIONS))
+            .results()
+            .map(found -> found.group(1).replaceAll("\\\\(.)", "$1"))
+            .reduce("", (_, later) -> later);
+  }
+
+  /** The search path that {@code schema} or a like parameter asks for, or empty. */
+  public String searchPath() {
+    return given.get(PostgresParameter.SEARCH_PATH);
+  }
+
+  /** Whether the connection string forbids writes. */
+  public boolean isReadOnly() {
+    return given.get(PostgresParameter.READONLY).equals("true");
   }
 
   /** The role that logs in. */
   public String user() {
-    return requireNonNull(given.get(PostgresParameter.USER));
+    return given.get(PostgresParameter.USER);
   }
 
   /** Fit to be shown. */
   @Override
   public String toString() {
     return "PostgreSQL database "
-        + database()
+        + given.get(PostgresParameter.DBNAME)
         + " at "
-        + properties.getProperty("socketFactoryArg", String.join(",", servers));
+        + servers.stream().map(Endpoint::toString).collect(Collectors.joining(","));
   }
 }

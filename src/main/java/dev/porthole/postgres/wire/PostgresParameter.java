@@ -2,40 +2,63 @@ package dev.porthole.postgres.wire;
 
 import dev.porthole.database.source.Secrets;
 import dev.porthole.sql.Names;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The connection parameters of libpq that Porthole takes. */
+/** The connection parameters that have an effect. {@link ParameterAliases} has the others. */
 public enum PostgresParameter {
   HOST("PGHOST"),
+  HOSTADDR("PGHOSTADDR"),
   PORT("PGPORT"),
   DBNAME("PGDATABASE"),
   USER("PGUSER"),
   PASSWORD("PGPASSWORD"),
+  PASSFILE("PGPASSFILE"),
+  SERVICE("PGSERVICE"),
+  SERVICEFILE("PGSERVICEFILE"),
   OPTIONS("PGOPTIONS"),
   APPLICATION_NAME("PGAPPNAME"),
+  FALLBACK_APPLICATION_NAME(""),
   CONNECT_TIMEOUT("PGCONNECT_TIMEOUT"),
-  SSL(""),
   SSLMODE("PGSSLMODE"),
+  REQUIRESSL("PGREQUIRESSL"),
   SSLROOTCERT("PGSSLROOTCERT"),
+  SSLCRL("PGSSLCRL"),
+  SSLCRLDIR("PGSSLCRLDIR"),
   SSLCERT("PGSSLCERT"),
+  SSLCERTMODE("PGSSLCERTMODE"),
   SSLKEY("PGSSLKEY"),
   SSLPASSWORD(""),
+  SSLSNI("PGSSLSNI"),
   SSLNEGOTIATION("PGSSLNEGOTIATION"),
+  SSL_MIN_PROTOCOL_VERSION("PGSSLMINPROTOCOLVERSION"),
+  SSL_MAX_PROTOCOL_VERSION("PGSSLMAXPROTOCOLVERSION"),
   CHANNEL_BINDING("PGCHANNELBINDING"),
-  GSSENCMODE("PGGSSENCMODE"),
   REQUIRE_AUTH("PGREQUIREAUTH"),
+  REQUIREPEER("PGREQUIREPEER"),
+  GSSENCMODE("PGGSSENCMODE"),
+  GSSLIB("PGGSSLIB"),
+  KRBSRVNAME("PGKRBSRVNAME"),
   TARGET_SESSION_ATTRS("PGTARGETSESSIONATTRS"),
   LOAD_BALANCE_HOSTS("PGLOADBALANCEHOSTS"),
-  // Taken and unused: text always travels as UTF-8, and no connection idles for long.
-  CLIENT_ENCODING(""),
-  KEEPALIVES(""),
-  KEEPALIVES_IDLE(""),
-  KEEPALIVES_INTERVAL(""),
-  KEEPALIVES_COUNT("");
+  // Taken only with their default values.
+  REPLICATION(""),
+  GSSDELEGATION("PGGSSDELEGATION"),
+  MIN_PROTOCOL_VERSION("PGMINPROTOCOLVERSION"),
+  // Not libpq's. Each call sets these for itself, which works through a pooler too.
+  TIMEZONE("PGTZ"),
+  DATESTYLE("PGDATESTYLE"),
+  SEARCH_PATH(""),
+  READONLY("");
 
   private final String variable;
 
   PostgresParameter(String variable) {
     this.variable = variable;
+  }
+
+  static Optional<PostgresParameter> withKey(String key) {
+    return Stream.of(values()).filter(parameter -> parameter.key().equals(key)).findFirst();
   }
 
   /** Its name in a URL. */
@@ -48,11 +71,21 @@ public enum PostgresParameter {
     return variable;
   }
 
+  /** Whether this value names a file or a folder. */
+  public boolean isPath(String value) {
+    return switch (this) {
+      case PASSFILE, SERVICEFILE, SSLCRL, SSLCRLDIR, SSLCERT, SSLKEY -> true;
+      case SSLROOTCERT -> !value.equals("system");
+      default -> false;
+    };
+  }
+
   /** Whether this value must not be printed. */
   public boolean isSecret(String value) {
     return this == PASSWORD
         || this == SSLPASSWORD
         || Secrets.areSetIn(value)
+        || value.contains("PRIVATE KEY")
         || swallowsSecret(value);
   }
 
@@ -60,7 +93,7 @@ public enum PostgresParameter {
   boolean swallowsSecret(String value) {
     return switch (this) {
       case PASSWORD, SSLPASSWORD, OPTIONS -> false;
-      case DBNAME, HOST -> Secrets.areSetIn(value) || Secrets.mayBeIn(value);
+      case DBNAME, HOST, HOSTADDR, SERVICE -> Secrets.areSetIn(value) || Secrets.mayBeIn(value);
       // A user such as IAM:me@example.com looks like credentials, and is valid.
       default -> Secrets.areSetIn(value) || value.contains("://");
     };

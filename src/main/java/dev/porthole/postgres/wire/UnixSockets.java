@@ -1,27 +1,44 @@
 package dev.porthole.postgres.wire;
 
+import dev.porthole.postgres.wire.socket.DriverSockets;
+import dev.porthole.postgres.wire.socket.StartupFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import javax.net.SocketFactory;
+import java.util.Properties;
+import jdk.net.ExtendedSocketOptions;
 
 /** Lets the driver, which knows only TCP, reach a server's Unix socket. It makes this by name. */
-public final class UnixSockets extends SocketFactory {
+public final class UnixSockets extends DriverSockets {
   private final String path;
+  private final String requiredPeer;
 
   public UnixSockets(String path) {
     this.path = path;
+    requiredPeer = "";
+  }
+
+  /** The driver prefers this one. */
+  public UnixSockets(Properties given) {
+    path = given.getProperty("socketFactoryArg", "");
+    requiredPeer = given.getProperty("requirepeer", "");
   }
 
   /** Already connected, so the driver never looks at its host. */
   @Override
   public Socket createSocket() throws IOException {
     SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
+    if (!requiredPeer.isEmpty()) {
+      String peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
+      if (!peer.equals(requiredPeer)) {
+        channel.close();
+        throw new IOException("the server runs as " + peer + ", not as requirepeer asks");
+      }
+    }
     // The socket underneath stays unconnected, and only takes the driver's TCP options.
     return new Socket() {
       @Override
@@ -36,7 +53,7 @@ public final class UnixSockets extends SocketFactory {
 
       @Override
       public OutputStream getOutputStream() {
-        return Channels.newOutputStream(channel);
+        return new StartupFilter(Channels.newOutputStream(channel));
       }
 
       @Override
@@ -45,27 +62,5 @@ public final class UnixSockets extends SocketFactory {
         super.close();
       }
     };
-  }
-
-  @Override
-  public Socket createSocket(String host, int port) throws IOException {
-    return createSocket();
-  }
-
-  @Override
-  public Socket createSocket(String host, int port, InetAddress local, int localPort)
-      throws IOException {
-    return createSocket();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port) throws IOException {
-    return createSocket();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
-      throws IOException {
-    return createSocket();
   }
 }

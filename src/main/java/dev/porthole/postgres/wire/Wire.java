@@ -1,18 +1,10 @@
 package dev.porthole.postgres.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.porthole.database.Deadline;
-import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Properties;
 import java.util.stream.IntStream;
-import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.ParameterList;
@@ -43,59 +35,13 @@ public final class Wire implements AutoCloseable {
 
   /** Connects, within the given time. */
   Wire(Address address, Duration time) {
-    Properties properties = address.properties();
-    long millis = Math.max(1, time.toMillis());
-
-    // A host that never answers must leave time for the next.
-    properties.putIfAbsent(
-        "connectTimeout", Long.toString(Math.max(1, millis / 1000 / address.servers().size())));
-    // As in libpq, that time covers the login too.
-    properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
-    // Or a host that has just restarted would be passed over for ten seconds.
-    properties.setProperty("hostRecheckSeconds", "0");
-    properties.setProperty("cancelSignalTimeout", "1");
-    properties.setProperty("assumeMinServerVersion", "12");
-    properties.setProperty("maxResultBuffer", Integer.toString(MAX_BYTES));
-    properties.setProperty("tcpKeepAlive", "true");
     try {
-      connection = connect(address, properties, new Deadline(time));
+      connection = new Login(address, time, MAX_BYTES).connect();
       connection.setNetworkTimeout(Runnable::run, 0);
     } catch (SQLException e) {
       throw ServerError.of(e);
     }
     executor = connection.getQueryExecutor();
-  }
-
-  /** One host at a time: the driver would share connectTimeout among them all. */
-  private static BaseConnection connect(Address address, Properties properties, Deadline deadline)
-      throws SQLException {
-    List<String> servers = new ArrayList<>(address.servers());
-    if (Boolean.parseBoolean(properties.getProperty("loadBalanceHosts"))) {
-      Collections.shuffle(servers);
-    }
-    String wanted = properties.getProperty("targetServerType");
-    SQLException last = null;
-    for (String type :
-        wanted.equals("preferSecondary") ? List.of("secondary", "any") : List.of(wanted)) {
-      for (String server : servers) {
-        properties.setProperty("targetServerType", type);
-        properties.setProperty(
-            "loginTimeout", Double.toString(Math.max(1, deadline.remaining().toMillis()) / 1000.0));
-        String url =
-            "jdbc:postgresql://" + server + "/" + URLEncoder.encode(address.database(), UTF_8);
-        try {
-          return requireNonNull(new Driver().connect(url, properties)).unwrap(BaseConnection.class);
-        } catch (SQLException e) {
-          // As in libpq, a refused login ends the search, and a host that is down or starting does
-          // not.
-          if (deadline.isOver() || !String.valueOf(e.getSQLState()).matches("08...|57P03")) {
-            throw e;
-          }
-          last = e;
-        }
-      }
-    }
-    throw requireNonNull(last);
   }
 
   /**

@@ -1,5 +1,6 @@
 -- What a call must know about the server and the role, and the settings that it runs under.
--- $1 is the time zone that the URL or PGTZ gave, or empty. $2 is a time that no call outlasts.
+-- $2 is a time that no call outlasts. The rest is what the connection string or the environment
+-- asks for, or empty: $1 a time zone, $3 a DateStyle, $4 a search path, and $5 whether it is read-only.
 SELECT
   pg_catalog.current_setting('server_version'),
   pg_catalog.concat_ws(' ', pg_catalog.pg_postmaster_start_time(), pg_catalog.txid_current_snapshot()),
@@ -27,20 +28,27 @@ SELECT
   ),
   (extract(epoch FROM pg_catalog.current_setting('statement_timeout')::interval) * 1000)::bigint,
   (extract(epoch FROM pg_catalog.current_setting('lock_timeout')::interval) * 1000)::bigint,
-  -- The driver always sends this machine's zone, which hides the server's own. The nearest thing
-  -- to that which any role can read is log_timezone, and initdb sets the two alike.
-  pg_catalog.set_config('TimeZone', coalesce(
-    nullif($1, ''),
-    (
-      SELECT substr(setting, 10)
+  pg_catalog.set_config('TimeZone', coalesce(nullif($1, ''), pg_catalog.current_setting('TimeZone')), true),
+  -- The driver needs ISO output, and asks for it at login. That keeps the order of day and month from
+  -- postgresql.conf, but overrules one that is set on the role or the database.
+  pg_catalog.set_config('DateStyle', (
+    SELECT CASE
+      WHEN style ~* 'ymd' THEN 'ISO, YMD'
+      WHEN style ~* 'mdy|us|noneuro' THEN 'ISO, MDY'
+      WHEN style ~* 'dmy|euro|german' THEN 'ISO, DMY'
+      ELSE 'ISO'
+    END
+    FROM coalesce(nullif($3, ''), (
+      SELECT setting
       FROM pg_catalog.pg_db_role_setting s, pg_catalog.unnest(s.setconfig) setting
-      WHERE setting ILIKE 'timezone=%'
+      WHERE setting ILIKE 'datestyle=%'
         AND s.setrole IN (0, (SELECT oid FROM pg_catalog.pg_roles WHERE rolname = session_user))
         AND s.setdatabase IN (0, (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database()))
       ORDER BY s.setrole = 0, s.setdatabase = 0
       LIMIT 1
-    ),
-    pg_catalog.current_setting('log_timezone')), true),
+    )) style), true),
+  CASE WHEN $4 <> '' THEN pg_catalog.set_config('search_path', $4, true) END,
+  CASE WHEN $5 THEN pg_catalog.set_config('transaction_read_only', 'on', true) END,
   -- A laptop that falls asleep during a call must not leave its locks behind.
   pg_catalog.set_config('idle_in_transaction_session_timeout',
     coalesce(nullif(pg_catalog.current_setting('idle_in_transaction_session_timeout'), '0'), $2), true),

@@ -1,0 +1,35 @@
+package dev.porthole.postgres.wire.socket;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+
+/** TCP sockets with a {@link StartupFilter}. */
+public final class TcpSockets extends DriverSockets {
+  private final String hostaddr;
+
+  /**
+   * @param hostaddr the address to connect to in place of the driver's host, or empty
+   */
+  public TcpSockets(String hostaddr) {
+    this.hostaddr = hostaddr;
+  }
+
+  @Override
+  public Socket createSocket() {
+    return new Socket() {
+      @Override
+      public void connect(SocketAddress host, int timeout) throws IOException {
+        int port = ((InetSocketAddress) host).getPort();
+        super.connect(hostaddr.isEmpty() ? host : new InetSocketAddress(hostaddr, port), timeout);
+      }
+
+      @Override
+      public OutputStream getOutputStream() throws IOException {
+        return new StartupFilter(super.getOutputStream());
+      }
+    };
+  }
+}
