@@ -2,6 +2,7 @@ package dev.porthole.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.Harness;
 import java.io.IOException;
@@ -77,6 +78,7 @@ class BesidePsqlTest {
           application_name = 'it\\'s \\\\ a'  | it's
           application_name=a\\ b\\'c          | a b'c
           application_name='a'sslmode=disable | a
+          password=''                         | !no password was given
           application_name='a                 | !quote that is not closed
           """)
   void pairsAreQuotedAlike(String pairs, String expected) throws Exception {
@@ -131,6 +133,13 @@ class BesidePsqlTest {
   }
 
   @Test
+  void tlsMayStartAtOnce() throws Exception {
+    String version = standby.sql("boss", "postgres", "SHOW server_version_num");
+    assumeTrue(Integer.parseInt(version) >= 170_000, "needs PostgreSQL 17");
+    bothGive("Asia/Kathmandu", with("sslmode=require sslnegotiation=direct"), ZONE);
+  }
+
+  @Test
   void theTlsVersionAndTheDefaultFilesAreHonoured() throws Exception {
     bothGive(
         "TLSv1.2",
@@ -170,8 +179,10 @@ class BesidePsqlTest {
   })
   void theSameKeysAreRead(String certificate, String key, String password, String expected)
       throws Exception {
-    String pairs = "user=holder sslmode=require sslcert=~/%s sslkey=~/%s sslpassword='%s'";
-    bothGive(expected, with(pairs.formatted(certificate, key, password)), "current_user");
+    String pairs =
+        "user=holder sslmode=require sslcert=~/%s sslkey=~/%s sslpassword='%s'"
+            .formatted(certificate, key, password);
+    bothGive(expected, with(pairs), "current_user");
   }
 
   /** psql would prompt, or lacks these in some versions. */
@@ -205,9 +216,9 @@ class BesidePsqlTest {
           """)
   void aReadOnlySessionIsNoStandby(String ports, String wanted, String expected) throws Exception {
     String pairs =
-        "host=127.0.0.1,127.0.0.1 port=%s target_session_attrs=%s"
-            + " options=-cdefault_transaction_read_only=on";
-    bothGive(expected, with(pairs.formatted(ports, wanted)), "pg_is_in_recovery()");
+        "host=127.0.0.1,127.0.0.1 port=%s target_session_attrs=%s".formatted(ports, wanted);
+    harness.variables().put("PGOPTIONS", "-c default_transaction_read_only=on");
+    bothGive(expected, with(pairs), "pg_is_in_recovery()");
   }
 
   @Test

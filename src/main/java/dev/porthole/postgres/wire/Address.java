@@ -100,7 +100,7 @@ public final class Address {
       throw malformed("needs a value such as ISO,DMY for datestyle (or PGDATESTYLE).");
     }
     given.choice(PostgresParameter.SSLSNI, "1", "0");
-    given.choice(PostgresParameter.SSLNEGOTIATION, "postgres", "direct");
+
     given.choice(PostgresParameter.CHANNEL_BINDING, "prefer", "disable", "require");
     given.choice(PostgresParameter.GSSENCMODE, "prefer", "disable", "allow", "require");
     given.choice(
@@ -136,6 +136,8 @@ public final class Address {
         given
             .choice(PostgresParameter.SSLCERTMODE, "allow", "disable", "require")
             .equals("require");
+    boolean direct =
+        given.choice(PostgresParameter.SSLNEGOTIATION, "postgres", "direct").equals("direct");
     if (certificate && (mode.equals("disable") || servers.stream().anyMatch(Endpoint::isSocket))) {
       throw malformed("has sslcertmode=require, which needs TLS: no socket or sslmode=disable.");
     }
@@ -143,7 +145,7 @@ public final class Address {
     if (given.get(PostgresParameter.SSLROOTCERT).equals("system")) {
       return "verify-full";
     }
-    return certificate && !mode.startsWith("verify") ? "require" : mode;
+    return (certificate || direct) && mode.matches("allow|prefer") ? "require" : mode;
   }
 
   /** Its name to the driver or to a socket factory, or empty if neither reads it as it is. */

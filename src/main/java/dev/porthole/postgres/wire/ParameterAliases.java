@@ -102,7 +102,12 @@ final class ParameterAliases {
     }
     PostgresParameter.withKey(key)
         .or(() -> Optional.ofNullable(RENAMED.get(key)))
-        .ifPresent(parameter -> given.set(parameter, value));
+        .ifPresent(
+            parameter -> {
+              // The later of two values counts, even if it is empty.
+              given.remove(parameter);
+              given.set(parameter, value);
+            });
   }
 
   /** Puts the parameters that libpq lacks into its terms, once all are read. */

@@ -11,7 +11,8 @@ import javax.net.ssl.SSLSocket;
 
 /**
  * A TLS socket with a {@link StartupFilter}. It has to be an SSLSocket itself, since the driver
- * asks it for the certificate that channel binding needs.
+ * asks it for the certificate that channel binding needs. The methods here are the abstract ones,
+ * and those that the driver calls.
  */
 abstract class FilteredTlsSocket extends SSLSocket {
   private final SSLSocket tls;
@@ -63,6 +64,11 @@ abstract class FilteredTlsSocket extends SSLSocket {
   @Override
   public void setSSLParameters(SSLParameters parameters) {
     tls.setSSLParameters(parameters);
+  }
+
+  @Override
+  public String getApplicationProtocol() {
+    return tls.getApplicationProtocol();
   }
 
   @Override
