@@ -40,7 +40,7 @@ class PastedStringsTest {
         List.of(
             pairs + " password=s3cret",
             jdbc + "&password=s3cret&prepareThreshold=0",
-            url.replace("postgresql:", "postgresql+psycopg2:"))) {
+            url.replace("postgresql:", "postgresql+psycopg2:") + "?options=-c timezone=UTC")) {
       harness.variables().put("PORTHOLE_DB", text);
       harness.file("p.toml", "databases.shop.url = '" + text + "'");
       assertThat(

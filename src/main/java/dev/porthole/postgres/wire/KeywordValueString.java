@@ -18,8 +18,9 @@ final class KeywordValueString {
               + "(?:'((?:[^'\\\\]|\\\\.)*+)'|(?!')((?:[^\\s\\\\]|\\\\.?)*+))");
   private static final Pattern KEYWORD = Pattern.compile("(?:^|\\s)(\\w++)\\s*+=");
 
-  /** The owner's NAME= before the first pair. A password may itself hold an equals sign. */
-  private static final Pattern NAMED = Pattern.compile("(?!\\w*password)\\w+=(\\w+)\\s*=");
+  /** The owner's NAME= before a pair or a URL. A password may itself look like either. */
+  private static final Pattern NAMED =
+      Pattern.compile("(?!\\w*password)\\w+=(?:(\\w+)\\s*=|[\\w+:]+://)");
 
   /** Other single pairs are far likelier to name a file, as {@code service=new.db} does. */
   private static final Pattern SINGLE_PAIR =
@@ -43,7 +44,7 @@ final class KeywordValueString {
     Matcher named = NAMED.matcher(text);
     return KEYWORD.matcher(text).lookingAt()
         && keywords.stream().anyMatch(KeywordValueString::isKeyword)
-        && !(named.lookingAt() && isKeyword(named.group(1)));
+        && !(named.lookingAt() && (named.group(1) == null || isKeyword(named.group(1))));
   }
 
   private static boolean isKeyword(String word) {
