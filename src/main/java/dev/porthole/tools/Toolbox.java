@@ -5,6 +5,7 @@ import dev.porthole.sql.NearNames;
 import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Switches;
 import dev.porthole.tools.call.Tool;
+import dev.porthole.tools.insight.CompareDatabases;
 import dev.porthole.tools.insight.ExplainQuery;
 import dev.porthole.tools.insight.ProfileTable;
 import dev.porthole.tools.insight.Search;
@@ -29,15 +30,21 @@ public final class Toolbox {
   private final Map<String, Tool> tools = new LinkedHashMap<>();
   private final List<Tool> listed;
 
+  /** For a server with one database. */
+  public Toolbox(List<String> chosen, List<SavedQuery> saved, Switches switches) {
+    this(chosen, saved, switches, false);
+  }
+
   /**
    * Gathers the tools.
    *
    * @param chosen the names given to {@code --tools}, or none for the default
+   * @param severalDatabases whether a second database is configured or a folder allowed
    * @throws Failure if a name is unknown, taken twice, or behind a switch that is off
    */
-  public Toolbox(List<String> chosen, List<SavedQuery> saved, Switches switches) {
+  public Toolbox(List<String> chosen, List<SavedQuery> saved, Switches switches, boolean severalDatabases) {
     Pager pager = new Pager();
-    builtIn(pager).forEach(this::add);
+    builtIn(pager, severalDatabases).forEach(this::add);
     saved.forEach(query -> add(new SavedQueryTool(query, pager)));
     if (chosen.isEmpty()) {
       listed =
@@ -53,7 +60,7 @@ public final class Toolbox {
     }
   }
 
-  private static List<Tool> builtIn(Pager pager) {
+  private static List<Tool> builtIn(Pager pager, boolean severalDatabases) {
     List<Tool> tools = new ArrayList<>();
     tools.add(SchemaTool.INSPECT_SCHEMA);
     tools.add(SchemaTool.LIST_TABLES);
@@ -63,6 +70,7 @@ public final class Toolbox {
     tools.add(new Search());
     tools.add(new ExplainQuery());
     tools.add(new ChartQuery(pager));
+    tools.add(new CompareDatabases(severalDatabases));
     tools.addAll(WriteTools.all());
     tools.add(new ExportQuery(pager));
     tools.addAll(FamiliarQuery.all(pager));
