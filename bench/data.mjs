@@ -44,6 +44,19 @@ export function shop(scale) {
   );
 }
 
+/** Orders as a backup has them, or later: of each thousand, one is removed, one changed and one added. */
+export function orders(rows, key, later) {
+  const id = key === "text" ? "printf('%08x-%d', i * 2654435761 % 4294967296, i)" : "i";
+  const declared = { integer: "INTEGER PRIMARY KEY", text: "TEXT PRIMARY KEY", none: "INTEGER" }[key];
+  return made(
+    `orders-${rows}-${key}-${later ? "later" : "backup"}.db`,
+    `CREATE TABLE orders(id ${declared}, customer_id INTEGER, status TEXT, total REAL, placed_at DATETIME);
+     ${counting(later ? rows + rows / 1000 : rows)} INSERT INTO orders
+       SELECT ${id}, 1 + i * 7919 % 50000, iif(${later} AND i % 1000 = 2, 'returned', 'delivered'), i % 9973 / 100.0,
+         datetime(1700000000 + i * 7, 'unixepoch') FROM n WHERE NOT (${later} AND i % 1000 = 1 AND i <= ${rows})`,
+  );
+}
+
 /** A million users, and as many visits, which no policy touches. */
 export function people() {
   return made(

@@ -5,6 +5,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { launcher } from "../.ci/checks/lib/check.mjs";
+import { COMPARISONS, comparison } from "./compare.mjs";
 import { folder } from "./data.mjs";
 import { inPorthole, inShell, shellVersion } from "./files.mjs";
 import { median } from "./measures.mjs";
@@ -114,6 +115,12 @@ const parts = {
       rows.push([`Peak memory, ${count} rows`, figure(own.peak, "MB"), "", ""]);
     }
     return table(["Work", "Porthole", `DuckDB ${shellVersion()} shell`, "Share of the shell's"], rows);
+  },
+
+  async compare() {
+    const all = await interleaved(FEW_ROUNDS, COMPARISONS, comparison);
+    const rows = COMPARISONS.map(({ label, rows }, i) => [label, rows.toLocaleString("en"), figure(all[i].ms, "ms"), figure(all[i].peak, "MB")]);
+    return `${table(["Sides", "Rows a side", "Time", "Peak memory"], rows)}\n\nLoad average ${loadavg()[1].toFixed(1)} over the last five minutes.`;
   },
 
   soak: () => execFileSync(process.execPath, [join(import.meta.dirname, "soak.mjs")], { encoding: "utf8" }).trim(),

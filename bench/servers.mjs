@@ -82,6 +82,7 @@ export async function withServer(server, file, work) {
     await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "1" } });
     send({ method: "notifications/initialized" });
     return await work({
+      call,
       query: (sql, expected) => call(server.query, { sql }, expected),
       schema: (expected) => call(...server.schema, expected),
       age: () => performance.now() - began,

@@ -51,7 +51,7 @@ class DocsTest {
   @Test
   void everyToolIsDocumentedWithItsArguments() throws IOException {
     String page = page("tools.md");
-    for (Tool tool : harness.serve().service().toolbox().all()) {
+    for (Tool tool : harness.serve("--allow-dir", harness.folder()).service().toolbox().all()) {
       Definition definition = tool.definition();
       assertThat(codeWords(page)).contains(definition.name());
       String row = String.join("", found("\n\\| `" + definition.name() + "` (.*)", page));

@@ -8,6 +8,7 @@ abstract class Contract
     implements ReadContract,
         SessionContract,
         ToolContract,
+        ComparisonContract,
         WriteContract,
         ScriptContract,
         UndoContract,

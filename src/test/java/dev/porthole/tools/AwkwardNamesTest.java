@@ -45,7 +45,9 @@ class AwkwardNamesTest {
               "text",
               "it's",
               "kind",
-              "bar");
+              "bar",
+              "other",
+              "test");
       if (definition.effect() == Definition.Effect.READS) {
         Object[] pairs =
             definition.parameters().stream()

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,13 @@ public record DatabasePair(Pair<Source> sources, Deadline deadline) {
    */
   <I, T> Pair<T> read(Pair<I> inputs, BiFunction<Session, I, T> work) {
     Deadline both = deadline.attempt();
-    both.onProgress((_, message) -> deadline.reportProgress(message));
+    AtomicLong reported = new AtomicLong(-1);
+    both.onProgress(
+        (second, message) -> {
+          if (reported.getAndAccumulate(second, Math::max) < second) {
+            deadline.reportProgress(message);
+          }
+        });
     AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     Pair<CompletableFuture<T>> results =
         sources.with(

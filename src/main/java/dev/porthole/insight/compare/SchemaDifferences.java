@@ -5,6 +5,7 @@ import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Trait;
 import dev.porthole.text.Wording;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -74,6 +75,7 @@ public record SchemaDifferences(
         changed.add(new ChangedTable(pair.base().name(), differences));
       }
     }
+    changed.sort(Comparator.comparing(ChangedTable::name, String.CASE_INSENSITIVE_ORDER));
     return new SchemaDifferences(
         schemas.map(EngineTables::engine),
         matching.unpaired().map(own -> own.stream().map(SchemaDifferences::title).toList()),

@@ -152,7 +152,7 @@ final class ValueHasher {
   private long json(String text) {
     try {
       return text.isBlank() ? plain(text) : json(JSON.readTree(text));
-    } catch (JacksonException | NumberFormatException notJson) {
+    } catch (JacksonException | NumberFormatException | ArithmeticException notJson) {
       return plain(text);
     }
   }
