@@ -109,7 +109,7 @@ public final class RowComparison {
   }
 
   private static long nextKey(SortedRowHashes hashes) {
-    return hashes.peek() instanceof SortedRowHashes.RowHash next ? next.key() : Long.MAX_VALUE;
+    return hashes.peek() instanceof SortedRowHashes.RowHash next ? next.key : Long.MAX_VALUE;
   }
 
   /** One side's rows of a key that have no equal on the other, and the first and last of them. */
@@ -118,8 +118,8 @@ public final class RowComparison {
     private long first;
     private long last;
 
-    void add(SortedRowHashes.RowHash hash) {
-      last = hash.position();
+    void add(long position) {
+      last = position;
       first = count++ == 0 ? last : first;
     }
   }
@@ -133,8 +133,8 @@ public final class RowComparison {
       databases.deadline().check();
       SortedRowHashes.RowHash one = base.peek();
       SortedRowHashes.RowHash two = other.peek();
-      if (one != null && one.key() == key) {
-        int order = two == null ? -1 : one.compareTo(two);
+      if (one != null && one.key == key) {
+        int order = two == null ? -1 : one.order(two);
         if (order == 0) {
           base.take();
           other.take();
@@ -144,7 +144,7 @@ public final class RowComparison {
         } else {
           after.add(other.take());
         }
-      } else if (two != null && two.key() == key) {
+      } else if (two != null && two.key == key) {
         after.add(other.take());
       } else {
         break;

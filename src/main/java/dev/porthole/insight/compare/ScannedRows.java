@@ -71,7 +71,7 @@ final class ScannedRows implements AutoCloseable {
       key = column < compared.keyWidth() || compared.keyWidth() == 0 ? row : key;
       write(value, hash, values.append(MAX_CELL_BYTES));
     }
-    hashes.add(new SortedRowHashes.RowHash(key, row, position));
+    hashes.add(key, row, position);
   }
 
   private void write(Value value, long hash, ByteBuffer out) {
@@ -104,7 +104,7 @@ final class ScannedRows implements AutoCloseable {
   }
 
   List<HashedValue> row(long position) {
-    ByteBuffer in = values.read(position, columns.size() * MAX_CELL_BYTES);
+    ByteBuffer in = values.read(position, ByteBuffer.allocate(columns.size() * MAX_CELL_BYTES));
     List<HashedValue> row = new ArrayList<>();
     for (int column = 0; column < columns.size(); column++) {
       byte kind = in.get();

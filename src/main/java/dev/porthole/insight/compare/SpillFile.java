@@ -29,24 +29,23 @@ final class SpillFile implements AutoCloseable {
     return buffer;
   }
 
-  /** So many bytes from a position, or as many as there are. */
-  ByteBuffer read(long position, int bytes) {
-    int length = (int) Math.min(bytes, size() - position);
+  /** Fills a buffer from a position, as far as there are bytes. */
+  ByteBuffer read(long position, ByteBuffer into) {
+    into.clear().limit((int) Math.min(into.capacity(), size() - position));
     if (file == null) {
-      return buffer.slice((int) position, length);
+      return into.put(0, buffer, (int) position, into.limit());
     }
     FileChannel channel = flush();
-    ByteBuffer read = ByteBuffer.allocate(length);
     try {
-      while (read.hasRemaining()) {
-        if (channel.read(read, position + read.position()) < 0) {
+      while (into.hasRemaining()) {
+        if (channel.read(into, position + into.position()) < 0) {
           throw new EOFException();
         }
       }
     } catch (IOException e) {
       throw failure(e);
     }
-    return read.flip();
+    return into.flip();
   }
 
   private FileChannel flush() {
