@@ -96,8 +96,11 @@ public final class Wiring {
   }
 
   public Service service() {
-    boolean severalDatabases = settings.databases().size() > 1 || !settings.allowedFolders().isEmpty();
-    Toolbox toolbox = new Toolbox(settings.tools(), settings.savedQueries(), settings.switches(), severalDatabases);
+    boolean severalDatabases =
+        settings.databases().size() > 1 || !settings.allowedFolders().isEmpty();
+    Toolbox toolbox =
+        new Toolbox(
+            settings.tools(), settings.savedQueries(), settings.switches(), severalDatabases);
     policyValidator.atStart();
     Path log = settings.auditLog();
     if (log != null && ruled.stream().anyMatch(database -> isStoredIn(database.target(), log))) {

@@ -42,7 +42,8 @@ public final class Toolbox {
    * @param severalDatabases whether a second database is configured or a folder allowed
    * @throws Failure if a name is unknown, taken twice, or behind a switch that is off
    */
-  public Toolbox(List<String> chosen, List<SavedQuery> saved, Switches switches, boolean severalDatabases) {
+  public Toolbox(
+      List<String> chosen, List<SavedQuery> saved, Switches switches, boolean severalDatabases) {
     Pager pager = new Pager();
     builtIn(pager, severalDatabases).forEach(this::add);
     saved.forEach(query -> add(new SavedQueryTool(query, pager)));

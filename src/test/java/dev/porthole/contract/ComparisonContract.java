@@ -34,10 +34,13 @@ interface ComparisonContract extends EngineFixture {
         besideCopy(
             shop(),
             shop().replace("customers", "Customers").replace("orders_by_status", "renamed")
-                + "DELETE FROM orders WHERE id = 3; ALTER TABLE orders ADD note TEXT; CREATE TABLE extra(a)");
+                + "DELETE FROM orders WHERE id = 3; ALTER TABLE orders ADD note TEXT; CREATE TABLE"
+                + " extra(a)");
     assertThat(server.ok("compare_databases", "other", "copy"))
         .contains(
-            "differences in 2 of 4 tables.\nOnly in copy: extra\norders: rows 3 -> 2; added column note TEXT\n");
+            "differences in 2 of 4 tables.\n"
+                + "Only in copy: extra\n"
+                + "orders: rows 3 -> 2; added column note TEXT\n");
     assertThat(server.ok("compare_databases", "other", "main_db"))
         .contains("no differences found in 3 tables", "the same database");
   }
@@ -61,11 +64,12 @@ interface ComparisonContract extends EngineFixture {
   default void rowsAreMatchedWhateverOrderEachSideKeeps() {
     Server server =
         besideCopy(
-            "CREATE TABLE k(a VARCHAR(9), b INTEGER, v TEXT, PRIMARY KEY (a, b)); INSERT INTO k VALUES"
-                + " ('a', 10, 'x'), ('a', 9, 'x'), ('B', 1, 'x'), ('é', 1, NULL), ('_', 1, 'gone')",
-            "PRAGMA encoding = 'UTF-16le'; CREATE TABLE k(a TEXT COLLATE NOCASE, b TEXT, v, PRIMARY KEY (b, a DESC))"
-                + " WITHOUT ROWID; INSERT INTO k VALUES ('a', 10, 'x'), ('a', 9, 'x'), ('B', 1, 'x'), ('é', 1, ''),"
-                + " ('Ā', 1, 'new'), ('z', 1, 'new')");
+            "CREATE TABLE k(a VARCHAR(9), b INTEGER, v TEXT, PRIMARY KEY (a, b)); INSERT INTO k"
+                + " VALUES ('a', 10, 'x'), ('a', 9, 'x'), ('B', 1, 'x'), ('é', 1, NULL), ('_', 1,"
+                + " 'gone')",
+            "PRAGMA encoding = 'UTF-16le'; CREATE TABLE k(a TEXT COLLATE NOCASE, b TEXT, v, PRIMARY"
+                + " KEY (b, a DESC)) WITHOUT ROWID; INSERT INTO k VALUES ('a', 10, 'x'), ('a', 9,"
+                + " 'x'), ('B', 1, 'x'), ('é', 1, ''), ('Ā', 1, 'new'), ('z', 1, 'new')");
     assertThat(counts(server, "main_db", "copy", "k")).isEqualTo("2 1 1");
     assertThat(counts(server, "copy", "main_db", "k")).isEqualTo("1 2 1");
     assertThat(counts(server, "main_db", "main_db", "k")).isEqualTo("0 0 0");

@@ -26,7 +26,8 @@ final class ComparedColumns {
     Matching<Column> matching = Matching.byName(tables.map(Table::columns), Column::name);
     Map<Boolean, List<Pair<Column>>> byMask =
         matching.pairs().stream()
-            .collect(Collectors.partitioningBy(pair -> pair.base().masked() || pair.other().masked()));
+            .collect(
+                Collectors.partitioningBy(pair -> pair.base().masked() || pair.other().masked()));
     List<Pair<Column>> readable = requireNonNull(byMask.get(false));
     leftOut("only in " + names.base(), matching.unpaired().base());
     leftOut("only in " + names.other(), matching.unpaired().other());

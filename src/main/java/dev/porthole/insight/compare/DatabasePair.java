@@ -80,7 +80,8 @@ public record DatabasePair(Pair<Source> sources, Deadline deadline) {
                             ::start)
                     .whenComplete(
                         (_, failure) -> {
-                          if (failure != null && firstFailure.compareAndSet(null, failure.getCause())) {
+                          if (failure != null
+                              && firstFailure.compareAndSet(null, failure.getCause())) {
                             both.cancel();
                           }
                         }));

@@ -75,7 +75,8 @@ final class DefinitionComparison {
     }
     if (tables.both().stream().noneMatch(DefinitionComparison::isView)) {
       // SQLite does not report a key as NOT NULL, and a key on one side is reported as that.
-      Pair<Boolean> keyed = columns.with(tables, (column, own) -> own.primaryKey().contains(column.name()));
+      Pair<Boolean> keyed =
+          columns.with(tables, (column, own) -> own.primaryKey().contains(column.name()));
       if (!keyed.both().contains(true)) {
         changed(name, columns.map(column -> column.notNull() ? "NOT NULL" : "nullable"));
       }
@@ -89,7 +90,8 @@ final class DefinitionComparison {
   private boolean haveSameType(Pair<Column> columns) {
     if (dialects.isSame()) {
       return columns
-          .map(column -> Names.fold(column.type()).replace(" ", "").replaceFirst("^int$", "integer"))
+          .map(
+              column -> Names.fold(column.type()).replace(" ", "").replaceFirst("^int$", "integer"))
           .isSame();
     }
     Pair<LogicalType> types = columns.with(dialects, LogicalType::of);
@@ -105,10 +107,17 @@ final class DefinitionComparison {
     for (ForeignKey key : table.foreignKeys()) {
       facts.add(
           "foreign key %s references %s%s %s"
-              .formatted(dialect.list(key.columns()), dialect.spell(key.table()), dialect.list(key.targets()), key.actions())
+              .formatted(
+                  dialect.list(key.columns()),
+                  dialect.spell(key.table()),
+                  dialect.list(key.targets()),
+                  key.actions())
               .strip());
     }
-    table.indexes().forEach(index -> facts.add((index.unique() ? "unique index " : "index ") + index.definition()));
+    table
+        .indexes()
+        .forEach(
+            index -> facts.add((index.unique() ? "unique index " : "index ") + index.definition()));
     List<SchemaElement> elements = new ArrayList<>();
     // The rest is in the engine's own SQL.
     if (dialects.isSame()) {
@@ -119,7 +128,8 @@ final class DefinitionComparison {
         }
       }
       for (Table.Trigger trigger : table.triggers()) {
-        elements.add(new SchemaElement("trigger " + trigger.name(), normalized(trigger.ddl(), dialect)));
+        elements.add(
+            new SchemaElement("trigger " + trigger.name(), normalized(trigger.ddl(), dialect)));
       }
     }
     return Stream.concat(
@@ -129,8 +139,8 @@ final class DefinitionComparison {
   }
 
   /**
-   * Without spacing, comments, quotes and letter case. Across engines, also without the
-   * parentheses and casts that a catalog adds.
+   * Without spacing, comments, quotes and letter case. Across engines, also without the parentheses
+   * and casts that a catalog adds.
    */
   private String normalized(String sql, Dialect dialect) {
     List<String> words = new ArrayList<>();
@@ -155,8 +165,7 @@ final class DefinitionComparison {
   }
 
   private <T> void unpaired(Matching<T> matching, Function<T, String> shown) {
-    Pair<List<String>> left =
-        matching.unpaired().map(items -> items.stream().map(shown).toList());
+    Pair<List<String>> left = matching.unpaired().map(items -> items.stream().map(shown).toList());
     // What reads the same on both sides differs in a part that is not shown.
     Matching<String> alike = Matching.by(left, text -> text);
     alike.pairs().forEach(pair -> differences.add("changed " + brief(pair.base())));

@@ -7,8 +7,8 @@ final class Hash64 {
   private Hash64() {}
 
   /**
-   * Adds a part to a hash. A change to one part always changes the result, and the first part
-   * added to 0 is itself, so integer keys keep their order.
+   * Adds a part to a hash. A change to one part always changes the result, and the first part added
+   * to 0 is itself, so integer keys keep their order.
    */
   static long add(long hash, long part) {
     return mix(hash) + part;

@@ -28,8 +28,7 @@ enum LogicalType {
   UNDECLARED,
   OTHER;
 
-  private static final Pattern DOMAIN =
-      Pattern.compile("(?s)DOMAIN \\((.*?)(?: CHECK .*)?\\)");
+  private static final Pattern DOMAIN = Pattern.compile("(?s)DOMAIN \\((.*?)(?: CHECK .*)?\\)");
 
   static LogicalType of(Column column, Dialect dialect) {
     for (String trait : column.traits()) {
@@ -47,7 +46,9 @@ enum LogicalType {
     }
     return switch (family) {
       case NUMBER ->
-          type.matches(".*(int|bignum).*") ? INTEGER : type.matches(".*(num|dec).*") ? DECIMAL : FLOAT;
+          type.matches(".*(int|bignum).*")
+              ? INTEGER
+              : type.matches(".*(num|dec).*") ? DECIMAL : FLOAT;
       case TEXT ->
           type.matches("(bpchar|char|character)(\\(.*)?") && !dialect.has(Trait.DYNAMIC_TYPING)
               ? PADDED_TEXT

@@ -51,7 +51,8 @@ public final class RowComparison {
   private static Pair<Table> find(DatabasePair databases, String name) {
     Pair<Table> tables;
     try {
-      tables = databases.read(databases.sources(), (session, source) -> source.table(session, name));
+      tables =
+          databases.read(databases.sources(), (session, source) -> source.table(session, name));
     } catch (Failure failure) {
       if (failure.kind() != Failure.Kind.NOT_FOUND) {
         throw failure;
@@ -77,7 +78,8 @@ public final class RowComparison {
 
   private Failure timedOut(Duration limit) {
     Pair<String> read =
-        sides.with(databases.names(), (side, name) -> Wording.count(side.count(), "row") + " of " + name);
+        sides.with(
+            databases.names(), (side, name) -> Wording.count(side.count(), "row") + " of " + name);
     return new Failure(
         Failure.Kind.TIMED_OUT,
         ("the comparison passed its limit of %s s (--timeout) after reading %s and %s, so it has no"
@@ -93,7 +95,8 @@ public final class RowComparison {
         databases.read(sides, (session, side) -> side.scan(session, databases.deadline()));
     Pair<SortedRowHashes> hashes = sides.map(ScannedRows::hashes);
     while (hashes.base().peek() != null || hashes.other().peek() != null) {
-      mergeKey(Math.min(nextKey(hashes.base()), nextKey(hashes.other())), hashes.base(), hashes.other());
+      mergeKey(
+          Math.min(nextKey(hashes.base()), nextKey(hashes.other())), hashes.base(), hashes.other());
     }
     List<String> notes = new ArrayList<>(databases.notes(scanNotes));
     notes.addAll(columns.notes());
@@ -180,7 +183,8 @@ public final class RowComparison {
     List<Integer> key = IntStream.range(0, columns.keyWidth()).boxed().toList();
     List<Integer> differing =
         IntStream.range(key.size(), width)
-            .filter(i -> before.size() != after.size() || before.get(i).hash() != after.get(i).hash())
+            .filter(
+                i -> before.size() != after.size() || before.get(i).hash() != after.get(i).hash())
             .boxed()
             .toList();
     // The first of each kind comes before the second of any, as a small budget drops the last.

@@ -23,6 +23,7 @@ final class ScannedRows implements AutoCloseable {
   private static final int MAX_KEPT = 100;
 
   private static final int MAX_CELL_BYTES = 4 * MAX_KEPT + 32;
+  private static final int ROWS_BETWEEN_HEAP_CHECKS = 256;
 
   /** A value as an example shows it, and the hash of all of it. */
   record HashedValue(Value shown, long hash) {}
@@ -46,14 +47,21 @@ final class ScannedRows implements AutoCloseable {
     close();
     count = 0;
     repaired = false;
-    if (!session.table(table.name()).map(Table::columnNames).equals(Optional.of(table.columnNames()))) {
+    if (!session
+        .table(table.name())
+        .map(Table::columnNames)
+        .equals(Optional.of(table.columnNames()))) {
       throw Failure.unavailable(table.name() + " was altered during the comparison. Try again.");
     }
     String list = columns.isEmpty() ? "1" : session.dialect().quoteAll(columns);
+    HeapGrowthLimit heap = new HeapGrowthLimit();
     try (Rows rows = session.query(new Query("SELECT " + list + " FROM " + table.sqlName()))) {
       for (; rows.next(); count++) {
         deadline.check();
         add(rows);
+        if (count % ROWS_BETWEEN_HEAP_CHECKS == 0) {
+          heap.check();
+        }
       }
       hashes.endRun();
       return rows.notes();

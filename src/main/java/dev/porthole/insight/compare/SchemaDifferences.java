@@ -31,7 +31,8 @@ public record SchemaDifferences(
   public static SchemaDifferences of(DatabasePair databases) {
     Pair<EngineTables> schemas =
         databases.read(
-            databases.sources(), (session, _) -> new EngineTables(session.engine(), session.tables()));
+            databases.sources(),
+            (session, _) -> new EngineTables(session.engine(), session.tables()));
     Pair<List<Table>> tables = schemas.map(EngineTables::tables);
     Matching<Table> matching =
         databases.areSingleTableFiles(tables)
@@ -91,7 +92,8 @@ public record SchemaDifferences(
 
   /** A view's rows follow from its tables, and can be slow to count. */
   private static boolean isCountable(Pair<Table> pair) {
-    return isReadable(pair) && !pair.map(Table::kind).equals(new Pair<>(Table.Kind.VIEW, Table.Kind.VIEW));
+    return isReadable(pair)
+        && !pair.map(Table::kind).equals(new Pair<>(Table.Kind.VIEW, Table.Kind.VIEW));
   }
 
   private static void noteProblem(Table table, List<String> notes) {

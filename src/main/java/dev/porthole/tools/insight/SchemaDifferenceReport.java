@@ -64,7 +64,7 @@ record SchemaDifferenceReport(SchemaDifferences found, DatabasePair databases) {
       lines.add("For the rest, use list_tables and describe_table on each database.");
     }
     int noted = Math.min(tables, MAX_NOTED);
-    addList(lines, "Note: Row counts not compared, for want of an exact count in time", found.uncounted(), noted);
+    addList(lines, "Note: Row counts not compared (too slow, or failed)", found.uncounted(), noted);
     found.notes().stream().limit(noted).forEach(note -> lines.add("Note: " + note));
     if (found.notes().size() > noted) {
       lines.add("Note: …" + Wording.more(found.notes().size() - noted) + ".");

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.Column;
-import dev.porthole.insight.compare.Pair;
-import dev.porthole.insight.compare.ValueHasher;
 import dev.porthole.sql.Dialect;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -24,7 +24,11 @@ class CompareDatabasesTest {
   private Server serve(String before, String after, Object... options) {
     return harness.serve(
         Stream.concat(
-                Stream.of("--db", harness.database("old.db", before), "--db", harness.database("new.db", after)),
+                Stream.of(
+                    "--db",
+                    harness.database("old.db", before),
+                    "--db",
+                    harness.database("new.db", after)),
                 Stream.of(options))
             .toArray());
   }
@@ -66,9 +70,9 @@ class CompareDatabasesTest {
     assertThat(server.ok(TOOL, "other", "new").lines().skip(1))
         .containsExactly(
             "p: removed primary key (id)",
-            "t: removed column e; a nullable -> NOT NULL; b default 'x' -> 'X'; c type TEXT -> REAL;"
-                + " changed trigger g; removed foreign key (d) references p(id); removed index (b);"
-                + " added index (b) WHERE a > 0",
+            "t: removed column e; a nullable -> NOT NULL; b default 'x' -> 'X'; c type TEXT ->"
+                + " REAL; changed trigger g; removed foreign key (d) references p(id); removed"
+                + " index (b); added index (b) WHERE a > 0",
             "v: its query differs",
             "Equal row counts do not mean equal rows: pass table_name to compare them.");
   }
@@ -76,19 +80,24 @@ class CompareDatabasesTest {
   @Test
   void postgresIsComparedWithItselfAndWithSqlite() {
     String table =
-        "CREATE TABLE t(id int PRIMARY KEY, code %s, at %s, s varchar(%s)); CREATE INDEX ON t(lower(s)) WHERE s <> 'x';"
-            + " INSERT INTO t VALUES (1, 'a', '2025-01-01 12:00+00', 's');";
+        "CREATE TABLE t(id int PRIMARY KEY, code %s, at %s, s varchar(%s)); CREATE INDEX ON"
+            + " t(lower(s)) WHERE s <> 'x'; INSERT INTO t VALUES (1, 'a', '2025-01-01 12:00+00',"
+            + " 's');";
     Server server =
         harness.serve(
             "--db",
-            "old=" + staging.database("CREATE DOMAIN moment AS timestamptz;" + table.formatted("char(3)", "moment", 5)),
+            "old="
+                + staging.database(
+                    "CREATE DOMAIN moment AS timestamptz;"
+                        + table.formatted("char(3)", "moment", 5)),
             "--db",
             "new=" + production.database(table.formatted("char(3)", "timestamptz", 9)),
             "--db",
             harness.database(
                 "copy.db",
-                "CREATE TABLE t(id INTEGER PRIMARY KEY, code TEXT, at TEXT, s TEXT); CREATE INDEX i ON t(lower(s))"
-                    + " WHERE s <> 'x'; INSERT INTO t VALUES (1, 'a', '2025-01-01T13:00:00+01:00', 's')"));
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, code TEXT, at TEXT, s TEXT); CREATE INDEX i"
+                    + " ON t(lower(s)) WHERE s <> 'x'; INSERT INTO t VALUES (1, 'a',"
+                    + " '2025-01-01T13:00:00+01:00', 's')"));
     assertThat(server.ok(TOOL, "other", "new"))
         .contains("s type character varying(5) -> character varying(9)");
     assertThat(counts(rows(server, "t"))).isEqualTo("0 0 0");
@@ -98,11 +107,15 @@ class CompareDatabasesTest {
 
   @Test
   void aTableLargerThanTheBuffersIsCountedExactlyAndShowsOnlyWhatChanged() {
-    String table = Harness.numbers(70_000) + "ALTER TABLE t ADD same DEFAULT 1; CREATE VIEW bag AS SELECT name FROM t;";
+    String table =
+        Harness.numbers(70_000)
+            + "ALTER TABLE t ADD same DEFAULT 1; CREATE VIEW bag AS SELECT name FROM t;";
     Server server =
         serve(
             table,
-            table + "DELETE FROM t WHERE id % 7 = 0; UPDATE t SET name = NULL WHERE id = 69999; INSERT INTO t VALUES (-1, 'x', 2)",
+            table
+                + "DELETE FROM t WHERE id % 7 = 0; UPDATE t SET name = NULL WHERE id = 69999;"
+                + " INSERT INTO t VALUES (-1, 'x', 2)",
             "--timeout",
             60);
     assertThat(rows(server, "t").toString())
@@ -118,8 +131,12 @@ class CompareDatabasesTest {
     String tables = "CREATE TABLE bag(a, b); CREATE TABLE k(id PRIMARY KEY, v);";
     Server server =
         serve(
-            tables + "INSERT INTO bag VALUES (1, 2), (1, 2), (1, 2), ('ab', 'c'); INSERT INTO k VALUES (NULL, 1), (NULL, 2), (1, 'n'), ('1', 't')",
-            tables + "INSERT INTO bag VALUES (1.0, 2), ('a', 'bc'); INSERT INTO k VALUES (NULL, 2), ('1', 'n'), (1, 't')");
+            tables
+                + "INSERT INTO bag VALUES (1, 2), (1, 2), (1, 2), ('ab', 'c'); INSERT INTO k VALUES"
+                + " (NULL, 1), (NULL, 2), (1, 'n'), ('1', 't')",
+            tables
+                + "INSERT INTO bag VALUES (1.0, 2), ('a', 'bc'); INSERT INTO k VALUES (NULL, 2),"
+                + " ('1', 'n'), (1, 't')");
     JsonNode bag = rows(server, "bag");
     assertThat(counts(bag)).isEqualTo("1 3 0");
     assertThat(bag.toString()).contains("\"times\":2", "no primary key");
@@ -130,7 +147,9 @@ class CompareDatabasesTest {
 
   @Test
   void longValuesAreComparedToTheirEnd() {
-    String table = "CREATE TABLE t(id INTEGER PRIMARY KEY, s, b); INSERT INTO t VALUES (1, hex(zeroblob(9000)) || %s, 0), (2, '', CAST(hex(zeroblob(9000)) || %1$s AS BLOB))";
+    String table =
+        "CREATE TABLE t(id INTEGER PRIMARY KEY, s, b); INSERT INTO t VALUES (1, hex(zeroblob(9000))"
+            + " || %s, 0), (2, '', CAST(hex(zeroblob(9000)) || %1$s AS BLOB))";
     JsonNode found = rows(serve(table.formatted(1), table.formatted(2)), "t");
     assertThat(counts(found)).isEqualTo("0 0 2");
     assertThat(found.toString()).contains("differs after the part").hasSizeLessThan(800);
@@ -141,47 +160,80 @@ class CompareDatabasesTest {
     harness.file("t.csv", "ID,name,extra\n2,n2,x\n1,changed,x\n2,again,x\n");
     harness.file("later.csv", "ID,name,extra\n2,n2,x\n");
     Server server =
-        harness.serve("--db", harness.database(Harness.numbers(3)), "--allow-dir", harness.folder(), "--timeout", 60);
+        harness.serve(
+            "--db",
+            harness.database(Harness.numbers(3)),
+            "--allow-dir",
+            harness.folder(),
+            "--timeout",
+            60);
     JsonNode found = server.json(TOOL, "other", "t.csv", "table_name", "t");
     assertThat(counts(found)).isEqualTo("1 1 1");
-    assertThat(found.get("notes").toString()).contains("only in t: extra", "primary key only in test");
-    assertThat(counts(server.json(TOOL, "database", "t.csv", "other", "later.csv", "table_name", "t")))
+    assertThat(found.get("notes").toString())
+        .contains("only in t: extra", "primary key only in test");
+    assertThat(
+            counts(server.json(TOOL, "database", "t.csv", "other", "later.csv", "table_name", "t")))
         .isEqualTo("0 2 0");
-    assertThat(server.ok(TOOL, "database", "t.csv", "other", "later.csv")).contains("t: rows 3 -> 1\n");
+    assertThat(server.ok(TOOL, "database", "t.csv", "other", "later.csv"))
+        .contains("t: rows 3 -> 1\n");
   }
 
   @Test
   void whatAPolicyProtectsIsNeitherShownNorCompared() {
     String tables =
-        "CREATE TABLE t(id TEXT PRIMARY KEY, email, tax, v); INSERT INTO t VALUES ('secret', 'secret%s', 'secret%1$s', 0); CREATE TABLE secret%1$s(a)";
+        "CREATE TABLE t(id TEXT PRIMARY KEY, email, tax, v); INSERT INTO t VALUES ('secret',"
+            + " 'secret%s', 'secret%1$s', 0); CREATE TABLE secret%1$s(a)";
     Server server =
-        serve(tables.formatted(1), tables.formatted(2), "--mask", "t.email", "--mask", "t.id=hash", "--hide", "t.tax", "--hide", "secret*");
+        serve(
+            tables.formatted(1),
+            tables.formatted(2),
+            "--mask",
+            "t.email",
+            "--mask",
+            "t.id=hash",
+            "--hide",
+            "t.tax",
+            "--hide",
+            "secret*");
     JsonNode found = rows(server, "t");
     assertThat(counts(found)).isEqualTo("0 0 0");
-    assertThat(found.toString()).contains("masked: id, email", "whole rows").doesNotContain("secret", "tax");
+    assertThat(found.toString())
+        .contains("masked: id, email", "whole rows")
+        .doesNotContain("secret", "tax");
     assertThat(server.ok(TOOL, "other", "new")).contains("no differences found in 1 table.");
   }
 
   @Test
   void answersKeepTheirShapeAtAnyBudget() {
     String many =
-        IntStream.range(0, 60).mapToObj("CREATE TABLE t%s(a, b, c, d);"::formatted).collect(joining());
-    serve(Harness.numbers(9) + many, Harness.numbers(5).replace("'n'", "'m'") + "ALTER TABLE t ADD x;" + many.replace("(a, b, c, d)", "(z)"));
+        IntStream.range(0, 60)
+            .mapToObj("CREATE TABLE t%s(a, b, c, d);"::formatted)
+            .collect(joining());
+    serve(
+        Harness.numbers(9) + many,
+        Harness.numbers(5).replace("'n'", "'m'")
+            + "ALTER TABLE t ADD x;"
+            + many.replace("(a, b, c, d)", "(z)"));
     for (int max : List.of(100, 150, 300, 600)) {
       Server server = harness.serve("--db", "old.db", "--db", "new.db", "--max-output-chars", max);
       assertThat(counts(rows(server, "t"))).isEqualTo("0 4 5");
       if (max == 600) {
-        assertThat(server.ok(TOOL, "other", "new")).contains("61 of 61 tables", "For the rest").endsWith("compare them.");
+        assertThat(server.ok(TOOL, "other", "new"))
+            .contains("61 of 61 tables", "For the rest")
+            .endsWith("compare them.");
       }
     }
   }
 
   @Test
   void runningOutOfTimeGivesNoCounts() {
-    String endless = "CREATE VIEW t AS WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c";
+    String endless =
+        "CREATE VIEW t AS WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n"
+            + " FROM c";
     Server server = serve(endless, "CREATE TABLE t(n)", "--timeout", 1);
     assertThat(server.error(TOOL, "other", "new", "table_name", "t")).startsWith("Timed out:");
-    assertThat(server.ok(TOOL, "other", "new")).contains("kind view -> table", "Row counts not compared");
+    assertThat(server.ok(TOOL, "other", "new"))
+        .contains("kind view -> table", "Row counts not compared");
   }
 
   @Test
@@ -193,10 +245,13 @@ class CompareDatabasesTest {
             "--timeout",
             60);
     assertThat(server.error(TOOL, "other", "new", "table_name", "t")).startsWith("SQL error:");
-    assertThat(server.error(TOOL, "other", "new", "table_name", "only_old")).startsWith("Not found: database new");
+    assertThat(server.error(TOOL, "other", "new", "table_name", "only_old"))
+        .startsWith("Not found: database new");
     assertThat(server.error(TOOL, "other", "nwe")).startsWith("Not found:");
     assertThat(server.error(TOOL, "other", " ")).startsWith("Invalid argument: other");
-    assertThat(server.error(TOOL, "other", harness.database("third.db", "").toString())).startsWith("Blocked:");
-    assertThat(server.ok(TOOL, "database", ":memory:", "other", ":memory:")).contains("the same database");
+    assertThat(server.error(TOOL, "other", harness.database("third.db", "").toString()))
+        .startsWith("Blocked:");
+    assertThat(server.ok(TOOL, "database", ":memory:", "other", ":memory:"))
+        .contains("the same database");
   }
 }
