@@ -38,9 +38,11 @@ interface ComparisonContract extends EngineFixture {
                 + " extra(a)");
     assertThat(server.ok("compare_databases", "other", "copy"))
         .contains(
-            "differences in 2 of 4 tables.\n"
-                + "Only in copy: extra\n"
-                + "orders: rows 3 -> 2; added column note TEXT\n");
+            """
+            differences in 2 of 4 tables.
+            Only in copy: extra
+            orders: rows 3 -> 2; added column note TEXT
+            """);
     assertThat(server.ok("compare_databases", "other", "main_db"))
         .contains("no differences found in 3 tables", "the same database");
   }
