@@ -8,7 +8,7 @@
   <artifactId>porthole</artifactId>
   <version>0.1.0</version>
   <name>Porthole</name>
-  <description>An MCP server for exploring SQLite, PostgreSQL and data files safely.</description>
+  <description>An MCP server for exploring SQLite, PostgreSQL, MySQL and data files safely.</description>
 
   <licenses>
     <license>
@@ -90,6 +90,13 @@
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- It is LGPL, so it stays a jar of its own, which the manifest names. -->
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>4.0.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -209,6 +216,18 @@
               <outputDirectory>${build.folder}/duckdb</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>mariadb</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>mariadb-java-client</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${build.folder}</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -270,6 +289,7 @@
                   <mainClass>dev.porthole.cli.Main</mainClass>
                   <manifestEntries>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    <Class-Path>mariadb-java-client.jar</Class-Path>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>

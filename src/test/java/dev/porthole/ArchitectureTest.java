@@ -28,7 +28,7 @@ class ArchitectureTest {
           List.of("cli"),
           List.of("mcp", "config"),
           List.of("tools", "demo"),
-          List.of("insight", "render", "sqlite", "postgres", "duckdb"),
+          List.of("insight", "render", "sqlite", "postgres", "mysql", "duckdb"),
           List.of("attach"),
           List.of("files"),
           List.of("database"),
@@ -71,6 +71,7 @@ class ArchitectureTest {
   void onlyTheCommandsImportAnEngine() {
     keep(tree("sqlite"), tree("sqlite"), tree("cli"));
     keep(tree("postgres"), tree("postgres"), tree("cli"));
+    keep(tree("mysql"), tree("mysql"), tree("cli"));
     keep(tree("duckdb"), tree("duckdb"), tree("cli"));
   }
 
@@ -78,6 +79,7 @@ class ArchitectureTest {
   void theSdkNativeMemoryAndTheDriverStayInTheirPackages() {
     keep("io.modelcontextprotocol..", tree("mcp"));
     keep("java.lang.foreign..", tree("sqlite.ffi"), tree("duckdb.ffi"));
+    keep("org.mariadb..", tree("mysql.connection"));
     keep("org.postgresql..", tree("postgres.wire"));
   }
 

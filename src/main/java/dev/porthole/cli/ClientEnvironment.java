@@ -1,5 +1,8 @@
 package dev.porthole.cli;
 
+import dev.porthole.database.Engine;
+import dev.porthole.database.EngineList;
+
 import dev.porthole.config.DatabaseSettings;
 import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
@@ -45,11 +48,13 @@ final class ClientEnvironment {
           "The entry allows writes, and has your MCP_SQLITE_ALLOW_WRITES. For one that only reads,"
               + " add --allow-writes=false.");
     }
-    List<Target> postgres =
-        targets.stream().filter(target -> PostgresUrl.isOne(target.location())).toList();
-    if (!postgres.isEmpty()) {
+    if (targets.stream().anyMatch(target -> PostgresUrl.isOne(target.location()))) {
       postgresVariables();
-      postgres.forEach(target -> urlSecrets(target, options));
+    }
+    for (Target target : targets) {
+      EngineList.installed().all().stream()
+          .filter(engine -> engine.isServer() && engine.recognizes(target.location()))
+          .forEach(engine -> urlSecrets(target, engine, options));
     }
     surroundings.variablesOfFile(options).stream()
         .filter(name -> !copied.containsKey(name))
@@ -78,23 +83,24 @@ final class ClientEnvironment {
     }
   }
 
-  private void urlSecrets(Target target, List<String> options) {
-    List<String> keys = new PostgresUrl(target.location()).secretKeys();
+  private void urlSecrets(Target target, Engine engine, List<String> options) {
+    if (surroundings.variable(engine.passwordVariable()).isPresent()) {
+      withheld.add(engine.passwordVariable());
+    }
+    List<String> keys = engine.secretKeys(target.location());
     if (keys.isEmpty()) {
       return;
     }
     String secrets = String.join(" and ", keys);
     String advice =
-        keys.equals(List.of(PostgresParameter.PASSWORD.key()))
-            ? "use ~/.pgpass or PGPASSWORD."
+        keys.equals(List.of("password")) ? "use " + engine.passwordVariable() + "."
             : "give the URL in a --config file, with a ${VARIABLE} for each secret.";
     Optional<String> variable = surroundings.databaseVariable(options);
     if (variable.isPresent()) {
       notes.add(
           "The URL from %s is printed without its %s. Instead, %s"
               .formatted(variable.get(), secrets, advice));
-      if (keys.contains(PostgresParameter.PASSWORD.key())) {
-        withheld.add(PostgresParameter.PASSWORD.variable());
+      if (keys.contains("password")) { withheld.add(engine.passwordVariable());
       }
     } else if (options.stream().anyMatch(option -> option.endsWith(target.location()))) {
       notes.add(

@@ -1,5 +1,8 @@
 package dev.porthole.cli;
 
+import dev.porthole.database.history.ChangeLog;
+import dev.porthole.mysql.MySql;
+
 import dev.porthole.database.Engine;
 import dev.porthole.database.EngineList;
 import dev.porthole.duckdb.DuckDb;
@@ -12,10 +15,15 @@ import java.util.Map;
 /** The one list of engines. The first that recognizes a location opens it. */
 public record Engines(List<Engine> all) implements EngineList {
   public Engines() {
-    this(new Sqlite(new LibraryFinder(null), false), new Postgres(Map.of(), false));
+    this(new Sqlite(new LibraryFinder(null), false), Map.of(), false, ChangeLog.inMemory());
   }
 
-  Engines(Sqlite sqlite, Postgres postgres) {
-    this(List.of(postgres, new DuckDb(sqlite::isDatabase), sqlite));
+  Engines(Sqlite sqlite, Map<String, String> environment, boolean allowPrivilegedRole, ChangeLog history) {
+    this(
+        List.of(
+            new Postgres(environment, allowPrivilegedRole, history),
+            new MySql(environment, allowPrivilegedRole),
+            new DuckDb(sqlite::isDatabase),
+            sqlite));
   }
 }

@@ -67,7 +67,7 @@ public final class Wiring {
     engines =
         new Engines(
             sqlite,
-            new Postgres(surroundings.variables(), settings.allowPrivilegedRole(), history));
+            surroundings.variables(), settings.allowPrivilegedRole(), history);
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
     policyValidator = new PolicyValidator(settings, this::withoutPolicy);

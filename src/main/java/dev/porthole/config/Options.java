@@ -49,7 +49,7 @@ public final class Options {
         .width(100)
         .customSynopsis(SYNOPSIS.split("\n", -1))
         .description(
-            "%nLets an AI assistant explore SQLite, PostgreSQL or data files, read-only unless you"
+            "%nLets an AI assistant explore SQLite, PostgreSQL, MySQL or data files, read-only unless you"
                 + " opt in.%n")
         .footer("%nCLIENT is claude-desktop, claude-code, vscode, cursor or codex.");
     Map<Option, String> aliases =

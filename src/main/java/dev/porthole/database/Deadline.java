@@ -1,5 +1,7 @@
 package dev.porthole.database;
 
+import java.util.function.BooleanSupplier;
+
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -106,7 +108,12 @@ public final class Deadline {
 
   /** Takes a lock, or throws if the call must stop first. */
   public void lock(Lock lock) {
-    while (!lock.tryLock()) {
+    await(lock::tryLock);
+  }
+
+  /** Tries until it succeeds, or throws if the call must stop first. */
+  public void await(BooleanSupplier attempt) {
+    while (!attempt.getAsBoolean()) {
       check();
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }

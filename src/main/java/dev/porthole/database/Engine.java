@@ -61,6 +61,16 @@ public interface Engine {
   /** The name of a database that the owner has not named. */
   String defaultName(String location);
 
+  /** The names of the location's parts that are secret, such as {@code password}. */
+  default List<String> secretKeys(String location) {
+    return List.of();
+  }
+
+  /** The variable from which it takes a password, or empty. */
+  default String passwordVariable() {
+    return "";
+  }
+
   /** The location as it may be printed. */
   String withoutSecrets(String location);
 

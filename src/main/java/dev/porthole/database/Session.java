@@ -60,7 +60,9 @@ public interface Session {
   String sample(Table table, List<String> columns, int rows);
 
   /** The columns that the engine would read for a query, by table name, views resolved. */
-  Map<String, Set<String>> columnsRead(Query query);
+  default Map<String, Set<String>> columnsRead(Query query) {
+    throw Failure.unavailable(dialect().product() + " does not tell which columns a query reads.");
+  }
 
   /** How the engine would run a query or a write, and indexes that should help. It runs neither. */
   Plan explain(Query query);

@@ -1,5 +1,8 @@
 package dev.porthole.postgres;
 
+import dev.porthole.database.Failure;
+import dev.porthole.postgres.wire.PostgresParameter;
+
 import dev.porthole.database.Database;
 import dev.porthole.database.Engine;
 import dev.porthole.database.history.ChangeLog;
@@ -75,6 +78,16 @@ public final class Postgres implements Engine {
   public String defaultName(String url) {
     String name = new PostgresUrl(url).name();
     return name.isEmpty() ? "postgres" : name;
+  }
+
+  @Override
+  public List<String> secretKeys(String url) {
+    return new PostgresUrl(url).secretKeys();
+  }
+
+  @Override
+  public String passwordVariable() {
+    return PostgresParameter.PASSWORD.variable();
   }
 
   @Override

@@ -10,7 +10,8 @@ import java.util.List;
 public enum Dialect {
   SQLITE("SQLite", new SqliteDialect()),
   POSTGRES("PostgreSQL", new PostgresDialect()),
-  DUCKDB("DuckDB", new DuckDbDialect());
+  DUCKDB("DuckDB", new DuckDbDialect()),
+  MYSQL("MySQL", new MySqlDialect());
 
   private final String product;
 
@@ -49,6 +50,11 @@ public enum Dialect {
       end = token.end();
     }
     return Wording.excerpt(text.toString(), maxChars);
+  }
+
+  /** What a statement does whose verb, in lower case, is not one that all dialects have. */
+  Statement.Kind kindOf(String verb) {
+    return rules.kindOf(verb);
   }
 
   public boolean has(Trait trait) {

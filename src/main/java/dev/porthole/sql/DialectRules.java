@@ -10,6 +10,9 @@ interface DialectRules {
   /** Whether a word, in lower case, needs quotes to be a name. */
   boolean isReserved(String word);
 
+  /** See {@link Dialect#kindOf}. */
+  Statement.Kind kindOf(String verb);
+
   boolean has(Trait trait);
 
   /** A pattern for {@link String#formatted}. */

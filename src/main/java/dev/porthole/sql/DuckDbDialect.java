@@ -29,17 +29,21 @@ final class DuckDbDialect implements DialectRules {
   }
 
   @Override
+  public Statement.Kind kindOf(String verb) {
+    return Set.of("table", "show", "(").contains(verb) ? Statement.Kind.READ : Statement.Kind.UNKNOWN;
+  }
+
+  @Override
   public boolean has(Trait trait) {
     return switch (trait) {
       case QUOTED_NAMES_IGNORE_CASE,
           SCHEMA_IN_TABLE_NAMES,
-          TABLE_AND_SHOW_STATEMENTS,
           FROM_FIRST_AND_DESCRIBE ->
           true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
           INTEGER_DIVISION,
-          BARE_COLUMNS,
+          BARE_COLUMNS, ROW_OF_EXTREME, CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           DOUBLE_QUOTED_STRINGS,
@@ -74,6 +78,9 @@ final class DuckDbDialect implements DialectRules {
       case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case TRIM_LEADING_ZEROS -> "ltrim(%s, '0')";
+      case IS_PADDED -> "' ' IN (substr(%1$s, 1, 1), substr(%1$s, length(%1$s)))";
+      case NULLS_LAST -> "Add NULLS LAST";
       case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "ILIKE";

@@ -25,6 +25,9 @@ public enum Fragment {
   CONCATENATE,
   /** A text, and the characters to take off both ends. */
   TRIM_CHARACTERS,
+  TRIM_LEADING_ZEROS,
+  /** Whether a text starts or ends with a space. */
+  IS_PADDED,
   /** What follows the table in an INSERT that names no column. */
   DEFAULT_ROW,
 
@@ -61,5 +64,7 @@ public enum Fragment {
   /** In words: where definitions can be queried, or nothing. */
   DEFINITION_TABLES,
   /** In words: how to do arithmetic on dates that are stored as text. */
-  DATE_ARITHMETIC
+  DATE_ARITHMETIC,
+  /** In words: how to sort NULL after every value. */
+  NULLS_LAST
 }

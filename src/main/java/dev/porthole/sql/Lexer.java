@@ -1,5 +1,8 @@
 package dev.porthole.sql;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -33,6 +36,15 @@ abstract class Lexer {
     boolean found = sql.startsWith(text, position);
     if (found) {
       position += text.length();
+    }
+    return found;
+  }
+
+  final boolean take(Pattern pattern) {
+    Matcher matcher = pattern.matcher(sql).region(position, sql.length());
+    boolean found = matcher.lookingAt();
+    if (found) {
+      position = matcher.end();
     }
     return found;
   }

@@ -1,5 +1,7 @@
 package dev.porthole.sql;
 
+import java.util.Set;
+
 /** PostgreSQL's SQL. */
 final class PostgresDialect implements DialectRules {
   @Override
@@ -18,13 +20,18 @@ final class PostgresDialect implements DialectRules {
   }
 
   @Override
+  public Statement.Kind kindOf(String verb) {
+    return Set.of("table", "show", "(").contains(verb) ? Statement.Kind.READ : Statement.Kind.UNKNOWN;
+  }
+
+  @Override
   public boolean has(Trait trait) {
     return switch (trait) {
-      case INTEGER_DIVISION, SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES, TABLE_AND_SHOW_STATEMENTS ->
+      case INTEGER_DIVISION, SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES ->
           true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
-          BARE_COLUMNS,
+          BARE_COLUMNS, ROW_OF_EXTREME, CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,
@@ -58,6 +65,9 @@ final class PostgresDialect implements DialectRules {
       case JSON_VALUE -> "%1$s #>> '{%3$s}'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case TRIM_LEADING_ZEROS -> "ltrim(%s, '0')";
+      case IS_PADDED -> "' ' IN (substr(%1$s, 1, 1), substr(%1$s, length(%1$s)))";
+      case NULLS_LAST -> "Add NULLS LAST";
       case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "ILIKE";

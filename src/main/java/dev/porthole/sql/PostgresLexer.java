@@ -56,14 +56,7 @@ class PostgresLexer extends Lexer {
     return Token.Kind.WORD;
   }
 
-  private boolean take(Pattern pattern) {
-    Matcher matcher = pattern.matcher(sql).region(position, sql.length());
-    boolean found = matcher.lookingAt();
-    if (found) {
-      position = matcher.end();
-    }
-    return found;
-  }
+  
 
   /** {@code :name} is Porthole's own placeholder; a cast and {@code a[low:high]} are not. */
   private Token.Kind colon() {

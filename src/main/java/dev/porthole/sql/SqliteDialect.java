@@ -21,12 +21,17 @@ final class SqliteDialect implements DialectRules {
   }
 
   @Override
+  public Statement.Kind kindOf(String verb) {
+    return Statement.Kind.UNKNOWN;
+  }
+
+  @Override
   public boolean has(Trait trait) {
     return switch (trait) {
       case DYNAMIC_TYPING,
           COERCES_TEXT,
           INTEGER_DIVISION,
-          BARE_COLUMNS,
+          BARE_COLUMNS, ROW_OF_EXTREME,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,
@@ -37,9 +42,8 @@ final class SqliteDialect implements DialectRules {
           TRIGGER_BODIES,
           EMBEDDED ->
           true;
-      case SCHEMA_IN_TABLE_NAMES,
+      case CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES, SCHEMA_IN_TABLE_NAMES,
           COLUMN_PRIVILEGES,
-          TABLE_AND_SHOW_STATEMENTS,
           FROM_FIRST_AND_DESCRIBE ->
           false;
     };
@@ -70,6 +74,9 @@ final class SqliteDialect implements DialectRules {
       case JSON_VALUE -> "%s ->> '$.%s'";
       case CONCATENATE -> "%s||%s";
       case TRIM_CHARACTERS -> "trim(%s, %s)";
+      case TRIM_LEADING_ZEROS -> "ltrim(%s, '0')";
+      case IS_PADDED -> "' ' IN (substr(%1$s, 1, 1), substr(%1$s, length(%1$s)))";
+      case NULLS_LAST -> "Add NULLS LAST";
       case DROP_INDEX -> "DROP INDEX %s";
       case DEFAULT_ROW -> "DEFAULT VALUES";
       case ANY_CASE_OPERATOR -> "LIKE";

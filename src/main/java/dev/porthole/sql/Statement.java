@@ -128,13 +128,17 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     }
     return switch (verb) {
       case "select", "values" -> Kind.READ;
-      case "table", "show", "(" ->
-          dialect.has(Trait.TABLE_AND_SHOW_STATEMENTS) ? Kind.READ : Kind.UNKNOWN;
+      
       case "pragma" -> dialect.has(Trait.PRAGMAS) ? pragmaKind() : Kind.UNKNOWN;
       case "insert", "update", "delete", "replace", "merge" -> Kind.ROW_CHANGE;
       case "create", "alter", "drop", "comment" -> Kind.SCHEMA_CHANGE;
-      default -> CONTROL.contains(verb) ? Kind.CONTROL : Kind.UNKNOWN;
+      default -> CONTROL.contains(verb) ? Kind.CONTROL : dialect.kindOf(describesTable() ? "describe" : verb);
     };
+  }
+
+  /** Where there is a DESCRIBE, EXPLAIN and a table's name can mean the same. */
+  private boolean describesTable() {
+    return isExplain() && (tokens.size() == 2 || (tokens.size() == 4 && tokens.get(2).is(".")));
   }
 
   /** The name of the pragma that a PRAGMA statement runs, in lower case. */
@@ -168,11 +172,11 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
             .noneMatch(tokens.get(at + 1)::is)) {
       at = new TokenCursor(tokens, at).next().index();
     }
-    while (Set.of("query", "plan", "analyze", "analyse", "verbose")
+    while (Set.of("query", "plan", "analyze", "analyse", "verbose", "extended", "partitions", "format")
         .contains(keywordAt(tokens, at))) {
-      at++;
+      at += new TokenCursor(tokens, at + 1).is("=") ? 3 : 1;
     }
-    return at;
+    return Math.min(at, tokens.size());
   }
 
   private static String keywordAt(List<Token> tokens, int index) {

@@ -10,6 +10,12 @@ public enum Trait {
   INTEGER_DIVISION,
   /** A column may be selected though it is neither grouped nor aggregated. */
   BARE_COLUMNS,
+  /** Beside a single min() or max(), such a column comes from the row that has that value. */
+  ROW_OF_EXTREME,
+  /** Text is compared without regard to case, unless its column names a collation. */
+  CASE_INSENSITIVE_COLLATIONS,
+  /** A string is in single or double quotes, and a backslash escapes the next character. */
+  BACKSLASH_ESCAPES,
   LIKE_IGNORES_CASE,
   /** Date functions take text, move an offset to UTC, and give NULL for what they cannot read. */
   TEXT_DATE_FUNCTIONS,
@@ -24,8 +30,7 @@ public enum Trait {
   COLUMN_PRIVILEGES,
   /** GLOB, INDEXED BY, and IS between any two values. */
   GLOB_INDEXED_BY_AND_IS,
-  /** TABLE, SHOW and a query in parentheses are statements that read. */
-  TABLE_AND_SHOW_STATEMENTS,
+  
   /** A statement that reads may start with FROM, DESCRIBE, SUMMARIZE, PIVOT or UNPIVOT. */
   FROM_FIRST_AND_DESCRIBE,
   PRAGMAS,

@@ -1,5 +1,9 @@
 package dev.porthole.contract;
 
+import dev.porthole.insight.Messy;
+import java.util.Set;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.database.Deadline;
@@ -52,6 +56,32 @@ interface EngineFixture {
   }
 
   List<String> AWKWARD_TABLES = List.of("select", "[a]/b; --", "Bob's", "order");
+
+  /** What some tests need, and an engine may lack. Its own tests show what it does instead. */
+  enum Feature {
+    UPDATE_RETURNING,
+    DEFERRED_KEYS,
+    TRANSACTIONAL_DDL,
+    COLUMNS_READ
+  }
+
+  default Set<Feature> lacks() {
+    return Set.of();
+  }
+
+  default void assumeFeature(Feature feature) {
+    assumeTrue(!lacks().contains(feature));
+  }
+
+  /** A query in standard SQL, as the engine spells it. */
+  default String sql(String standard) {
+    return standard;
+  }
+
+  /** A query whose rows never end. */
+  default String endlessRows() {
+    return "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c";
+  }
 
   Harness harness();
 

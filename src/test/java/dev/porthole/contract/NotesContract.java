@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /**
  * The corpus of misleading and sound queries. A line that ends in {@code -- TRAIT} is for dialects
  * with that trait, and one that ends in a name such as {@code -- SQLite} is in that product's own
- * SQL.
+ * SQL. One that ends in {@code -- not MySQL} is in SQL that all but that product take.
  */
 interface NotesContract extends EngineFixture {
   @Test
@@ -37,14 +37,13 @@ interface NotesContract extends EngineFixture {
       } else if (line.startsWith("[")) {
         evidence = line.substring(1, line.length() - 1);
       } else if (applies(line)) {
-        String notes = notesOrError(messy, line);
-        if (!notes.contains(evidence) || notes.contains("porthole") || notes.startsWith("!")) {
+        String notes = notesOrError(messy, sql(line)); if (!notes.contains(evidence) || notes.contains("porthole") || notes.startsWith("!")) {
           wrong.add(line + "\n  => " + notes + "\n");
         }
       }
     }
     for (String line : sound) {
-      String notes = applies(line) ? notesOrError(messy, line) : "";
+      String notes = applies(line) ? notesOrError(messy, sql(line)) : "";
       if (!notes.isEmpty()) {
         wrong.add(line + "\n  => " + notes + "\n");
       }
@@ -56,7 +55,7 @@ interface NotesContract extends EngineFixture {
     String needs = line.contains(" -- ") ? line.substring(line.lastIndexOf(" -- ") + 4) : "";
     return needs.matches("[A-Z_]+")
         ? dialect().has(Trait.valueOf(needs))
-        : needs.isEmpty() || dialect().product().equals(needs);
+        : needs.isEmpty() || needs.startsWith("not ") != needs.endsWith(dialect().product());
   }
 
   private static String notesOrError(Examined messy, String sql) {

@@ -18,8 +18,7 @@ interface ReadContract extends EngineFixture {
     assertThat(
             serve("SELECT 1")
                 .rows(
-                    "SELECT 9007199254740993, -7, CAST(0.1 AS DOUBLE PRECISION), NULL, '', 'é😀',"
-                        + " 'a''b;--'"))
+                    sql("SELECT 9007199254740993, -7, CAST(0.1 AS DOUBLE PRECISION), NULL, '', 'é😀', 'a''b;--'")))
         .isEqualTo("[[\"9007199254740993\",-7,0.1,null,\"\",\"é😀\",\"a'b;--\"]]");
   }
 
@@ -49,9 +48,8 @@ interface ReadContract extends EngineFixture {
 
   @Test
   default void anEndlessResultStreams() {
-    String endless =
-        "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c";
-    assertThat(serve("SELECT 1").ok("execute_query", "sql", endless)).contains("offset=50");
+    
+    assertThat(serve("SELECT 1").ok("execute_query", "sql", endlessRows())).contains("offset=50");
   }
 
   @Test

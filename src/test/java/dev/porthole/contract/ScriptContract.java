@@ -85,6 +85,7 @@ interface ScriptContract extends WriteContract {
 
   @Test
   default void aDeferredKeyMayBeBrokenUntilTheLastStep() {
+ assumeFeature(Feature.DEFERRED_KEYS);
     Server server =
         writable(
             shop()
@@ -101,6 +102,7 @@ interface ScriptContract extends WriteContract {
 
   @Test
   default void aMigrationIsRehearsedAndCheckedByItsOwnReads() {
+ assumeFeature(Feature.TRANSACTIONAL_DDL);
     Server server = writable(numbers(60), "--allow-schema-changes");
     List<String> migration =
         List.of(

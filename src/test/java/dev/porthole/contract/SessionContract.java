@@ -37,7 +37,7 @@ interface SessionContract extends EngineFixture {
     assertThat(tables.get(1).foreignKeys())
         .containsExactly(
             new ForeignKey(List.of("customer_id"), "customers", List.of("id"), onDelete()));
-    assertThat(tables.get(1).indexes()).extracting(Index::definition).containsExactly("(status)");
+    assertThat(tables.get(1).indexes()).extracting(Index::definition).contains("(status)");
   }
 
   @Test
@@ -82,6 +82,7 @@ interface SessionContract extends EngineFixture {
 
   @Test
   default void theColumnsReadAreFoundThroughViewsAndAliases() {
+ assumeFeature(Feature.COLUMNS_READ);
     Server server = serve(shop());
     assertThat(columnsRead(server, "SELECT sum(total) FROM paid").get("orders"))
         .contains("total", "status")

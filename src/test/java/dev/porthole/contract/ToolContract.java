@@ -41,7 +41,7 @@ interface ToolContract extends EngineFixture {
   default void awkwardNamesSurviveEveryTool() {
     Server server = serve(awkward());
     for (String table : AWKWARD_TABLES) {
-      String all = "SELECT * FROM " + Names.quote(table);
+      String all = "SELECT * FROM " + dialect().quote(table);
       assertThat(server.ok("describe_table", "table_name", table))
           .contains("Sample rows", "needle");
       assertThat(server.ok("profile_table", "table_name", table)).contains("needle");

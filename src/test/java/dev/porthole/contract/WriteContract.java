@@ -59,6 +59,7 @@ interface WriteContract extends EngineFixture {
 
   @Test
   default void returningIsCutAndEveryRowIsStillChanged() {
+ assumeFeature(Feature.UPDATE_RETURNING);
     Server server = writable(numbers(300), "--allow-writes");
     JsonNode answer =
         server.json("execute", "sql", "UPDATE t SET name = 'x' RETURNING name AS now");
@@ -127,7 +128,7 @@ interface WriteContract extends EngineFixture {
         Map.of("order", 1, "a; b%s", "'); --"));
     assertThat(
             server
-                .json("execute", "sql", "UPDATE \"My \"\"list\"\"\" SET \"a; b%s\" = 'z'")
+                .json("execute", "sql", sql("UPDATE \"My \"\"list\"\"\" SET \"a; b%s\" = 'z'"))
                 .at("/changes/0/before"))
         .hasToString("{\"order\":1,\"a; b%s\":\"'); --\"}");
   }

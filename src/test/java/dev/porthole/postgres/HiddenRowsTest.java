@@ -1,5 +1,7 @@
 package dev.porthole.postgres;
 
+import dev.porthole.database.support.SqlResource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
@@ -115,7 +117,7 @@ class HiddenRowsTest {
   @Test
   void theDocumentedRoleReadsEverySchemaOfItsOwnerPastRowSecurity() throws IOException {
     String owner = postgres.role("CREATEROLE");
-    String script = Scripts.read(Opening.class, "reader.sql");
+    String script = SqlResource.read(Opening.class, "reader.sql");
     assertThat(Files.readString(Path.of("docs/postgresql.md"))).contains(script);
     postgres.asSuperuser(
         "CREATE SCHEMA auth; CREATE TABLE auth.users(hash text); GRANT CREATE ON DATABASE "

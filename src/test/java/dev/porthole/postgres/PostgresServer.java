@@ -1,5 +1,7 @@
 package dev.porthole.postgres;
 
+import dev.porthole.database.support.SqlResource;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -70,7 +72,7 @@ public final class PostgresServer {
       PostgresServer server = new PostgresServer();
       server.sql("boss", "postgres", "CREATE ROLE holder LOGIN");
       server.stop();
-      server.run("sh", "-ec", Scripts.read(PostgresServer.class, "certificates.sh"));
+      server.run("sh", "-ec", SqlResource.read(PostgresServer.class, "certificates.sh"));
       Files.writeString(
           server.home.resolve("data/postgresql.conf"),
           """

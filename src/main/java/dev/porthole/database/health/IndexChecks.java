@@ -60,7 +60,7 @@ public final class IndexChecks {
                 .forEach(ofTable -> reportDuplicates(new ArrayList<>(ofTable), findings)));
   }
 
-  private static void reportDuplicates(List<IndexDefinition> kept, HealthCheck.Findings findings) {
+  private static void reportDuplicates(List<IndexDefinition> kept, HealthCheck.FindingSink findings) {
     List<IndexDefinition> needless = new ArrayList<>();
     for (int at = kept.size() - 1; at >= 0; at--) {
       IndexDefinition index = kept.remove(at);

@@ -25,7 +25,7 @@ public record OrphanRowCheck(Session session) {
   }
 
   /** Small tables first, so that a large one cannot use up their time. */
-  private void run(HealthCheck.Findings findings) {
+  private void run(HealthCheck.FindingSink findings) {
     List<Table> tables =
         session.tables().stream()
             .filter(table -> !table.foreignKeys().isEmpty() && table.problem().isEmpty())
@@ -38,7 +38,7 @@ public record OrphanRowCheck(Session session) {
         .forEach(table -> table.foreignKeys().forEach(key -> examine(table, key, findings)));
   }
 
-  private void examine(Table child, ForeignKey key, HealthCheck.Findings findings) {
+  private void examine(Table child, ForeignKey key, HealthCheck.FindingSink findings) {
     Dialect dialect = session.dialect();
     String name = child.sqlName() + " " + dialect.list(key.columns());
     Table parent = session.table(key.table()).orElse(null);

@@ -19,7 +19,7 @@ public final class UnreadableTableCheck {
   }
 
   /** The application that owns a virtual table may have a module that is missing here. */
-  private static void report(Table table, HealthCheck.Findings findings) {
+  private static void report(Table table, HealthCheck.FindingSink findings) {
     String problem = Wording.excerpt(table.problem(), 200).replaceFirst("\\.$", "");
     if (problem.matches("(?s).*no such (module|function|collation).*")) {
       findings.unseen(table.sqlName() + ": " + problem);

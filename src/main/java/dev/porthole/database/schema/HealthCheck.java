@@ -8,7 +8,7 @@ import java.util.function.Consumer;
  * @param subject in a few words, such as {@code foreign keys}
  * @param run reports as it goes, so that what it found is kept if its time runs out
  */
-public record HealthCheck(String subject, Consumer<HealthCheck.Findings> run) {
+public record HealthCheck(String subject, Consumer<HealthCheck.FindingSink> run) {
   /** The worst first. */
   public enum Severity {
     /** Data or service is being lost, or soon will be. */
@@ -19,7 +19,7 @@ public record HealthCheck(String subject, Consumer<HealthCheck.Findings> run) {
   }
 
   /** Where a check reports. */
-  public interface Findings {
+  public interface FindingSink {
     /** The fix is SQL, or empty where there is none. */
     void add(Severity severity, String evidence, String fix);
 

@@ -1,5 +1,7 @@
 package dev.porthole.insight.compare;
 
+import java.util.UUID;
+
 import dev.porthole.database.schema.Column;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
@@ -46,7 +48,7 @@ enum LogicalType {
     }
     return switch (family) {
       case NUMBER ->
-          type.matches(".*(int|bignum).*")
+          type.matches(".*(int|bignum|bit|year).*")
               ? INTEGER
               : type.matches(".*(num|dec).*") ? DECIMAL : FLOAT;
       case TEXT ->

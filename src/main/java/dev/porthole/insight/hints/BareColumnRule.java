@@ -27,7 +27,7 @@ record BareColumnRule(HintContext context) implements HintRule {
         || !block.aggregates()
         || block.use() == Block.Use.EXISTS
         || !block.isSelfContained()
-        || takesRowOfExtreme(block)) {
+        || (context.has(Trait.ROW_OF_EXTREME) && takesRowOfExtreme(block))) {
       return Optional.empty();
     }
     List<Term> bare =
@@ -80,7 +80,7 @@ record BareColumnRule(HintContext context) implements HintRule {
                 Words.of(row.get(3 * at + 2), 30)));
   }
 
-  /** Beside a single min() or max(), a bare column comes from the row that has that value. */
+  
   private boolean takesRowOfExtreme(Block block) {
     return block
             .terms()

@@ -104,7 +104,10 @@ record DateComparisonRule(HintContext context) implements HintRule {
     boolean handled =
         site.guards().stream()
             .anyMatch(guard -> guard.is("unless") && guard.contains(testsNotation));
-    if (handled || (!assumed.isEpoch() && !context.takesText(site.term()))) {
+    boolean coerced =
+        context.has(Trait.COERCES_TEXT)
+            && site.term().origin().filter(origin -> origin.column().family().isNumber()).isPresent();
+    if (handled || !(assumed.isEpoch() || coerced || context.takesText(site.term()))) {
       return Optional.empty();
     }
     Seen seen =

@@ -37,9 +37,8 @@ record JoinKeyFormatRule(HintContext context) implements HintRule {
   /** The text of a key, without what could differ: case, spaces and leading zeros. */
   private String plain(String key) {
     String text = context.sql(Fragment.CAST_TEXT, key);
-    return "ltrim(lower("
-        + context.sql(Fragment.TRIM_CHARACTERS, text, "'" + Spelling.PADDING + "'")
-        + "), '0')";
+    String trimmed = context.sql(Fragment.TRIM_CHARACTERS, text, "'" + Spelling.PADDING + "'");
+    return context.sql(Fragment.TRIM_LEADING_ZEROS, "lower(" + trimmed + ")");
   }
 
   private Optional<HintContext.Note> missed(Site site, Equijoin join) {
@@ -77,7 +76,7 @@ record JoinKeyFormatRule(HintContext context) implements HintRule {
                 .without(guard -> guard.equals(join.condition()) || guard.is("is null"))
                 .rows();
     String pair =
-        "SELECT %1$s, %2$s %3$s AND %1$s IN (SELECT %1$s %4$s LIMIT 100) AND %5$s = %6$s AND NOT (%7$s)"
+        "SELECT %1$s, %2$s %3$s AND %1$s IN (SELECT * FROM (SELECT %1$s %4$s LIMIT 100) AS few) AND %5$s = %6$s AND NOT (%7$s)"
             .formatted(
                 left, right, rows, unmatched, plain(left), plain(right), join.condition().sql());
     return context

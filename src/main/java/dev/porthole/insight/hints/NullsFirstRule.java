@@ -1,5 +1,7 @@
 package dev.porthole.insight.hints;
 
+import dev.porthole.sql.Fragment;
+
 import dev.porthole.database.Value;
 import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Site;
@@ -34,7 +36,6 @@ record NullsFirstRule(HintContext context) implements HintRule {
                     "limit",
                     key,
                     context.holds(key)
-                        + "NULL, which sorts first here and so takes a place within the LIMIT. Add"
-                        + " NULLS LAST, or leave those rows out"));
+                        + "NULL, which sorts first here and so takes a place within the LIMIT. " + context.sql(Fragment.NULLS_LAST) + ", or leave those rows out"));
   }
 }

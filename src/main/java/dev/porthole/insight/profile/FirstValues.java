@@ -77,7 +77,7 @@ record FirstValues(List<Value> values, boolean padded) {
     if (column.family() != TypeFamily.TEXT && column.family() != TypeFamily.UNDECLARED) {
       return distinct;
     }
-    String padded = "' ' IN (substr(%1$s, 1, 1), substr(%1$s, length(%1$s)))".formatted(name);
+    String padded = dialect.sql(Fragment.IS_PADDED, name);
     return "%s UNION ALL SELECT %s, '' WHERE EXISTS (SELECT 1 FROM %s WHERE %s)"
         .formatted(distinct, first + PADDED, rows, padded);
   }

@@ -1,5 +1,7 @@
 package dev.porthole.insight.profile;
 
+import java.util.Locale;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
@@ -30,7 +32,7 @@ record TextColumnProfile(
     List<ColumnFinding> findings = new ArrayList<>();
     Optional<ColumnFinding> numerals =
         numbers > 0 ? Optional.of(amongNumbers(numbers)) : numerals(dialect);
-    numerals.or(this::spellings).ifPresent(findings::add);
+    numerals.or(() -> spellings(Declared.ignoresCase(column, dialect))).ifPresent(findings::add);
     numerals.flatMap(_ -> decimalMark()).map(ColumnFinding::hazard).ifPresent(findings::add);
     List<ValueCount> missing =
         texts.stream().filter(entry -> Spelling.isPlaceholder(entry.text())).toList();
@@ -120,7 +122,7 @@ record TextColumnProfile(
         .orElseThrow();
   }
 
-  private Optional<ColumnFinding> spellings() {
+  private Optional<ColumnFinding> spellings(boolean ignoresCase) {
     Map<String, List<ValueCount>> byWord = new LinkedHashMap<>();
     List<ValueCount> padded = new ArrayList<>();
     for (ValueCount entry : texts) {
@@ -131,7 +133,9 @@ record TextColumnProfile(
         }
       }
     }
-    List<List<ValueCount>> sets = byWord.values().stream().filter(set -> set.size() > 1).toList();
+    List<List<ValueCount>> sets = byWord.values().stream()
+            .filter(set -> set.stream().map(entry -> ignoresCase ? entry.text().toLowerCase(Locale.ROOT) : entry.text()).distinct().count() > 1)
+            .toList();
     if (sets.isEmpty()) {
       ColumnFinding spaces =
           ColumnFinding.hazard(room -> "Stray spaces in " + profiled.suchAs(padded, 1, room));

@@ -1,5 +1,7 @@
 package dev.porthole.insight.shape;
 
+import java.util.regex.Pattern;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
@@ -23,6 +25,7 @@ import net.sf.jsqlparser.statement.select.Select;
 /** Gives JSqlParser a statement in the SQL that it knows, with markers for its values. */
 final class SelectParser {
   private static final int MAX_TOKENS = 2_000;
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(['\"\\\\])");
   private static final Set<String> AFTER_IS =
       Set.of("null", "true", "false", "distinct", "unknown");
 
@@ -219,9 +222,14 @@ final class SelectParser {
         && castTypes.add(as.index());
   }
 
-  /** Escapes are not read, so such a string stands for no known text. */
-  private static Value text(Token string) {
+  /** Few escapes are read, so a string with another stands for no known text. */
+  private Value text(Token string) {
     String text = string.text();
+    if (dialect.has(Trait.BACKSLASH_ESCAPES)) {
+      return ESCAPE.matcher(text).replaceAll("").contains("\\")
+          ? new Value.Blob(new byte[0], 0)
+          : new Value.Text(ESCAPE.matcher(string.name()).replaceAll("$1"));
+    }
     if (text.startsWith("$")) {
       int tag = text.indexOf('$', 1) + 1;
       return new Value.Text(text.substring(tag, text.length() - tag));

@@ -73,6 +73,12 @@ public final class Declared {
     return dialect.has(Trait.DYNAMIC_TYPING) || column.family() == TypeFamily.TEXT;
   }
 
+  /** Whether comparisons and groups take its spellings in any letter case for one. */
+  public static boolean ignoresCase(Column column, Dialect dialect) {
+    return dialect.has(Trait.CASE_INSENSITIVE_COLLATIONS)
+        && column.traits().stream().noneMatch(trait -> trait.startsWith("COLLATE "));
+  }
+
   /** Whether the engine lets two columns be compared. */
   public static boolean comparable(Column one, Column other, Dialect dialect) {
     return dialect.has(Trait.DYNAMIC_TYPING) || one.family() == other.family();

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.catalog;
 
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Routine;
@@ -23,9 +25,9 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The tables and views of one transaction, read when first asked for. */
 public final class Catalog {
-  private static final String RELATIONS = Scripts.read(Catalog.class, "relations.sql");
-  private static final String UNGRANTED = Scripts.read(Catalog.class, "ungranted.sql");
-  private static final String ROUTINES = Scripts.read(Catalog.class, "routines.sql");
+  private static final String RELATIONS = SqlResource.read(Catalog.class, "relations.sql");
+  private static final String UNGRANTED = SqlResource.read(Catalog.class, "ungranted.sql");
+  private static final String ROUTINES = SqlResource.read(Catalog.class, "routines.sql");
 
   /** A database's last list of tables, which holds until anything on its server is committed. */
   public static final class Latest {

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.catalog;
 
+import dev.porthole.database.support.SqlResource;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Deadline;
@@ -26,7 +28,7 @@ import java.util.function.Supplier;
 
 /** Row counts and samples: exact while a table is small, and by the catalog's figures beyond. */
 public final class Sizes {
-  private static final String SQL = Scripts.read(Sizes.class, "sizes.sql");
+  private static final String SQL = SqlResource.read(Sizes.class, "sizes.sql");
   private static final Duration ALL_TABLES = Duration.ofMillis(1500);
   private static final Duration ONE_TABLE = Duration.ofMillis(300);
 

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
@@ -10,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Other sessions in words, as far as the role may see them. */
 public record Backends(Transaction transaction) {
-  private static final String HOLDER = Scripts.read(Backends.class, "lock-holders.sql");
+  private static final String HOLDER = SqlResource.read(Backends.class, "lock-holders.sql");
   private static final int MAX_SQL_LENGTH = 200;
 
   private static final String ACTIVITY =

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
@@ -24,7 +26,7 @@ public record Opening(
     long statementMillis,
     long lockMillis,
     String timeZone) {
-  private static final String SQL = Scripts.read(Opening.class, "opening.sql");
+  private static final String SQL = SqlResource.read(Opening.class, "opening.sql");
 
   static Bound query(Address address, Deadline call) {
     long idleMillis = call.remaining().plusSeconds(5).toMillis();
@@ -57,7 +59,7 @@ public record Opening(
           "the role %s %s, so it can reach beyond the data. ".formatted(role, power)
               + "The owner can accept that with --allow-privileged-role or, better, connect as a"
               + " reading role. The tables' owner makes one so:\n"
-              + Scripts.read(Opening.class, "reader.sql").strip());
+              + SqlResource.read(Opening.class, "reader.sql").strip());
     }
   }
 }

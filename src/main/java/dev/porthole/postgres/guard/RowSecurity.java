@@ -1,11 +1,13 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.postgres.wire.Scripts;
 import java.util.List;
 
 /** Finds the tables of which row security hides rows from this role, behind views too. */
 public final class RowSecurity {
-  private static final String SQL = Scripts.read(RowSecurity.class, "row-security.sql");
+  private static final String SQL = SqlResource.read(RowSecurity.class, "row-security.sql");
 
   /**
    * One such table.

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.support.SqlResource;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.schema.Table;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
  * locks show what it read, through views and functions too.
  */
 final class VisibilityNotes {
-  private static final String OPENED = Scripts.read(VisibilityNotes.class, "opened.sql");
+  private static final String OPENED = SqlResource.read(VisibilityNotes.class, "opened.sql");
   private static final int MAX_NAMED = 5;
 
   /** OIDs below this belong to what is built in. */

@@ -1,5 +1,8 @@
 package dev.porthole.postgres.health;
 
+import dev.porthole.database.health.ScriptedCheck;
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.database.Value;
 import dev.porthole.database.health.IndexChecks;
 import dev.porthole.database.health.IndexDefinition;
@@ -35,7 +38,7 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
 
   private List<HealthCheck> ofTables() {
     int unseen = new Backends(transaction).areVisible() ? 0 : ungranted.get().size();
-    Consumer<HealthCheck.Findings> admit =
+    Consumer<HealthCheck.FindingSink> admit =
         findings -> {
           if (unseen > 0) {
             findings.unseen("not granted to this role: " + Wording.count(unseen, "table"));
@@ -52,21 +55,8 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
         .toList();
   }
 
-  /** Each row is a severity, the evidence and the fix; one with no severity says what is unseen. */
   private HealthCheck scripted(String subject, String sql) {
-    return new HealthCheck(
-        subject,
-        findings -> {
-          for (List<Value> row : transaction.select(sql)) {
-            String severity = row.get(0).asText();
-            if (severity.isEmpty()) {
-              findings.unseen(row.get(1).asText());
-            } else {
-              findings.add(
-                  HealthCheck.Severity.valueOf(severity), row.get(1).asText(), row.get(2).asText());
-            }
-          }
-        });
+    return ScriptedCheck.of(subject, () -> transaction.select(sql));
   }
 
   /** A check that rests on the server's counters of each table's use. */
@@ -84,7 +74,7 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
         });
   }
 
-  private void blockers(HealthCheck.Findings findings) {
+  private void blockers(HealthCheck.FindingSink findings) {
     Backends backends = new Backends(transaction);
     for (List<Value> row : transaction.select(script("blockers"))) {
       long pid = row.get(0).asLong();
@@ -103,7 +93,7 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
     }
   }
 
-  private void longTransactions(HealthCheck.Findings findings) {
+  private void longTransactions(HealthCheck.FindingSink findings) {
     for (List<Value> row : transaction.select(script("transactions"))) {
       long pid = row.getFirst().asLong();
       findings.add(
@@ -120,7 +110,7 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
     return pid == 0 ? "" : "SELECT pg_terminate_backend(" + pid + ")";
   }
 
-  private void statements(HealthCheck.Findings findings) {
+  private void statements(HealthCheck.FindingSink findings) {
     List<List<Value>> schema =
         transaction.select(
             "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname ="
@@ -145,7 +135,7 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
     requireMonitor(findings);
   }
 
-  private void requireMonitor(HealthCheck.Findings findings) {
+  private void requireMonitor(HealthCheck.FindingSink findings) {
     if (!new Backends(transaction).areVisible()) {
       findings.unseen("needs pg_monitor to see other roles");
     }
@@ -186,6 +176,6 @@ public record PostgresHealth(Transaction transaction, Supplier<List<String>> ung
   }
 
   private static String script(String name) {
-    return Scripts.read(PostgresHealth.class, name + ".sql");
+    return SqlResource.read(PostgresHealth.class, name + ".sql");
   }
 }

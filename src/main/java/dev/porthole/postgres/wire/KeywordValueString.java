@@ -31,7 +31,7 @@ final class KeywordValueString {
   /**
    * @param written the pair as it stands in the string
    */
-  record Pair(String name, String value, boolean quoted, String written) {}
+  record KeywordValue(String name, String value, boolean quoted, String written) {}
 
   private KeywordValueString() {}
 
@@ -51,8 +51,8 @@ final class KeywordValueString {
     return PostgresParameter.withKey(word).isPresent();
   }
 
-  static List<Pair> pairs(String text) {
-    List<Pair> pairs = new ArrayList<>();
+  static List<KeywordValue> pairs(String text) {
+    List<KeywordValue> pairs = new ArrayList<>();
     Matcher pair = PAIR.matcher(text);
     for (int at = 0; at < text.length(); at = pair.end()) {
       if (!pair.region(at, text.length()).lookingAt()) {
@@ -60,7 +60,7 @@ final class KeywordValueString {
       }
       boolean quoted = pair.group(2) != null;
       String value = pair.group(quoted ? 2 : 3).replaceAll("(?s)\\\\(.?)", "$1");
-      pairs.add(new Pair(pair.group(1), value, quoted, pair.group().stripLeading()));
+      pairs.add(new KeywordValue(pair.group(1), value, quoted, pair.group().stripLeading()));
     }
     return pairs;
   }

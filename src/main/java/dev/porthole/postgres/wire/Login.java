@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Deadline;
-import dev.porthole.postgres.wire.socket.CredentialFile;
+import dev.porthole.database.tls.CredentialFile;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.security.cert.CertificateException;

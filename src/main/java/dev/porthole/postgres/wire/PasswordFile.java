@@ -2,7 +2,7 @@ package dev.porthole.postgres.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.postgres.wire.socket.CredentialFile;
+import dev.porthole.database.tls.CredentialFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -68,7 +68,7 @@ public final class PostgresUrl {
   private String readPairs(String text) {
     StringJoiner shown = new StringJoiner(" ");
     boolean afterSecret = false;
-    for (KeywordValueString.Pair pair : KeywordValueString.pairs(text)) {
+    for (KeywordValueString.KeywordValue pair : KeywordValueString.pairs(text)) {
       requireKnown(pair.name(), afterSecret, KeywordValueString.QUOTING);
       boolean secret = read(pair.name(), pair.value());
       afterSecret = secret && !pair.quoted();

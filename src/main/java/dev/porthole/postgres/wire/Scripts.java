@@ -1,21 +1,18 @@
 package dev.porthole.postgres.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import dev.porthole.database.support.SqlResource;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-
-/** SQL that is too long to read inside Java, kept beside the class that runs it. */
+/** Kept because it was released. */
 public final class Scripts {
   private Scripts() {}
 
+  /**
+   * The text of a resource.
+   *
+   * @deprecated use {@link SqlResource#read}
+   */
+  @Deprecated
   public static String read(Class<?> beside, String name) {
-    try (InputStream script = requireNonNull(beside.getResourceAsStream(name))) {
-      return new String(script.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return SqlResource.read(beside, name);
   }
 }

@@ -1,5 +1,7 @@
 package dev.porthole.postgres.write;
 
+import dev.porthole.database.support.SqlResource;
+
 import dev.porthole.database.change.Written;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Scripts;
@@ -29,7 +31,7 @@ record UndoTable(
     boolean mayDelete,
     List<UndoColumn> columns,
     List<EnabledTrigger> triggers) {
-  private static final String SQL = Scripts.read(UndoTable.class, "target.sql");
+  private static final String SQL = SqlResource.read(UndoTable.class, "target.sql");
 
   record UndoColumn(String name, String type, boolean key, boolean generated, boolean updatable) {}
 

@@ -35,7 +35,7 @@ public record FileHealth(GuardedConnection connection, Optional<Path> file) {
     return new HealthCheck("integrity", this::integrity);
   }
 
-  private void freePages(HealthCheck.Findings findings) {
+  private void freePages(HealthCheck.FindingSink findings) {
     long free = bytes("freelist_count");
     long all = bytes("page_count");
     if (free >= MANY_FREE_BYTES && free >= all / 5) {
@@ -47,7 +47,7 @@ public record FileHealth(GuardedConnection connection, Optional<Path> file) {
     }
   }
 
-  private void wal(HealthCheck.Findings findings) {
+  private void wal(HealthCheck.FindingSink findings) {
     long size = file.map(FileHealth::walSize).orElse(0L);
     if (size >= LARGE_WAL) {
       findings.add(
@@ -66,7 +66,7 @@ public record FileHealth(GuardedConnection connection, Optional<Path> file) {
     }
   }
 
-  private void integrity(HealthCheck.Findings findings) {
+  private void integrity(HealthCheck.FindingSink findings) {
     long size = bytes("page_count");
     if (size > connection.deadline().remaining().toMillis() * BYTES_A_SECOND / 1000) {
       findings.unseen(Wording.size(size) + " need a higher --timeout");
@@ -88,7 +88,7 @@ public record FileHealth(GuardedConnection connection, Optional<Path> file) {
     }
   }
 
-  private boolean reportsErrors(String pragma, HealthCheck.Findings findings) {
+  private boolean reportsErrors(String pragma, HealthCheck.FindingSink findings) {
     List<String> errors = errors(pragma);
     if (errors.equals(List.of("ok"))) {
       return false;

@@ -34,7 +34,7 @@ public final class CheckHealth implements Tool {
   private static HealthReport examine(Call call, Session session) {
     HealthReport report = new HealthReport(session.engine() + ", database " + call.source().name());
     for (HealthCheck check : session.healthChecks()) {
-      HealthCheck.Findings findings = report.section(check.subject());
+      HealthCheck.FindingSink findings = report.section(check.subject());
       try {
         // Half of what is left, so that no check can leave the later ones without time.
         Optional<Boolean> finished =

@@ -24,7 +24,7 @@ final class HealthReport {
   private record HealthFinding(HealthCheck.Severity severity, String evidence, String fix) {}
 
   private record CheckResult(String subject, List<HealthFinding> found, List<String> reasons)
-      implements HealthCheck.Findings {
+      implements HealthCheck.FindingSink {
     @Override
     public void add(HealthCheck.Severity severity, String evidence, String fix) {
       found.add(new HealthFinding(severity, evidence, fix));
@@ -44,7 +44,7 @@ final class HealthReport {
   }
 
   /** Where one check reports. */
-  HealthCheck.Findings section(String subject) {
+  HealthCheck.FindingSink section(String subject) {
     results.add(new CheckResult(subject, new ArrayList<>(), new ArrayList<>()));
     return results.getLast();
   }

@@ -1,5 +1,8 @@
 package dev.porthole.postgres.wire.socket;
 
+import dev.porthole.database.tls.ClientIdentity;
+import dev.porthole.database.tls.CredentialFile;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -197,3 +200,4 @@ public final class TlsSockets extends WrappedFactory {
     return value.equals(given.getProperty(parameter));
   }
 }
+

@@ -1,4 +1,4 @@
-package dev.porthole.postgres.wire.socket;
+package dev.porthole.database.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 public record CredentialFile(String parameter, File file) {
   /** Its message gives the cause and the next step. */
   public static final class Unusable extends IOException {
-    Unusable(String message) {
+    public Unusable(String message) {
       super(message);
     }
   }
@@ -65,7 +65,7 @@ public record CredentialFile(String parameter, File file) {
         .toList();
   }
 
-  List<X509Certificate> certificates() throws IOException {
+  public List<X509Certificate> certificates() throws IOException {
     try {
       return some(
           CertificateFactory.getInstance("X.509").generateCertificates(only("CERTIFICATE")).stream()
@@ -76,7 +76,7 @@ public record CredentialFile(String parameter, File file) {
     }
   }
 
-  List<CRL> revocationLists() throws IOException {
+  public List<CRL> revocationLists() throws IOException {
     try {
       return some(List.copyOf(CertificateFactory.getInstance("X.509").generateCRLs(only("CRL"))));
     } catch (GeneralSecurityException e) {
@@ -97,7 +97,7 @@ public record CredentialFile(String parameter, File file) {
     return new ByteArrayInputStream(pem.isEmpty() ? bytes() : pem.getBytes(ISO_8859_1));
   }
 
-  Unusable unusable(String fault) {
+  public Unusable unusable(String fault) {
     return new Unusable(parameter + " " + file + " " + fault);
   }
 }

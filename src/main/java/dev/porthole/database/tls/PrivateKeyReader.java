@@ -1,4 +1,4 @@
-package dev.porthole.postgres.wire.socket;
+package dev.porthole.database.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.porthole.postgres.wire.socket;
+package dev.porthole.database.tls;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The client's certificate and key. As in libpq, they are sent whichever issuers the server names.
  */
-final class ClientIdentity extends X509ExtendedKeyManager {
+public final class ClientIdentity extends X509ExtendedKeyManager {
   private static final String ALIAS = "client";
 
   private final List<X509Certificate> chain;
@@ -28,14 +28,14 @@ final class ClientIdentity extends X509ExtendedKeyManager {
     this.key = key;
   }
 
-  static ClientIdentity of(CredentialFile certificate, CredentialFile key, String password)
+  public static ClientIdentity of(CredentialFile certificate, CredentialFile key, String password)
       throws IOException {
     List<X509Certificate> chain = certificate.certificates();
     return new ClientIdentity(
         chain, new PrivateKeyReader(key, password).read(chain.getFirst().getPublicKey()));
   }
 
-  static ClientIdentity ofPkcs12(CredentialFile file, String password) throws IOException {
+  public static ClientIdentity ofPkcs12(CredentialFile file, String password) throws IOException {
     byte[] bytes = file.bytes();
     try {
       KeyStore store = KeyStore.getInstance("PKCS12");

@@ -1,4 +1,4 @@
-package dev.porthole.postgres.wire.socket;
+package dev.porthole.database.tls;
 
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;

@@ -1,0 +1,229 @@
+package dev.porthole.mysql.connection;
+
+import java.util.ArrayList;
+import dev.porthole.database.Deadline;
+import java.time.Duration;
+import dev.porthole.database.Failure;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.sql.PreparedStatement;
+import dev.porthole.database.Query;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import dev.porthole.database.Session;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.porthole.database.Value;
+import dev.porthole.text.Wording;
+import static java.util.stream.Collectors.joining;
+
+import org.mariadb.jdbc.Connection;
+
+/** One call's connection, bounded by its deadline. Closing it rolls back. It belongs to one thread. */
+public final class MySqlConnection implements AutoCloseable {
+  /** Under these, the server would read quotes or backslashes otherwise than the lexer does. */
+  private static final Pattern LEXICAL_MODES =
+      Pattern.compile("ANSI(_QUOTES)?|NO_BACKSLASH_ESCAPES|ORACLE|MSSQL|DB2|POSTGRESQL|MAXDB");
+
+  private final MySqlUrl url;
+  private final Connection connection;
+  private final Deadline call;
+  private final String engine;
+  private Deadline current;
+
+  public MySqlConnection(MySqlUrl url, Deadline call) {
+    this.url = url;
+    this.call = call;
+    current = call;
+    try {
+      connection = MySqlLogin.connect(url, call);
+    } catch (SQLException e) {
+      throw MySqlErrors.ofConnecting(e, url);
+    }
+    try {
+      engine = prepareSession();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** The server's own limit ends a query even if Porthole is killed. A stricter one stands. */
+  private String prepareSession() {
+    String limit = isMariaDb() ? "max_statement_time" : "max_execution_time";
+    List<Value> facts =
+        select("SELECT version(), @@sql_mode, if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone), @@" + limit).getFirst();
+    long seconds = call.remaining().toSeconds();
+    long ours = (seconds + 2) * (isMariaDb() ? 1 : 1000);
+    double owners = Double.parseDouble(facts.get(3).asText());
+    execute(
+        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, lock_wait_timeout = least(@@lock_wait_timeout, %s), innodb_lock_wait_timeout = least(@@innodb_lock_wait_timeout, %4$s)"
+            .formatted(
+                Stream.of(facts.get(1).asText().split(",", -1)).filter(LEXICAL_MODES.asMatchPredicate().negate()).collect(joining(",")),
+                limit,
+                owners > 0 && owners < ours ? facts.get(3).asText() : Long.toString(ours),
+                Math.max(1, call.remaining().minusMillis(300).toSeconds())));
+    return "%s %s (time zone %s)"
+        .formatted(isMariaDb() ? "MariaDB" : "MySQL", facts.get(0).asText().replaceFirst("-.*", ""), facts.get(2).asText());
+  }
+
+  /** Without the session's setting, DROP would commit the transaction and go ahead. */
+  public void beginReadOnly() {
+    execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    execute("START TRANSACTION READ ONLY");
+  }
+
+  public boolean isMariaDb() {
+    return connection.getContext().getVersion().isMariaDBServer();
+  }
+
+  /** See {@link Session#engine}. */
+  public String engine() {
+    return engine;
+  }
+
+  public MySqlUrl url() {
+    return url;
+  }
+
+  /** When the work under way must stop: the call's deadline, or the end of a slice. */
+  public Deadline deadline() {
+    return current;
+  }
+
+  /** Runs one of Porthole's own statements that gives no rows. */
+  public void execute(String sql) {
+    try (QueryKiller _ = killer();
+        java.sql.Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e, MySqlErrors::reason);
+    }
+  }
+
+  /** Every row of one of Porthole's own statements. */
+  public List<List<Value>> select(String sql, String... texts) {
+    return open(new Query(sql, Stream.of(texts).map(Value.Text::new).toArray(Value[]::new))).all();
+  }
+
+  public MySqlRows open(Query own) {
+    return open(own, false, MySqlErrors::reason);
+  }
+
+  /**
+   * Starts a statement whose placeholders are all a bare {@code ?}.
+   *
+   * @param mustGiveRows whether to refuse it if the server, having only compiled it, names no columns
+   * @param mistake words an error that lies with the SQL
+   */
+  public MySqlRows open(Query query, boolean mustGiveRows, Function<SQLException, String> mistake) {
+    QueryKiller killer = killer();
+    try {
+      // The driver rewrites JDBC's escapes, by a lexer of its own.
+      if (!connection.nativeSQL(query.sql()).equals(query.sql())) {
+        throw Failure.blocked("an escape in braces is not allowed. Write plain SQL.");
+      }
+      PreparedStatement statement = connection.prepareStatement(query.sql());
+      if (mustGiveRows && statement.getMetaData().getColumnCount() == 0) {
+        throw Failure.blocked("the statement does more than give rows. Send one SELECT, with no INTO.");
+      }
+      return new MySqlRows(this, statement, query.positional(), killer, mistake);
+    } catch (SQLException e) {
+      killer.close();
+      throw failure(e, mistake);
+    } catch (RuntimeException e) {
+      killer.close();
+      throw e;
+    }
+  }
+
+  /** Has the server check a statement without running it. */
+  public void compile(Query query, Function<SQLException, String> mistake) {
+    try (QueryKiller _ = killer();
+        PreparedStatement statement = connection.prepareStatement(query.sql())) {
+      statement.getMetaData();
+    } catch (SQLException e) {
+      throw failure(e, mistake);
+    }
+  }
+
+  private QueryKiller killer() {
+    check();
+    return new QueryKiller(connection, List.of(call, current));
+  }
+
+  /** An interrupted SLEEP or BENCHMARK gives an ordinary value, so this follows every row too. */
+  void check() {
+    call.check();
+    current.check();
+  }
+
+  Failure failure(SQLException error, Function<SQLException, String> mistake) {
+    check();
+    return MySqlErrors.explain(error, url).orElseGet(() -> Failure.sqlError(mistake.apply(error)));
+  }
+
+  /** What the server warns of after the last statement, such as a value that it cut or misread. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    try {
+      SQLWarning warning = connection.getContext().getWarning() == 0 ? null : connection.getWarnings();
+      for (; warning != null; warning = warning.getNextWarning()) {
+        // These are EXPLAIN's copy of the query, and syntax that is going out of use.
+        if (!Set.of(1003, 1276, 1287, 1681).contains(warning.getErrorCode())) {
+          warnings.add(Wording.excerpt(MySqlErrors.reason(warning), 200));
+        }
+      }
+    } catch (SQLException e) {
+      throw failure(e, MySqlErrors::reason);
+    }
+    return warnings.stream().distinct().limit(2).map(text -> "The server warns: " + text).toList();
+  }
+
+  /** See {@link Session#within}. */
+  public <T> Optional<T> within(Duration slice, Supplier<T> work) {
+    Deadline outer = current;
+    current = new Deadline(outer.share(1, slice));
+    try {
+      return Optional.of(work.get());
+    } catch (Failure e) {
+      call.check();
+      outer.check();
+      if (current.isOver() && e.kind() == Failure.Kind.TIMED_OUT) {
+        return Optional.empty();
+      }
+      throw e;
+    } finally {
+      current = outer;
+    }
+  }
+
+  /** Saves the work, unless the call is already over. */
+  public void commit() {
+    try {
+      call.commit();
+    } catch (Failure e) {
+      throw e.unsaved();
+    }
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      throw Failure.unavailable(
+          "the commit failed (%s), so the change may or may not be saved. Look at the data before repeating it."
+              .formatted(MySqlErrors.reason(e)));
+    }
+  }
+
+  @Override
+  public void close() {
+    try (connection) {
+      connection.rollback();
+    } catch (SQLException e) {
+      // The server rolls back what a lost connection leaves.
+    }
+  }
+}

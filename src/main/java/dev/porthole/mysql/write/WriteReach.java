@@ -1,0 +1,86 @@
+package dev.porthole.mysql.write;
+
+import dev.porthole.mysql.guard.AccountCheck;
+import dev.porthole.database.Failure;
+import java.util.List;
+import java.util.Locale;
+import dev.porthole.mysql.connection.MySqlConnection;
+import java.util.Optional;
+import java.util.Set;
+import dev.porthole.sql.Statement;
+import dev.porthole.mysql.guard.StoredDefinitions;
+import dev.porthole.sql.Token;
+
+/** The tables that a write could change, itself or through views, triggers and routines, judged by their names. */
+final class WriteReach {
+  private static final String NOT_TRANSACTIONAL =
+      """
+      SELECT t.table_name, t.engine FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
+      WHERE coalesce(e.transactions, 'NO') <> 'YES' AND table_type <> 'SEQUENCE' AND table_schema IN (%1$s)\
+      """;
+
+  private static final Set<String> SYSTEM = Set.of("mysql", "sys", "performance_schema");
+
+  private final WriteShape shape;
+  private final Set<List<String>> names;
+  private final List<StoredDefinitions.StoredDefinition> stored;
+  private final boolean blind;
+  private final Optional<String> irreversible;
+
+  /** Throws if it reaches what no write may. */
+  WriteReach(MySqlConnection connection, WriteShape shape) {
+    this.shape = shape;
+    String database = connection.url().database();
+    StoredDefinitions definitions = new StoredDefinitions(connection);
+    boolean ddl = shape.statement().kind() == Statement.Kind.SCHEMA_CHANGE;
+    List<Token> targets = ddl ? shape.statement().tokens() : shape.targets();
+    stored = definitions.checkWrite(shape.statement().tokens());
+    names = StoredDefinitions.names(targets, database);
+    stored.forEach(each -> names.addAll(StoredDefinitions.names(each.body(), each.database())));
+    if (names.stream().anyMatch(name -> SYSTEM.contains(name.getFirst().toLowerCase(Locale.ROOT)))) {
+      throw Failure.blocked("a write cannot use the server's own schemas: mysql, sys and performance_schema.");
+    }
+    blind =
+        stored.stream().anyMatch(each -> each.body().isEmpty())
+            || !(connection.isMariaDb() || new AccountCheck(connection).seesTriggers());
+    // What cannot be read could write to any table.
+    irreversible =
+        ddl
+            ? Optional.of("A schema change commits by itself")
+            : definitions.lookUp(NOT_TRANSACTIONAL + " AND table_name IN (%2$s)", names).stream()
+                .findFirst()
+                .map(row -> row.get(0).asText() + " uses " + row.get(1).asText() + ", which never rolls back")
+                .or(() -> definitions.lookUp(NOT_TRANSACTIONAL, blind ? names : Set.of()).stream()
+                    .findFirst()
+                    .map(row -> "The account cannot read the triggers (GRANT TRIGGER), routines or views that this may use, and %s uses %s, which never rolls back"
+                        .formatted(row.get(0).asText(), row.get(1).asText())));
+  }
+
+  WriteShape shape() {
+    return shape;
+  }
+
+  /** Why a rollback would not take it back. */
+  Optional<String> irreversible() {
+    return irreversible;
+  }
+
+  boolean names(String table) {
+    return names.stream().anyMatch(name -> name.getLast().equalsIgnoreCase(table));
+  }
+
+  /** Whether a trigger or a routine deletes or updates rows, and names this table. */
+  boolean changesIndirectly(String table) {
+    return stored.stream()
+        .map(StoredDefinitions.StoredDefinition::body)
+        .anyMatch(
+            body ->
+                body.stream().anyMatch(token -> token.keyword().matches("delete|update|replace"))
+                    && body.stream().anyMatch(token -> token.name().equalsIgnoreCase(table)));
+  }
+
+  /** Whether it may write more rows than the server reports for it. */
+  boolean mayWriteMore() {
+    return blind || stored.stream().anyMatch(each -> !each.kind().equals("view"));
+  }
+}

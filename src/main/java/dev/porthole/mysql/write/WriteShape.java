@@ -1,0 +1,139 @@
+package dev.porthole.mysql.write;
+
+import dev.porthole.mysql.guard.BoundSql;
+import dev.porthole.database.Failure;
+import java.util.List;
+import dev.porthole.mysql.connection.MySqlConnection;
+import java.util.Optional;
+import dev.porthole.database.Rows;
+import java.util.Set;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
+
+/** The parts of a write, as its tokens give them. */
+record WriteShape(Statement statement, BoundSql bound) {
+  private static final Set<String> MODIFIERS = Set.of("low_priority", "high_priority", "delayed", "quick", "ignore", "into", "from");
+
+  BoundSql whole() {
+    return bound.start("").add(statement.tokens());
+  }
+
+  boolean inserts() {
+    return statement.verb().matches("insert|replace");
+  }
+
+  /** The tokens that name the tables which it may change, with any that they are joined to. */
+  List<Token> targets() {
+    TokenCursor start = verb().plus(1).find(at -> !MODIFIERS.contains(at.keyword()));
+    return between(
+        start,
+        start.find(
+            at ->
+                at.index() > start.index()
+                    && !at.plus(-1).is(".")
+                    && (inserts() ? !at.is(".") : at.keyword().matches("set|where|order|limit|returning"))));
+  }
+
+  /** The name of its table, if it has just one, in the URL's database, and no WITH. */
+  Optional<String> onlyTable() {
+    List<Token> targets = targets();
+    boolean one = targets.size() == 1 || (targets.size() <= 3 && targets.stream().allMatch(Token::canBeName) && !targets.get(1).is("from"));
+    return one && verb().index() == 0 && !targets.isEmpty() ? Optional.of(targets.getFirst().name()) : Optional.empty();
+  }
+
+  /** A SELECT of the rows that an UPDATE or a DELETE chooses, for more to be added. */
+  BoundSql chosen(String outputs) {
+    TokenCursor using = verb().find(at -> at.is("using") && !at.plus(1).is("("));
+    TokenCursor from = using.exists() ? using : verb().find(at -> at.is("from"));
+    TokenCursor condition = verb().find(at -> at.keyword().matches("where|order|limit|returning") && !at.plus(-1).is("."));
+    return bound
+        .start("")
+        .add(between(new TokenCursor(statement.tokens(), 0), verb()))
+        .add(" SELECT " + outputs + " FROM ")
+        .add(statement.verb().equals("delete") ? between(from.plus(1), condition) : targets())
+        .add(" ")
+        .add(between(condition, condition.find(at -> at.is("returning"))));
+  }
+
+  /** Whether an UPDATE, or an INSERT's ON DUPLICATE KEY UPDATE, may set any of these columns. */
+  boolean assigns(List<String> columns) {
+    return verb().find(at -> at.is("set") || at.is("duplicate")).siblings()
+        .takeWhile(at -> !at.is("where"))
+        .anyMatch(at -> at.plus(1).is("=") && columns.stream().anyMatch(statement.tokens().get(at.index()).name()::equalsIgnoreCase));
+  }
+
+  /** The columns that an INSERT lists, if it does. */
+  List<String> columns() {
+    TokenCursor list = new TokenCursor(statement.tokens(), statement.tokens().indexOf(targets().getLast()) + 1);
+    return list.is("(") ? list.plus(1).items(_ -> false).stream().map(item -> item.getLast().name()).toList() : List.of();
+  }
+
+  /** Each row of an INSERT's VALUES, as its expressions. */
+  List<List<List<Token>>> tuples() {
+    return verb().plus(2).find(at -> at.keyword().matches("values?|select|set")).siblings()
+        .takeWhile(at -> at.is("(") || at.is(",") || at.keyword().matches("values?|row"))
+        .filter(at -> at.is("("))
+        .map(at -> at.plus(1).items(_ -> false))
+        .toList();
+  }
+
+  /** How many rows it would change or destroy, without running it. */
+  long rowsAtStake(MySqlConnection connection) {
+    
+    if (statement.kind() == Statement.Kind.SCHEMA_CHANGE) {
+      return destroyed().stream().mapToLong(name -> rowsOf(connection, name)).sum();
+    }
+    
+    TokenCursor select = verb().find(at -> at.keyword().matches("select|with|table") || (at.is("(") && at.plus(1).keyword().matches("select|with")));
+    TokenCursor end = select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
+    if (inserts() && !select.exists()) {
+      return Math.max(1, tuples().size());
+    }
+    try (Rows rows = connection.open((inserts() ? bound.start("").add(between(select, end)) : chosen("1")).query())) {
+      long found = 0;
+      while (rows.next()) {
+        found++;
+      }
+      return found;
+    }
+  }
+
+  /** A table that is not there has no rows to lose. */
+  private long rowsOf(MySqlConnection connection, List<Token> name) {
+    try {
+      return connection.open(bound.start("SELECT count(*) FROM ").add(name).query()).all().getFirst().getFirst().asLong();
+    } catch (Failure e) {
+      if (e.reason().contains("doesn't exist")) {
+        return 0;
+      }
+      throw e;
+    }
+  }
+
+  /** The tables that a schema change drops, replaces, or takes a column or its type from. */
+  private List<List<Token>> destroyed() {
+    TokenCursor kind = verb().find(at -> at.keyword().matches("table|index|view|sequence"));
+    TokenCursor name = kind.plus(kind.plus(1).is("if") ? (kind.plus(2).is("not") ? 4 : 3) : 1);
+    boolean loses =
+        statement.verb().equals("create")
+            ? verb().plus(2).is("replace")
+            : verb().siblings()
+                .anyMatch(at -> at.keyword().matches("drop|modify|change|convert|truncate|exchange|engine") && !at.plus(1).keyword().matches("index|key|primary|foreign|check|constraint|default"));
+    if (!kind.is("table") || !(loses || statement.verb().equals("drop"))) {
+      return List.of();
+    }
+    return name.items(_ -> false).stream()
+        .limit(statement.verb().equals("drop") ? Long.MAX_VALUE : 1)
+        .map(item -> item.subList(0, item.size() > 2 && item.get(1).is(".") ? 3 : 1))
+        .toList();
+  }
+
+  private TokenCursor verb() {
+    return new TokenCursor(statement.tokens(), 0).find(at -> at.is(statement.verb()));
+  }
+
+  private List<Token> between(TokenCursor from, TokenCursor to) {
+    return statement.tokens().subList(Math.min(from.index(), to.index()), to.index());
+  }
+}
