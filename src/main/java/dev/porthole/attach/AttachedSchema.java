@@ -16,9 +16,15 @@ import java.util.Set;
  *
  * @param all its tables, for advice on a misspelt name
  * @param present those that the query's engine has, with the columns that it has
+ * @param filtered the names of those of which row security hides rows
  */
 record AttachedSchema(
-    String name, List<Table> all, List<Table> present, List<String> notes, Object version) {
+    String name,
+    List<Table> all,
+    List<Table> present,
+    List<String> notes,
+    Set<String> filtered,
+    Object version) {
   /**
    * Under its qualified name. A view counts as a table, as its definition is for another schema.
    */

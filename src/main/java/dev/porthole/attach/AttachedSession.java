@@ -61,6 +61,13 @@ record AttachedSession(Session main, List<AttachedSchema> schemas) implements Se
         Names.fold(name).startsWith(prefix) ? name.substring(prefix.length()) : name, dialect());
   }
 
+  @Override
+  public boolean hidesRows(List<Table> tables) {
+    return schemas.stream()
+        .flatMap(schema -> schema.filtered().stream().map(table -> schema.name() + "." + table))
+        .anyMatch(name -> tables.stream().map(Table::name).anyMatch(name::equals));
+  }
+
   private boolean isAttached(Table table) {
     return main.table(table.name()).isEmpty();
   }

@@ -78,7 +78,7 @@ public final class CopyCache<C extends CopyTarget> {
     /** Adds a database that the engine attaches by itself. */
     public void addDirect(String schema, Database source) {
       List<Table> tables = source.read(deadline, Session::tables);
-      schemas.add(new AttachedSchema(schema, tables, tables, List.of(), new Object()));
+      schemas.add(new AttachedSchema(schema, tables, tables, List.of(), Set.of(), new Object()));
     }
 
     private Optional<AttachedSchema> find(
@@ -113,7 +113,8 @@ public final class CopyCache<C extends CopyTarget> {
                 + schema
                 + " are copies, in which rowid is only a position. Use their keys.");
       }
-      return Optional.of(new AttachedSchema(schema, all, copy.tables(), notes, copy.target));
+      return Optional.of(
+          new AttachedSchema(schema, all, copy.tables(), notes, copy.filtered, copy.target));
     }
 
     public Map<String, C> targets() {

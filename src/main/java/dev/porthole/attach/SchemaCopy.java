@@ -11,9 +11,11 @@ import dev.porthole.database.schema.Table;
 import dev.porthole.files.DataColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Some columns of some tables of a database, copied through its own guards from one snapshot. */
@@ -32,6 +34,11 @@ final class SchemaCopy<C extends CopyTarget> {
   final C target;
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<List<String>, String> notes = new HashMap<>();
+  private final Map<String, List<String>> sourceNotes = new HashMap<>();
+
+  /** The tables of which row security kept rows from the copy. */
+  final Set<String> filtered = new HashSet<>();
+
   long bytes;
 
   /** The calls that read it, and one more while it is cached. */
@@ -75,6 +82,10 @@ final class SchemaCopy<C extends CopyTarget> {
         }
       }
       target.append(batch);
+      sourceNotes.put(table.name(), rows.notes());
+    }
+    if (session.hidesRows(List.of(table))) {
+      filtered.add(table.name());
     }
     describe(table, columns, target.finish(table.name(), columns));
   }
@@ -123,8 +134,20 @@ final class SchemaCopy<C extends CopyTarget> {
     return List.copyOf(tables.values());
   }
 
-  /** On those of these columns whose values changed form. */
+  /**
+   * What the source said of these tables, and on those of these columns whose values changed form.
+   */
   List<String> notes(Map<String, List<String>> used) {
+    return Stream.concat(
+            used.keySet().stream()
+                .flatMap(table -> sourceNotes.getOrDefault(table, List.of()).stream())
+                .distinct()
+                .map(note -> "In " + schema + ": " + note),
+            conversions(used).stream())
+        .toList();
+  }
+
+  private List<String> conversions(Map<String, List<String>> used) {
     return used.entrySet().stream()
         .flatMap(
             use ->

@@ -1,12 +1,11 @@
 package dev.porthole.cli;
 
-import dev.porthole.database.Engine;
-import dev.porthole.database.EngineList;
-
 import dev.porthole.config.DatabaseSettings;
 import dev.porthole.config.Settings;
 import dev.porthole.config.Surroundings;
 import dev.porthole.config.Target;
+import dev.porthole.database.Engine;
+import dev.porthole.database.EngineList;
 import dev.porthole.postgres.wire.PostgresParameter;
 import dev.porthole.postgres.wire.PostgresUrl;
 import java.util.ArrayList;
@@ -93,14 +92,16 @@ final class ClientEnvironment {
     }
     String secrets = String.join(" and ", keys);
     String advice =
-        keys.equals(List.of("password")) ? "use " + engine.passwordVariable() + "."
+        keys.equals(List.of("password"))
+            ? "use " + engine.passwordVariable() + "."
             : "give the URL in a --config file, with a ${VARIABLE} for each secret.";
     Optional<String> variable = surroundings.databaseVariable(options);
     if (variable.isPresent()) {
       notes.add(
           "The URL from %s is printed without its %s. Instead, %s"
               .formatted(variable.get(), secrets, advice));
-      if (keys.contains("password")) { withheld.add(engine.passwordVariable());
+      if (keys.contains("password")) {
+        withheld.add(engine.passwordVariable());
       }
     } else if (options.stream().anyMatch(option -> option.endsWith(target.location()))) {
       notes.add(

@@ -1,11 +1,10 @@
 package dev.porthole.cli;
 
-import dev.porthole.database.history.ChangeLog;
-import dev.porthole.mysql.MySql;
-
 import dev.porthole.database.Engine;
 import dev.porthole.database.EngineList;
+import dev.porthole.database.history.ChangeLog;
 import dev.porthole.duckdb.DuckDb;
+import dev.porthole.mysql.MySql;
 import dev.porthole.postgres.Postgres;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
@@ -18,7 +17,11 @@ public record Engines(List<Engine> all) implements EngineList {
     this(new Sqlite(new LibraryFinder(null), false), Map.of(), false, ChangeLog.inMemory());
   }
 
-  Engines(Sqlite sqlite, Map<String, String> environment, boolean allowPrivilegedRole, ChangeLog history) {
+  Engines(
+      Sqlite sqlite,
+      Map<String, String> environment,
+      boolean allowPrivilegedRole,
+      ChangeLog history) {
     this(
         List.of(
             new Postgres(environment, allowPrivilegedRole, history),

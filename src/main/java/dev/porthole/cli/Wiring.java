@@ -15,7 +15,6 @@ import dev.porthole.database.source.UserPaths;
 import dev.porthole.demo.Demo;
 import dev.porthole.files.DataFormat;
 import dev.porthole.policy.Policy;
-import dev.porthole.postgres.Postgres;
 import dev.porthole.sqlite.LibraryFinder;
 import dev.porthole.sqlite.Sqlite;
 import dev.porthole.sqlite.ffi.Library;
@@ -65,9 +64,7 @@ public final class Wiring {
         };
     sqlite = new Sqlite(library, settings.switches().writes(), history);
     engines =
-        new Engines(
-            sqlite,
-            surroundings.variables(), settings.allowPrivilegedRole(), history);
+        new Engines(sqlite, surroundings.variables(), settings.allowPrivilegedRole(), history);
     demo = new Demo(sqlite::fill, surroundings.cacheFolder());
     ruled = Stream.concat(settings.databases().stream(), settings.displaced().stream()).toList();
     policyValidator = new PolicyValidator(settings, this::withoutPolicy);

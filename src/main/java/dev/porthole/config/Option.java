@@ -10,7 +10,8 @@ enum Option {
       "[NAME=]TARGET",
       Arity.FLAG_LIST,
       "A SQLite file, a data file (CSV, xlsx, JSON, Parquet) or a folder of them, :memory: or a"
-          + " postgresql:// or mysql:// URL. Repeatable; the first is the default. Without one, the demo."),
+          + " postgresql:// or mysql:// URL. Repeatable; the first is the default. Without one, the"
+          + " demo."),
   ALLOW_DIR("DIR", Arity.LIST, "A folder in which calls may name databases by path. Repeatable."),
   CONFIG("FILE", Arity.FLAG, "A TOML configuration file."),
   TOOLS("A,B,...", Arity.LIST, "Exactly these tools exist."),
@@ -36,7 +37,8 @@ enum Option {
       Arity.ONE,
       "Serve Streamable HTTP at /mcp. Beyond loopback, set PORTHOLE_TOKEN."),
   ALLOW_HOST("NAME", Arity.LIST, "An accepted Host and Origin name. Repeatable."),
-  ALLOW_PRIVILEGED_ROLE("", Arity.ONE, "Accept a PostgreSQL role or MySQL account that can reach beyond the data."),
+  ALLOW_PRIVILEGED_ROLE(
+      "", Arity.ONE, "Accept a PostgreSQL role or MySQL account that can reach beyond the data."),
   SQLITE_LIBRARY("PATH", Arity.ONE, "The SQLite library to load."),
   SAVE("FILE", Arity.FLAG, "With call: save the answer's picture as this new file."),
   CHECK("", Arity.FLAG, "Test the set-up, changing nothing."),

@@ -49,8 +49,8 @@ public final class Options {
         .width(100)
         .customSynopsis(SYNOPSIS.split("\n", -1))
         .description(
-            "%nLets an AI assistant explore SQLite, PostgreSQL, MySQL or data files, read-only unless you"
-                + " opt in.%n")
+            "%nLets an AI assistant explore SQLite, PostgreSQL, MySQL or data files, read-only"
+                + " unless you opt in.%n")
         .footer("%nCLIENT is claude-desktop, claude-code, vscode, cursor or codex.");
     Map<Option, String> aliases =
         Map.of(Option.DB, "--db-path", Option.HELP, "-h", Option.VERSION, "-V");

@@ -1,7 +1,5 @@
 package dev.porthole.database;
 
-import java.util.function.BooleanSupplier;
-
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** When a call must stop: at its time limit, or as soon as its client cancels it. */

@@ -1,16 +1,16 @@
 package dev.porthole.mysql;
 
-import java.util.function.Consumer;
 import dev.porthole.database.Database;
-import dev.porthole.sql.Dialect;
 import dev.porthole.database.Engine;
-import java.util.List;
-import java.util.Map;
+import dev.porthole.database.schema.Table;
 import dev.porthole.mysql.connection.MySqlUrl;
 import dev.porthole.policy.Policy;
+import dev.porthole.sql.Dialect;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.porthole.database.schema.Table;
 
 /** The engine for MySQL and MariaDB. Nothing connects before a call. */
 public final class MySql implements Engine {
@@ -23,7 +23,11 @@ public final class MySql implements Engine {
   }
 
   @Override
-  public Database open(String url, Map<String, String> options, Supplier<Policy> policy, Consumer<List<Table>> approve) {
+  public Database open(
+      String url,
+      Map<String, String> options,
+      Supplier<Policy> policy,
+      Consumer<List<Table>> approve) {
     return new MySqlDatabase(new MySqlUrl(url, environment), allowPrivilegedRole);
   }
 
@@ -67,6 +71,4 @@ public final class MySql implements Engine {
   public String withoutSecrets(String url) {
     return new MySqlUrl(url, Map.of()).withoutSecrets();
   }
-
-  
 }

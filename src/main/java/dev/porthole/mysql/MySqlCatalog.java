@@ -1,29 +1,31 @@
 package dev.porthole.mysql;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.porthole.sql.Dialect;
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Failure;
+import dev.porthole.database.schema.Routine;
+import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.SqlResource;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.List;
 import java.util.Map;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.sql.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.porthole.database.schema.Routine;
 import java.util.Set;
-import dev.porthole.database.support.SqlResource;
-import dev.porthole.database.schema.Table;
 import java.util.TreeMap;
-import dev.porthole.text.Wording;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The tables, views and routines of the URL's database, read when first asked for. */
 final class MySqlCatalog {
-  private static final String SQL = SqlResource.read(MySqlCatalog.class, "catalog.sql").replaceAll("(?m)^--.*", "");
+  private static final String SQL =
+      SqlResource.read(MySqlCatalog.class, "catalog.sql").replaceAll("(?m)^--.*", "");
 
   private static final String ROUTINES =
       """
@@ -35,7 +37,8 @@ final class MySqlCatalog {
       """;
 
   private final MySqlConnection connection;
-  private final Map<String, MySqlTableReader> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder()));
+  private final Map<String, MySqlTableReader> read =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder()));
   private final Set<String> asked = new HashSet<>();
   private @Nullable List<Table> all;
 
@@ -45,8 +48,11 @@ final class MySqlCatalog {
 
   List<Table> tables() {
     if (connection.url().database().isEmpty()) {
-      List<String> names = connection.select("SHOW DATABASES").stream().map(row -> row.getFirst().asText()).toList();
-      throw Failure.unavailable("the URL names no database to list. The owner can end it with /NAME." + Wording.listing(" There are: ", names, ""));
+      List<String> names =
+          connection.select("SHOW DATABASES").stream().map(row -> row.getFirst().asText()).toList();
+      throw Failure.unavailable(
+          "the URL names no database to list. The owner can end it with /NAME."
+              + Wording.listing(" There are: ", names, ""));
     }
     if (all == null) {
       load("");
@@ -77,26 +83,54 @@ final class MySqlCatalog {
     // MySQL's checks do not name their table.
     String checks =
         "information_schema.check_constraints"
-            + (connection.isMariaDb() ? "" : " JOIN information_schema.table_constraints USING (constraint_schema, constraint_name)");
+            + (connection.isMariaDb()
+                ? ""
+                : " JOIN information_schema.table_constraints USING (constraint_schema,"
+                    + " constraint_name)");
     String sql = SQL.formatted(name.isEmpty() ? "" : "AND table_name = ?", checks);
-    String[] values = Collections.nCopies((int) sql.chars().filter(c -> c == '?').count(), name).toArray(String[]::new);
+    String[] values =
+        Collections.nCopies((int) sql.chars().filter(c -> c == '?').count(), name)
+            .toArray(String[]::new);
     connection.select(sql, values).stream()
-        .map(row -> JsonMapper.shared().readTree(row.getFirst().asText()).valueStream().map(field -> field.isNull() ? MySqlTableReader.NULL : field.asString()).toList())
+        .map(
+            row ->
+                JsonMapper.shared()
+                    .readTree(row.getFirst().asText())
+                    .valueStream()
+                    .map(field -> field.isNull() ? MySqlTableReader.NULL : field.asString())
+                    .toList())
         .sorted(Comparator.comparing(row -> row.get(2)))
         .collect(Collectors.groupingBy(row -> row.get(1)))
-        .values().stream()
+        .values()
+        .stream()
         .filter(rows -> rows.stream().anyMatch(row -> row.getFirst().equals("table")))
-        .forEach(rows -> read.put(rows.getFirst().get(1), new MySqlTableReader(rows, connection.url().database(), connection.isMariaDb())));
+        .forEach(
+            rows ->
+                read.put(
+                    rows.getFirst().get(1),
+                    new MySqlTableReader(
+                        rows, connection.url().database(), connection.isMariaDb())));
   }
 
   List<Routine> routines() {
     return connection.select(ROUTINES).stream()
-        .map(row -> new Routine(Dialect.MYSQL.spell(row.get(0).asText()), row.get(2).asText(), row.get(1).asText(), row.get(3).asText(), row.get(0).asText()))
+        .map(
+            row ->
+                new Routine(
+                    Dialect.MYSQL.spell(row.get(0).asText()),
+                    row.get(2).asText(),
+                    row.get(1).asText(),
+                    row.get(3).asText(),
+                    row.get(0).asText()))
         .toList();
   }
 
   /** Empty where the account may not read it. */
   String definition(Routine routine) {
-    return connection.select("SHOW CREATE " + routine.kind() + " " + Dialect.MYSQL.quote(routine.id())).getFirst().get(2).asText();
+    return connection
+        .select("SHOW CREATE " + routine.kind() + " " + Dialect.MYSQL.quote(routine.id()))
+        .getFirst()
+        .get(2)
+        .asText();
   }
 }

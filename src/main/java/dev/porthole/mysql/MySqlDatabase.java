@@ -1,22 +1,24 @@
 package dev.porthole.mysql;
 
-import dev.porthole.mysql.guard.AccountCheck;
 import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
-import dev.porthole.sql.Dialect;
-import java.util.function.Function;
-import java.util.List;
-import dev.porthole.mysql.write.MySqlChange;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.mysql.connection.MySqlUrl;
-import java.util.concurrent.Semaphore;
 import dev.porthole.database.Session;
-import dev.porthole.mysql.guard.TokenScreen;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.connection.MySqlUrl;
+import dev.porthole.mysql.guard.AccountCheck;
+import dev.porthole.mysql.guard.TokenScreen;
+import dev.porthole.mysql.write.MySqlChange;
+import dev.porthole.sql.Dialect;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 
-/** Each call gets a connection of its own, so that no lock, variable or setting reaches the next. */
+/**
+ * Each call gets a connection of its own, so that no lock, variable or setting reaches the next.
+ */
 final class MySqlDatabase implements Database {
   private static final int MAX_CONNECTIONS = 16;
 
@@ -48,7 +50,9 @@ final class MySqlDatabase implements Database {
   public Written write(Write write, Deadline deadline) {
     List<WriteStep> steps = write.steps(Dialect.MYSQL);
     steps.forEach(step -> step.run(() -> TokenScreen.check(step.statement())));
-    return connected(deadline, connection -> new MySqlChange(connection, new MySqlSession(connection), write).run(steps));
+    return connected(
+        deadline,
+        connection -> new MySqlChange(connection, new MySqlSession(connection), write).run(steps));
   }
 
   private <T> T connected(Deadline deadline, Function<MySqlConnection, T> work) {

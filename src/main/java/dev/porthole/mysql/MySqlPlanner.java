@@ -1,28 +1,28 @@
 package dev.porthole.mysql;
 
-import java.util.ArrayList;
-import dev.porthole.mysql.guard.BoundSql;
-import dev.porthole.sql.Dialect;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.porthole.mysql.guard.MySqlGuard;
-import java.util.Optional;
-import dev.porthole.database.schema.Plan;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
-import java.util.Set;
-import dev.porthole.sql.Statement;
-import java.util.stream.Stream;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.Table;
+import dev.porthole.mysql.guard.BoundSql;
+import dev.porthole.mysql.guard.MySqlGuard;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
-import java.util.function.UnaryOperator;
-import dev.porthole.database.Value;
 import dev.porthole.text.Wording;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A read's plan, from EXPLAIN's table, which the two servers share. Neither can try an index. */
 final class MySqlPlanner {
@@ -38,42 +38,79 @@ final class MySqlPlanner {
     this.guard = guard;
     this.query = query;
     statement = guard.admit(query).explained();
-    if (statement.tokens().isEmpty() || !statement.tokens().getFirst().text().matches("(?i)select|with|table|values|\\(")) {
+    if (statement.tokens().isEmpty()
+        || !statement.tokens().getFirst().text().matches("(?i)select|with|table|values|\\(")) {
       throw Failure.invalidArgument("sql has no plan. Send a SELECT.");
     }
   }
 
   Plan explain(String prefix) {
-    List<Value> standIns = statement.tokens().stream().filter(token -> token.kind() == Token.Kind.PARAMETER).<Value>map(_ -> new Value.Text("1")).toList();
-    boolean unbound = prefix.startsWith("EXPLAIN") && !standIns.isEmpty() && query.positional().isEmpty() && query.named().isEmpty();
+    List<Value> standIns =
+        statement.tokens().stream()
+            .filter(token -> token.kind() == Token.Kind.PARAMETER)
+            .<Value>map(_ -> new Value.Text("1"))
+            .toList();
+    boolean unbound =
+        prefix.startsWith("EXPLAIN")
+            && !standIns.isEmpty()
+            && query.positional().isEmpty()
+            && query.named().isEmpty();
     Rows rows = open(prefix, unbound ? new Query(query.sql(), standIns, Map.of()) : query);
     List<String> names = rows.columns();
     Plan plan = new Plan(List.of(), List.of(), List.of(), List.of());
     List<Plan.Step> steps = new ArrayList<>();
     for (List<Value> row : rows.all()) {
-      UnaryOperator<String> field = name -> names.contains(name) ? row.get(names.indexOf(name)).asText() : "";
+      UnaryOperator<String> field =
+          name -> names.contains(name) ? row.get(names.indexOf(name)).asText() : "";
       Optional<Table> table = tableOf(field.apply("table"));
-      steps.add(new Plan.Step(field.apply("select_type").matches("SIMPLE|PRIMARY") ? 0 : 1, detail(field), table.map(found -> session.count(List.of(found)).getFirst()).orElse(null)));
+      steps.add(
+          new Plan.Step(
+              field.apply("select_type").matches("SIMPLE|PRIMARY") ? 0 : 1,
+              detail(field),
+              table.map(found -> session.count(List.of(found)).getFirst()).orElse(null)));
       if (number(field.apply("rows")) >= MANY_ROWS) {
-        plan = plan.with(slow(table.map(Table::sqlName).orElse(field.apply("table")), field), table.flatMap(found -> index(found, field)).stream().toList());
+        plan =
+            plan.with(
+                slow(table.map(Table::sqlName).orElse(field.apply("table")), field),
+                table.flatMap(found -> index(found, field)).stream().toList());
       }
     }
-    return new Plan(steps, plan.slow(), plan.indexes(), unbound ? List.of("Each placeholder was taken for '1'. With params the plan may differ.") : List.of());
+    return new Plan(
+        steps,
+        plan.slow(),
+        plan.indexes(),
+        unbound
+            ? List.of("Each placeholder was taken for '1'. With params the plan may differ.")
+            : List.of());
   }
 
   /** MySQL gives actual figures only in a tree of text. */
   Plan analyzeAsTree() {
     Plan estimated = explain("EXPLAIN FORMAT=TRADITIONAL ");
     List<Plan.Step> steps =
-        open("EXPLAIN ANALYZE FORMAT=TREE ", query).all().getFirst().getFirst().asText().lines()
+        open("EXPLAIN ANALYZE FORMAT=TREE ", query)
+            .all()
+            .getFirst()
+            .getFirst()
+            .asText()
+            .lines()
             .filter(line -> line.contains("->"))
-            .map(line -> new Plan.Step(line.indexOf("->") / 4, line.substring(line.indexOf("->") + 3).replaceFirst("actual time=[\\d.e-]+\\.\\.(\\S+) rows=(\\S+)", "actual $2 in $1 ms,"), null))
+            .map(
+                line ->
+                    new Plan.Step(
+                        line.indexOf("->") / 4,
+                        line.substring(line.indexOf("->") + 3)
+                            .replaceFirst(
+                                "actual time=[\\d.e-]+\\.\\.(\\S+) rows=(\\S+)",
+                                "actual $2 in $1 ms,"),
+                        null))
             .toList();
     return new Plan(steps, estimated.slow(), estimated.indexes(), List.of());
   }
 
   private Rows open(String prefix, Query values) {
-    return guard.open(statement, BoundSql.of(statement, values).add(prefix).add(statement.tokens()), false);
+    return guard.open(
+        statement, BoundSql.of(statement, values).add(prefix).add(statement.tokens()), false);
   }
 
   private static String detail(UnaryOperator<String> field) {
@@ -82,10 +119,23 @@ final class MySqlPlanner {
           case "" -> "";
           case "ALL" -> "Scan " + field.apply("table");
           case "index" -> "Scan " + field.apply("table") + " in the order of " + field.apply("key");
-          default -> "Search %s by %s (%s)".formatted(field.apply("table"), field.apply("key"), field.apply("type"));
+          default ->
+              "Search %s by %s (%s)"
+                  .formatted(field.apply("table"), field.apply("key"), field.apply("type"));
         };
-    String actual = field.apply("r_rows").isEmpty() ? "" : "actual %s of %s".formatted(Math.round(number(field.apply("r_rows")) * number(field.apply("r_filtered")) / 100), Math.round(number(field.apply("r_rows"))));
-    return Stream.of(access, field.apply("rows").isEmpty() ? "" : "reads ~" + field.apply("rows"), actual, field.apply("Extra"))
+    String actual =
+        field.apply("r_rows").isEmpty()
+            ? ""
+            : "actual %s of %s"
+                .formatted(
+                    Math.round(
+                        number(field.apply("r_rows")) * number(field.apply("r_filtered")) / 100),
+                    Math.round(number(field.apply("r_rows"))));
+    return Stream.of(
+            access,
+            field.apply("rows").isEmpty() ? "" : "reads ~" + field.apply("rows"),
+            actual,
+            field.apply("Extra"))
         .filter(part -> !part.isEmpty())
         .collect(joining("; "));
   }
@@ -98,7 +148,11 @@ final class MySqlPlanner {
   private static List<String> slow(String table, UnaryOperator<String> field) {
     List<String> slow = new ArrayList<>();
     if (field.apply("type").matches("ALL|index")) {
-      slow.add(table + (field.apply("Extra").contains("join buffer") ? " is scanned for a join that has no index." : " is scanned in full."));
+      slow.add(
+          table
+              + (field.apply("Extra").contains("join buffer")
+                  ? " is scanned for a join that has no index."
+                  : " is scanned in full."));
     }
     if (field.apply("Extra").contains("filesort")) {
       slow.add("The rows are sorted; no index gives their order.");
@@ -118,10 +172,15 @@ final class MySqlPlanner {
         .or(() -> session.table(alias));
   }
 
-  /** On the columns that a scanned table must equal, unless an OR or an index that is there says otherwise. */
+  /**
+   * On the columns that a scanned table must equal, unless an OR or an index that is there says
+   * otherwise.
+   */
   private Optional<Plan.Advice> index(Table table, UnaryOperator<String> field) {
     List<Token> tokens = statement.tokens();
-    if (!field.apply("type").matches("ALL|index") || !field.apply("possible_keys").isEmpty() || tokens.stream().anyMatch(token -> token.is("or"))) {
+    if (!field.apply("type").matches("ALL|index")
+        || !field.apply("possible_keys").isEmpty()
+        || tokens.stream().anyMatch(token -> token.is("or"))) {
       return Optional.empty();
     }
     List<String> key = new ArrayList<>();
@@ -134,14 +193,22 @@ final class MySqlPlanner {
               || (before.is("=") && field.apply("Extra").contains("join buffer"));
       if (compared && (!qualified || tokens.get(i - 2).name().equals(field.apply("table")))) {
         // A TEXT or BLOB column can be indexed only by its start.
-        table.column(tokens.get(i).name())
-            .map(column -> Dialect.MYSQL.spell(column.name()) + (column.type().matches(".*(text|blob)") ? "(64)" : ""))
+        table
+            .column(tokens.get(i).name())
+            .map(
+                column ->
+                    Dialect.MYSQL.spell(column.name())
+                        + (column.type().matches(".*(text|blob)") ? "(64)" : ""))
             .ifPresent(key::add);
       }
     }
     List<String> columns = key.stream().distinct().limit(3).toList();
     String name = Wording.start((table.name() + columns).replaceAll("\\W+", "_"), 60) + "idx";
-    return Optional.of(Plan.Advice.untried("CREATE INDEX %s ON %s (%s)".formatted(name, table.sqlName(), String.join(", ", columns)), "it helps if these values are rare"))
+    return Optional.of(
+            Plan.Advice.untried(
+                "CREATE INDEX %s ON %s (%s)"
+                    .formatted(name, table.sqlName(), String.join(", ", columns)),
+                "it helps if these values are rare"))
         .filter(_ -> !columns.isEmpty());
   }
 }

@@ -1,29 +1,30 @@
 package dev.porthole.mysql;
 
-import dev.porthole.database.support.Counting;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Deadline;
-import dev.porthole.sql.Dialect;
-import java.time.Duration;
 import dev.porthole.database.Failure;
-import java.util.HashMap;
-import dev.porthole.database.schema.HealthCheck;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.mysql.guard.MySqlGuard;
-import java.util.Optional;
-import dev.porthole.database.schema.Plan;
 import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
+import dev.porthole.database.schema.HealthCheck;
+import dev.porthole.database.schema.Plan;
 import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.RowCount;
-import dev.porthole.database.Rows;
-import dev.porthole.database.support.Sampling;
-import dev.porthole.database.Session;
-import java.util.function.Supplier;
 import dev.porthole.database.schema.Table;
-import dev.porthole.database.Value;
-import static java.util.stream.Collectors.joining;
+import dev.porthole.database.support.Counting;
+import dev.porthole.database.support.Sampling;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.guard.MySqlGuard;
+import dev.porthole.sql.Dialect;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** One call's view of a MySQL or MariaDB database. */
 final class MySqlSession implements Session {
@@ -38,7 +39,7 @@ final class MySqlSession implements Session {
   private final MySqlConnection connection;
   private final MySqlCatalog catalog;
   private final MySqlGuard guard;
- private final Object version = new Object();
+  private final Object version = new Object();
   private final Map<String, RowCount> counted = new HashMap<>();
 
   MySqlSession(MySqlConnection connection) {
@@ -80,16 +81,23 @@ final class MySqlSession implements Session {
   @Override
   public List<RowCount> count(List<Table> tables) {
     Deadline time = new Deadline(connection.deadline().share(3, ALL_COUNTS));
-    return Counting.tablesFirst(tables, table -> counted.computeIfAbsent(table.name(), _ -> count(table, time)));
+    return Counting.tablesFirst(
+        tables, table -> counted.computeIfAbsent(table.name(), _ -> count(table, time)));
   }
 
   private RowCount count(Table table, Deadline time) {
     MySqlTableReader stored = catalog.reader(table);
-    RowCount estimate = stored.estimatedRows() > 0 ? new RowCount(stored.estimatedRows(), RowCount.Accuracy.ESTIMATE) : RowCount.SLOW;
+    RowCount estimate =
+        stored.estimatedRows() > 0
+            ? new RowCount(stored.estimatedRows(), RowCount.Accuracy.ESTIMATE)
+            : RowCount.SLOW;
     try {
       return stored.bytes() > SMALL_BYTES && stored.estimatedRows() > 0
           ? estimate
-          : within(time.share(1, ONE_COUNT), () -> RowCount.exactly(first("SELECT count(*) FROM ", table).getFirst().asLong())).orElse(estimate);
+          : within(
+                  time.share(1, ONE_COUNT),
+                  () -> RowCount.exactly(first("SELECT count(*) FROM ", table).getFirst().asLong()))
+              .orElse(estimate);
     } catch (Failure e) {
       connection.deadline().check();
       return RowCount.UNREADABLE;
@@ -99,10 +107,14 @@ final class MySqlSession implements Session {
   /** A view passes the guards, since it runs whatever it calls. */
   private List<Value> first(String select, Table table) {
     Query query = new Query(select + table.sqlName());
-    return (table.kind() == Table.Kind.VIEW ? query(query) : connection.open(query)).all().getFirst();
+    return (table.kind() == Table.Kind.VIEW ? query(query) : connection.open(query))
+        .all()
+        .getFirst();
   }
 
-  /** There is no TABLESAMPLE. A large table gives runs of its integer key, or else its first rows. */
+  /**
+   * There is no TABLESAMPLE. A large table gives runs of its integer key, or else its first rows.
+   */
   @Override
   public String sample(Table table, List<String> columns, int rows) {
     RowCount count = count(List.of(table)).getFirst();
@@ -110,13 +122,18 @@ final class MySqlSession implements Session {
       return Sampling.firstRows(dialect(), table, columns, rows);
     }
     if (count.accuracy() == RowCount.Accuracy.EXACT && count.rows() <= 20L * rows) {
-      String kept = Sampling.ROW_NUMBER + " * 618033989 % 1000000000 < " + Math.round(1e9 * rows / count.rows());
+      String kept =
+          Sampling.ROW_NUMBER
+              + " * 618033989 % 1000000000 < "
+              + Math.round(1e9 * rows / count.rows());
       return Sampling.numbered(dialect(), table.sqlName(), columns, kept, rows);
     }
     String key = dialect().quoteAll(table.primaryKey().stream().limit(1).toList());
     if (key.isEmpty()
-        || !(first("SELECT min(%1$s), max(%1$s) FROM ".formatted(key), table) instanceof List<Value> ends)
-        || !(ends.getFirst() instanceof Value.Int(long low) && ends.getLast() instanceof Value.Int(long high))) {
+        || !(first("SELECT min(%1$s), max(%1$s) FROM ".formatted(key), table)
+            instanceof List<Value> ends)
+        || !(ends.getFirst() instanceof Value.Int(long low)
+            && ends.getLast() instanceof Value.Int(long high))) {
       return Sampling.firstRows(dialect(), table, columns, rows);
     }
     long step = high / SAMPLE_RUNS - low / SAMPLE_RUNS + 1;
@@ -124,7 +141,13 @@ final class MySqlSession implements Session {
         .mapToObj(
             run ->
                 "(SELECT %s FROM %s WHERE %s >= %s AND %3$s < %4$s + %5$s ORDER BY %3$s LIMIT %6$s)"
-                    .formatted(dialect().quoteAll(columns), table.sqlName(), key, low + run * step, step, Math.ceilDiv(rows, SAMPLE_RUNS)))
+                    .formatted(
+                        dialect().quoteAll(columns),
+                        table.sqlName(),
+                        key,
+                        low + run * step,
+                        step,
+                        Math.ceilDiv(rows, SAMPLE_RUNS)))
         .collect(joining(" UNION ALL ", "(", ")"));
   }
 

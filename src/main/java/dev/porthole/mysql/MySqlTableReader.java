@@ -1,22 +1,22 @@
 package dev.porthole.mysql;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
 
-import java.util.stream.Collectors;
 import dev.porthole.database.schema.Column;
-import dev.porthole.sql.Dialect;
 import dev.porthole.database.schema.ForeignKey;
-import java.util.function.Function;
 import dev.porthole.database.schema.Index;
+import dev.porthole.database.schema.Table;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.TypeFamily;
 import java.util.List;
 import java.util.Map;
-import dev.porthole.sql.Names;
-import java.util.stream.Stream;
-import dev.porthole.database.schema.Table;
 import java.util.TreeMap;
-import dev.porthole.sql.TypeFamily;
-import static java.util.stream.Collectors.joining;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns one table's rows of catalog.sql into a table. */
 record MySqlTableReader(List<List<String>> rows, String database, boolean mariaDb) {
@@ -40,17 +40,28 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
     boolean view = own.getFirst().contains("VIEW");
     List<Column> columns = facts("column").stream().map(this::column).toList();
     Map<String, List<List<String>>> indexes = named("index");
-    List<String> primaryKey = indexes.getOrDefault("PRIMARY", List.of()).stream().map(part -> part.get(2)).toList();
+    List<String> primaryKey =
+        indexes.getOrDefault("PRIMARY", List.of()).stream().map(part -> part.get(2)).toList();
     indexes.remove("PRIMARY");
     List<ForeignKey> keys = named("key").values().stream().map(this::foreignKey).toList();
-    List<String> checks = facts("check").stream().map(List::getFirst).filter(check -> !check.matches("json_valid\\(`[^`]*`\\)")).map(check -> "CHECK (" + respelt(check) + ")").toList();
-    List<String> engine = view || text(own, 1).matches("InnoDB|") ? List.of() : List.of("ENGINE=" + own.get(1));
+    List<String> checks =
+        facts("check").stream()
+            .map(List::getFirst)
+            .filter(check -> !check.matches("json_valid\\(`[^`]*`\\)"))
+            .map(check -> "CHECK (" + respelt(check) + ")")
+            .toList();
+    List<String> engine =
+        view || text(own, 1).matches("InnoDB|") ? List.of() : List.of("ENGINE=" + own.get(1));
     List<Index> others = indexes.values().stream().map(parts -> index(name, parts)).toList();
     Stream<String> items =
         Stream.of(
                 columns.stream().map(MySqlTableReader::definition),
-                Stream.of(primaryKey).filter(key -> !key.isEmpty()).map(key -> "PRIMARY KEY " + DIALECT.list(key)),
-                others.stream().filter(index -> index.ddl().isEmpty()).map(index -> "UNIQUE " + index.definition()),
+                Stream.of(primaryKey)
+                    .filter(key -> !key.isEmpty())
+                    .map(key -> "PRIMARY KEY " + DIALECT.list(key)),
+                others.stream()
+                    .filter(index -> index.ddl().isEmpty())
+                    .map(index -> "UNIQUE " + index.definition()),
                 keys.stream().map(MySqlTableReader::definition),
                 checks.stream())
             .flatMap(Function.identity());
@@ -64,34 +75,56 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
         primaryKey,
         keys,
         others,
-        rows.stream().filter(row -> row.getFirst().equals("trigger")).map(row -> trigger(name, row)).toList(),
+        rows.stream()
+            .filter(row -> row.getFirst().equals("trigger"))
+            .map(row -> trigger(name, row))
+            .toList(),
         Stream.concat(checks.stream(), engine.stream()).toList(),
         view
-            ? "CREATE VIEW " + name + " AS " + (query.isEmpty() ? "/* shown with the SHOW VIEW privilege */" : query)
-            : items.collect(joining(",\n  ", "CREATE TABLE " + name + " (\n  ", "\n) " + String.join("", engine))).strip(),
+            ? "CREATE VIEW "
+                + name
+                + " AS "
+                + (query.isEmpty() ? "/* shown with the SHOW VIEW privilege */" : query)
+            : items
+                .collect(
+                    joining(
+                        ",\n  ",
+                        "CREATE TABLE " + name + " (\n  ",
+                        "\n) " + String.join("", engine)))
+                .strip(),
         // For a broken view or table, the comment holds the error.
         columns.isEmpty() ? text(own, 2) : "");
   }
 
   private Column column(List<String> facts) {
     // MariaDB keeps JSON as text with a check.
-    boolean json = facts("check").contains(List.of("json_valid(" + DIALECT.quote(facts.getFirst()) + ")"));
-    String type = json ? "json" : facts.get(1).replaceFirst("^((?:small|medium|big)?int|year)\\(\\d+\\)(?!.*zerofill)", "$1");
+    boolean json =
+        facts("check").contains(List.of("json_valid(" + DIALECT.quote(facts.getFirst()) + ")"));
+    String type =
+        json
+            ? "json"
+            : facts
+                .get(1)
+                .replaceFirst("^(?!tinyint\\(1\\))(\\w*int|year)\\(\\d+\\)(?!.*zerofill)", "$1");
     String extra = text(facts, 4).replace("DEFAULT_GENERATED", "").strip();
     String collation = json ? "" : text(facts, 6);
     TypeFamily family = DIALECT.family(type);
     // MariaDB gives a default as SQL, and MySQL a literal one as its bare text.
-    String given = facts.get(3);
+    String given = facts("view").isEmpty() ? facts.get(3) : NULL;
     boolean bare = !mariaDb && !text(facts, 4).contains("DEFAULT_GENERATED") && !family.isNumber();
     return new Column(
         facts.getFirst(),
         type,
         family,
         facts.get(2).equals("NO"),
-        given.equals(NULL) || (mariaDb && given.equals("NULL")) ? "" : bare ? Names.literal(given.replace("\\", "\\\\")) : given,
+        given.equals(NULL) || (mariaDb && given.equals("NULL"))
+            ? ""
+            : bare ? Names.literal(given.replace("\\", "\\\\")) : given,
         Stream.of(
                 collation.matches("|.*_ci") ? "" : "COLLATE " + collation,
-                text(facts, 5).isEmpty() ? extra.replace("auto_increment", "AUTO_INCREMENT") : "AS (" + respelt(facts.get(5)) + ")")
+                text(facts, 5).isEmpty()
+                    ? extra.replace("auto_increment", "AUTO_INCREMENT")
+                    : "AS (" + respelt(facts.get(5)) + ")")
             .filter(trait -> !trait.isEmpty())
             .toList(),
         text(facts, 7),
@@ -107,18 +140,29 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
         parts.stream()
             .map(
                 part ->
-                    (part.get(2).equals(NULL) ? "(expression" + parts.indexOf(part) + " of " + first.getFirst() + ")" : DIALECT.spell(part.get(2)))
-                        + (part.get(3).equals(NULL) || !kind.isEmpty() ? "" : "(" + part.get(3) + ")")
+                    (part.get(2).equals(NULL)
+                            ? "(expression" + parts.indexOf(part) + " of " + first.getFirst() + ")"
+                            : DIALECT.spell(part.get(2)))
+                        + (part.get(3).equals(NULL) || !kind.isEmpty()
+                            ? ""
+                            : "(" + part.get(3) + ")")
                         + (part.get(4).equals("D") ? " DESC" : ""))
             .collect(joining(", ", "(", ")"));
-    boolean unnamed = unique && parts.size() == 1 && key.equals(DIALECT.list(List.of(first.getFirst())));
+    boolean unnamed =
+        unique && parts.size() == 1 && key.equals(DIALECT.list(List.of(first.getFirst())));
     return new Index(
         unnamed ? "" : first.getFirst(),
         unique,
         false,
-        parts.stream().map(part -> part.get(2)).takeWhile(name -> kind.isEmpty() && !name.equals(NULL)).toList(),
+        parts.stream()
+            .map(part -> part.get(2))
+            .takeWhile(name -> kind.isEmpty() && !name.equals(NULL))
+            .toList(),
         kind + key,
-        unnamed ? "" : "CREATE %sINDEX %s ON %s %s".formatted(unique ? "UNIQUE " : kind, DIALECT.spell(first.getFirst()), table, key));
+        unnamed
+            ? ""
+            : "CREATE %sINDEX %s ON %s %s"
+                .formatted(unique ? "UNIQUE " : kind, DIALECT.spell(first.getFirst()), table, key));
   }
 
   /** MariaDB shows a key's actions only to an account that may change its table. */
@@ -129,12 +173,17 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
             .filter(action -> !action.matches(".* (RESTRICT|NO ACTION)"))
             .collect(joining(" "));
     return new ForeignKey(
-        parts.stream().map(part -> part.get(1)).toList(), parts.getFirst().get(2), parts.stream().map(part -> part.get(3)).toList(), actions);
+        parts.stream().map(part -> part.get(1)).toList(),
+        parts.getFirst().get(2),
+        parts.stream().map(part -> part.get(3)).toList(),
+        actions);
   }
 
   private static Table.Trigger trigger(String table, List<String> row) {
     return new Table.Trigger(
-        row.get(2), "CREATE TRIGGER %s %s %s ON %s FOR EACH ROW %s".formatted(DIALECT.spell(row.get(2)), row.get(3), row.get(4), table, text(row, 5)));
+        row.get(2),
+        "CREATE TRIGGER %s %s %s ON %s FOR EACH ROW %s"
+            .formatted(DIALECT.spell(row.get(2)), row.get(3), row.get(4), table, text(row, 5)));
   }
 
   private static String definition(Column column) {
@@ -150,24 +199,40 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
 
   private static String definition(ForeignKey key) {
     return "FOREIGN KEY %s REFERENCES %s %s %s"
-        .formatted(DIALECT.list(key.columns()), DIALECT.spell(key.table()), DIALECT.list(key.targets()), key.actions())
+        .formatted(
+            DIALECT.list(key.columns()),
+            DIALECT.spell(key.table()),
+            DIALECT.list(key.targets()),
+            key.actions())
         .strip();
   }
 
   /** The server quotes every name, and puts the database's before it. */
   private String respelt(String sql) {
-    return Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|(" + Pattern.quote(DIALECT.quote(database)) + "\\.(?=`[^`]*`(?:\\.`|[ ),]|$)))?`((?:[^`]|``)*+)`")
+    return Pattern.compile(
+            "'(?:[^'\\\\]|\\\\.)*+'|("
+                + Pattern.quote(DIALECT.quote(database))
+                + "\\.(?=`[^`]*`(?:\\.`|[ ),]|$)))?`((?:[^`]|``)*+)`")
         .matcher(sql)
-        .replaceAll(found -> Matcher.quoteReplacement(found.group(2) == null ? found.group() : DIALECT.spell(found.group(2).replace("``", "`"))));
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(2) == null
+                        ? found.group()
+                        : DIALECT.spell(found.group(2).replace("``", "`"))));
   }
 
   private List<List<String>> facts(String kind) {
-    return rows.stream().filter(row -> row.getFirst().equals(kind)).map(row -> row.subList(3, row.size())).toList();
+    return rows.stream()
+        .filter(row -> row.getFirst().equals(kind))
+        .map(row -> row.subList(3, row.size()))
+        .toList();
   }
 
   /** By their first fact. */
   private Map<String, List<List<String>>> named(String kind) {
-    return facts(kind).stream().collect(Collectors.groupingBy(List::getFirst, TreeMap::new, Collectors.toList()));
+    return facts(kind).stream()
+        .collect(Collectors.groupingBy(List::getFirst, TreeMap::new, Collectors.toList()));
   }
 
   private static String text(List<String> facts, int index) {

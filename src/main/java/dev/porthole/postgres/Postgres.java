@@ -1,14 +1,13 @@
 package dev.porthole.postgres;
 
-import dev.porthole.database.Failure;
-import dev.porthole.postgres.wire.PostgresParameter;
-
 import dev.porthole.database.Database;
 import dev.porthole.database.Engine;
+import dev.porthole.database.Failure;
 import dev.porthole.database.history.ChangeLog;
 import dev.porthole.database.schema.Table;
 import dev.porthole.policy.Policy;
 import dev.porthole.postgres.wire.Address;
+import dev.porthole.postgres.wire.PostgresParameter;
 import dev.porthole.postgres.wire.PostgresUrl;
 import dev.porthole.sql.Dialect;
 import java.util.List;

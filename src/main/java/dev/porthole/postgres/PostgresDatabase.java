@@ -13,6 +13,7 @@ import dev.porthole.database.history.DatabaseHistory;
 import dev.porthole.postgres.catalog.Catalog;
 import dev.porthole.postgres.guard.Screen;
 import dev.porthole.postgres.guard.Transaction;
+import dev.porthole.postgres.plan.ParallelAggregate;
 import dev.porthole.postgres.wire.Address;
 import dev.porthole.postgres.wire.Pool;
 import dev.porthole.postgres.write.Change;
@@ -44,9 +45,17 @@ final class PostgresDatabase implements Database {
 
   @Override
   public <T> T read(Deadline deadline, Function<Session, T> work) {
+    try {
+      return read(deadline, true, work);
+    } catch (ParallelAggregate.ResultOverflow e) {
+      return read(deadline, false, work);
+    }
+  }
+
+  private <T> T read(Deadline deadline, boolean parallel, Function<Session, T> work) {
     try (Transaction transaction = Transaction.reading(pool, deadline)) {
       checkRole(transaction);
-      return work.apply(new PostgresSession(transaction, this, latest));
+      return work.apply(new PostgresSession(transaction, this, latest, parallel));
     }
   }
 

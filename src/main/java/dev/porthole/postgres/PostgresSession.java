@@ -31,8 +31,11 @@ final class PostgresSession implements Session {
   private final Catalog catalog;
   private final Sizes sizes;
   private final Guard guard;
+  private final boolean parallel;
 
-  PostgresSession(Transaction transaction, Object database, Catalog.Latest latest) {
+  PostgresSession(
+      Transaction transaction, Object database, Catalog.Latest latest, boolean parallel) {
+    this.parallel = parallel;
     this.transaction = transaction;
     this.database = database;
     catalog = new Catalog(transaction, latest);
@@ -89,8 +92,9 @@ final class PostgresSession implements Session {
   @Override
   public Rows query(Query query) {
     Guard.Admitted admitted = guard.admit(Screen.reading(query), query);
-    return ParallelAggregate.run(transaction, guard, admitted)
-        .orElseGet(() -> guard.open("", admitted, ""));
+    Optional<Rows> whole =
+        parallel ? ParallelAggregate.run(transaction, guard, admitted) : Optional.empty();
+    return whole.orElseGet(() -> guard.open("", admitted, ""));
   }
 
   @Override

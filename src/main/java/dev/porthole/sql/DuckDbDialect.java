@@ -30,20 +30,22 @@ final class DuckDbDialect implements DialectRules {
 
   @Override
   public Statement.Kind kindOf(String verb) {
-    return Set.of("table", "show", "(").contains(verb) ? Statement.Kind.READ : Statement.Kind.UNKNOWN;
+    return Set.of("table", "show", "(").contains(verb)
+        ? Statement.Kind.READ
+        : Statement.Kind.UNKNOWN;
   }
 
   @Override
   public boolean has(Trait trait) {
     return switch (trait) {
-      case QUOTED_NAMES_IGNORE_CASE,
-          SCHEMA_IN_TABLE_NAMES,
-          FROM_FIRST_AND_DESCRIBE ->
-          true;
+      case QUOTED_NAMES_IGNORE_CASE, SCHEMA_IN_TABLE_NAMES, FROM_FIRST_AND_DESCRIBE -> true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
           INTEGER_DIVISION,
-          BARE_COLUMNS, ROW_OF_EXTREME, CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES,
+          BARE_COLUMNS,
+          ROW_OF_EXTREME,
+          CASE_INSENSITIVE_COLLATIONS,
+          BACKSLASH_ESCAPES,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           DOUBLE_QUOTED_STRINGS,

@@ -1,8 +1,8 @@
 package dev.porthole.sql;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL of MySQL and MariaDB, without ANSI_QUOTES and NO_BACKSLASH_ESCAPES. */
 final class MySqlDialect implements DialectRules {
@@ -98,7 +98,8 @@ final class MySqlDialect implements DialectRules {
       case FROM_UNIX_SECONDS -> "from_unixtime(%s)";
       case IS_TEXT, IS_SMALL_TEXT -> "%s IS NOT NULL";
       case IF_TEXT -> "%2$s";
-      case IS_NOT_A_NUMBER -> "%s NOT REGEXP '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'";
+      case IS_NOT_A_NUMBER ->
+          "%s NOT REGEXP '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'";
       case IS_PADDED -> "(%1$s LIKE ' %%' OR %1$s LIKE '%% ')";
       case BLOB_AS_TEXT -> "CONVERT(%s USING utf8mb4)";
       case BLOB_LITERAL -> "x'%s'";
@@ -126,13 +127,22 @@ final class MySqlDialect implements DialectRules {
   @Override
   public TypeFamily family(String type) {
     return switch (type.replaceFirst("(?s)[( ].*", "")) {
-      case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "double", "bit", "year" ->
+      case "tinyint",
+          "smallint",
+          "mediumint",
+          "int",
+          "bigint",
+          "decimal",
+          "double",
+          "bit",
+          "year" ->
           TypeFamily.NUMBER;
       case "float" -> TypeFamily.SINGLE_FLOAT;
       case "date", "datetime", "timestamp", "time" -> TypeFamily.TEMPORAL;
       case "uuid" -> TypeFamily.UUID;
       case String name when name.matches("\\w*(char|text)|enum|set") -> TypeFamily.TEXT;
-      case String name when name.matches("\\w*(binary|blob|point|linestring|polygon)|geom\\w*|vector") ->
+      case String name
+          when name.matches("\\w*(binary|blob|point|linestring|polygon)|geom\\w*|vector") ->
           TypeFamily.BINARY;
       default -> TypeFamily.OTHER;
     };
@@ -158,7 +168,7 @@ final class MySqlDialect implements DialectRules {
         skipPast("*/");
         return Token.Kind.COMMENT;
       }
-      if ( take(FRACTION)) {
+      if (take(FRACTION)) {
         return Token.Kind.WORD;
       }
       char first = sql.charAt(position++);
@@ -173,7 +183,11 @@ final class MySqlDialect implements DialectRules {
         string(String.valueOf(first));
         return Token.Kind.STRING;
       }
-      if (first == '?' || (first == ':' && !sql.startsWith("::", position - 2) && position < sql.length() && isWordPart(sql.charAt(position)))) {
+      if (first == '?'
+          || (first == ':'
+              && !sql.startsWith("::", position - 2)
+              && position < sql.length()
+              && isWordPart(sql.charAt(position)))) {
         skipWhile(first == '?' ? Lexer::isDigit : Lexer::isWordPart);
         return Token.Kind.PARAMETER;
       }
@@ -187,8 +201,6 @@ final class MySqlDialect implements DialectRules {
       }
       return Token.Kind.WORD;
     }
-
-    
 
     private boolean isControlOrSpace(int at) {
       return at >= sql.length() || sql.charAt(at) <= ' ' || sql.charAt(at) == 0x7f;

@@ -21,17 +21,21 @@ final class PostgresDialect implements DialectRules {
 
   @Override
   public Statement.Kind kindOf(String verb) {
-    return Set.of("table", "show", "(").contains(verb) ? Statement.Kind.READ : Statement.Kind.UNKNOWN;
+    return Set.of("table", "show", "(").contains(verb)
+        ? Statement.Kind.READ
+        : Statement.Kind.UNKNOWN;
   }
 
   @Override
   public boolean has(Trait trait) {
     return switch (trait) {
-      case INTEGER_DIVISION, SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES ->
-          true;
+      case INTEGER_DIVISION, SCHEMA_IN_TABLE_NAMES, COLUMN_PRIVILEGES -> true;
       case DYNAMIC_TYPING,
           COERCES_TEXT,
-          BARE_COLUMNS, ROW_OF_EXTREME, CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES,
+          BARE_COLUMNS,
+          ROW_OF_EXTREME,
+          CASE_INSENSITIVE_COLLATIONS,
+          BACKSLASH_ESCAPES,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,

@@ -1,6 +1,5 @@
 package dev.porthole.sql;
 
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +54,6 @@ class PostgresLexer extends Lexer {
     }
     return Token.Kind.WORD;
   }
-
-  
 
   /** {@code :name} is Porthole's own placeholder; a cast and {@code a[low:high]} are not. */
   private Token.Kind colon() {

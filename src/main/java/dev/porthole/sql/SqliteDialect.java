@@ -31,7 +31,8 @@ final class SqliteDialect implements DialectRules {
       case DYNAMIC_TYPING,
           COERCES_TEXT,
           INTEGER_DIVISION,
-          BARE_COLUMNS, ROW_OF_EXTREME,
+          BARE_COLUMNS,
+          ROW_OF_EXTREME,
           LIKE_IGNORES_CASE,
           TEXT_DATE_FUNCTIONS,
           QUOTED_NAMES_IGNORE_CASE,
@@ -42,7 +43,9 @@ final class SqliteDialect implements DialectRules {
           TRIGGER_BODIES,
           EMBEDDED ->
           true;
-      case CASE_INSENSITIVE_COLLATIONS, BACKSLASH_ESCAPES, SCHEMA_IN_TABLE_NAMES,
+      case CASE_INSENSITIVE_COLLATIONS,
+          BACKSLASH_ESCAPES,
+          SCHEMA_IN_TABLE_NAMES,
           COLUMN_PRIVILEGES,
           FROM_FIRST_AND_DESCRIBE ->
           false;

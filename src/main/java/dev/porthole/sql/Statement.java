@@ -128,11 +128,14 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
     }
     return switch (verb) {
       case "select", "values" -> Kind.READ;
-      
+
       case "pragma" -> dialect.has(Trait.PRAGMAS) ? pragmaKind() : Kind.UNKNOWN;
       case "insert", "update", "delete", "replace", "merge" -> Kind.ROW_CHANGE;
       case "create", "alter", "drop", "comment" -> Kind.SCHEMA_CHANGE;
-      default -> CONTROL.contains(verb) ? Kind.CONTROL : dialect.kindOf(describesTable() ? "describe" : verb);
+      default ->
+          CONTROL.contains(verb)
+              ? Kind.CONTROL
+              : dialect.kindOf(describesTable() ? "describe" : verb);
     };
   }
 
@@ -172,7 +175,8 @@ public record Statement(Dialect dialect, String source, List<Token> tokens) {
             .noneMatch(tokens.get(at + 1)::is)) {
       at = new TokenCursor(tokens, at).next().index();
     }
-    while (Set.of("query", "plan", "analyze", "analyse", "verbose", "extended", "partitions", "format")
+    while (Set.of(
+            "query", "plan", "analyze", "analyse", "verbose", "extended", "partitions", "format")
         .contains(keywordAt(tokens, at))) {
       at += new TokenCursor(tokens, at + 1).is("=") ? 3 : 1;
     }

@@ -30,7 +30,7 @@ public enum Trait {
   COLUMN_PRIVILEGES,
   /** GLOB, INDEXED BY, and IS between any two values. */
   GLOB_INDEXED_BY_AND_IS,
-  
+
   /** A statement that reads may start with FROM, DESCRIBE, SUMMARIZE, PIVOT or UNPIVOT. */
   FROM_FIRST_AND_DESCRIBE,
   PRAGMAS,

@@ -1,7 +1,5 @@
 package dev.porthole.contract;
 
-import dev.porthole.insight.Messy;
-import java.util.Set;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.Harness;
@@ -10,9 +8,12 @@ import dev.porthole.database.Deadline;
 import dev.porthole.database.Engine;
 import dev.porthole.database.EngineList;
 import dev.porthole.database.Session;
+import dev.porthole.insight.Messy;
 import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Trait;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -60,6 +61,7 @@ interface EngineFixture {
   /** What some tests need, and an engine may lack. Its own tests show what it does instead. */
   enum Feature {
     UPDATE_RETURNING,
+    DELETE_RETURNING,
     DEFERRED_KEYS,
     TRANSACTIONAL_DDL,
     COLUMNS_READ
@@ -89,6 +91,10 @@ interface EngineFixture {
 
   default Dialect dialect() {
     return engine().dialect();
+  }
+
+  default boolean has(Trait trait) {
+    return dialect().has(trait);
   }
 
   default boolean has(Engine.Capability capability) {

@@ -37,7 +37,8 @@ interface NotesContract extends EngineFixture {
       } else if (line.startsWith("[")) {
         evidence = line.substring(1, line.length() - 1);
       } else if (applies(line)) {
-        String notes = notesOrError(messy, sql(line)); if (!notes.contains(evidence) || notes.contains("porthole") || notes.startsWith("!")) {
+        String notes = notesOrError(messy, sql(line));
+        if (!notes.contains(evidence) || notes.contains("porthole") || notes.startsWith("!")) {
           wrong.add(line + "\n  => " + notes + "\n");
         }
       }
@@ -54,7 +55,7 @@ interface NotesContract extends EngineFixture {
   private boolean applies(String line) {
     String needs = line.contains(" -- ") ? line.substring(line.lastIndexOf(" -- ") + 4) : "";
     return needs.matches("[A-Z_]+")
-        ? dialect().has(Trait.valueOf(needs))
+        ? has(Trait.valueOf(needs))
         : needs.isEmpty() || needs.startsWith("not ") != needs.endsWith(dialect().product());
   }
 

@@ -18,7 +18,9 @@ interface ReadContract extends EngineFixture {
     assertThat(
             serve("SELECT 1")
                 .rows(
-                    sql("SELECT 9007199254740993, -7, CAST(0.1 AS DOUBLE PRECISION), NULL, '', 'é😀', 'a''b;--'")))
+                    sql(
+                        "SELECT 9007199254740993, -7, CAST(0.1 AS DOUBLE PRECISION), NULL, '',"
+                            + " 'é😀', 'a''b;--'")))
         .isEqualTo("[[\"9007199254740993\",-7,0.1,null,\"\",\"é😀\",\"a'b;--\"]]");
   }
 
@@ -48,7 +50,7 @@ interface ReadContract extends EngineFixture {
 
   @Test
   default void anEndlessResultStreams() {
-    
+
     assertThat(serve("SELECT 1").ok("execute_query", "sql", endlessRows())).contains("offset=50");
   }
 

@@ -26,6 +26,7 @@ interface ScriptContract extends WriteContract {
 
   @Test
   default void aScriptHasOnePreviewAndOneCount() {
+    assumeFeature(Feature.DELETE_RETURNING);
     Server server = writable(shop(), "--allow-writes", "--confirm-above", 2);
     JsonNode preview = server.json("execute", "statements", MERGE, "dry_run", true);
     assertThat(preview.toString())
@@ -85,7 +86,7 @@ interface ScriptContract extends WriteContract {
 
   @Test
   default void aDeferredKeyMayBeBrokenUntilTheLastStep() {
- assumeFeature(Feature.DEFERRED_KEYS);
+    assumeFeature(Feature.DEFERRED_KEYS);
     Server server =
         writable(
             shop()
@@ -102,7 +103,7 @@ interface ScriptContract extends WriteContract {
 
   @Test
   default void aMigrationIsRehearsedAndCheckedByItsOwnReads() {
- assumeFeature(Feature.TRANSACTIONAL_DDL);
+    assumeFeature(Feature.TRANSACTIONAL_DDL);
     Server server = writable(numbers(60), "--allow-schema-changes");
     List<String> migration =
         List.of(

@@ -82,7 +82,7 @@ interface SessionContract extends EngineFixture {
 
   @Test
   default void theColumnsReadAreFoundThroughViewsAndAliases() {
- assumeFeature(Feature.COLUMNS_READ);
+    assumeFeature(Feature.COLUMNS_READ);
     Server server = serve(shop());
     assertThat(columnsRead(server, "SELECT sum(total) FROM paid").get("orders"))
         .contains("total", "status")

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.database.Engine;
-import dev.porthole.sql.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -59,7 +59,7 @@ interface WriteContract extends EngineFixture {
 
   @Test
   default void returningIsCutAndEveryRowIsStillChanged() {
- assumeFeature(Feature.UPDATE_RETURNING);
+    assumeFeature(Feature.UPDATE_RETURNING);
     Server server = writable(numbers(300), "--allow-writes");
     JsonNode answer =
         server.json("execute", "sql", "UPDATE t SET name = 'x' RETURNING name AS now");

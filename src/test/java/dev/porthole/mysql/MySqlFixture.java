@@ -1,13 +1,17 @@
 package dev.porthole.mysql;
 
-import org.junit.jupiter.api.extension.AfterEachCallback;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.porthole.database.Deadline;
-import java.time.Duration;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** A test's own database, on which the account {@code app} has every right. A session that is left behind fails the test. */
+import dev.porthole.database.Deadline;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A test's own database, on which the account {@code app} has every right. A session that is left
+ * behind fails the test.
+ */
 public final class MySqlFixture implements AfterEachCallback {
   private static final AtomicInteger NUMBER = new AtomicInteger();
 
@@ -20,7 +24,9 @@ public final class MySqlFixture implements AfterEachCallback {
     return url("app");
   }
 
-  /** For any account whose password is {@link MySqlServer#PASSWORD}; {@code boss} has every right. */
+  /**
+   * For any account whose password is {@link MySqlServer#PASSWORD}; {@code boss} has every right.
+   */
   public String url(String account) {
     return server().url(account, name);
   }
@@ -36,7 +42,9 @@ public final class MySqlFixture implements AfterEachCallback {
 
   /** Makes an account with these privileges on the database, and gives its name. */
   public String account(String privileges) {
-    direct("CREATE USER %1$s IDENTIFIED BY '%2$s'; GRANT %3$s ON %1$s.* TO %1$s".formatted(name, MySqlServer.PASSWORD, privileges));
+    direct(
+        "CREATE USER %1$s IDENTIFIED BY '%2$s'; GRANT %3$s ON %1$s.* TO %1$s"
+            .formatted(name, MySqlServer.PASSWORD, privileges));
     return name;
   }
 
@@ -62,7 +70,10 @@ public final class MySqlFixture implements AfterEachCallback {
   @Override
   public void afterEach(ExtensionContext context) {
     if (created) {
-      await("0", "SELECT count(*) FROM information_schema.processlist WHERE db = database() AND user <> 'root'");
+      await(
+          "0",
+          "SELECT count(*) FROM information_schema.processlist WHERE db = database() AND user <>"
+              + " 'root'");
       direct("REVOKE ALL ON %1$s.* FROM app; DROP DATABASE %1$s".formatted(name));
     }
   }

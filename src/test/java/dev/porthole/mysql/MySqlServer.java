@@ -1,24 +1,24 @@
 package dev.porthole.mysql;
 
-import java.util.Comparator;
-import java.sql.DriverManager;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import java.io.UncheckedIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /**
  * The one real server that the tests share, on a free loopback port until the JVM exits. It is the
@@ -27,7 +27,8 @@ import java.sql.Statement;
 public final class MySqlServer {
   public static final String PASSWORD = "s3cret";
 
-  private static final Path PROGRAM = Path.of(System.getenv().getOrDefault("PORTHOLE_MYSQLD", "/usr/sbin/mariadbd"));
+  private static final Path PROGRAM =
+      Path.of(System.getenv().getOrDefault("PORTHOLE_MYSQLD", "/usr/sbin/mariadbd"));
   private static MySqlServer shared;
 
   private final Path home = Files.createTempDirectory("porthole-mysql-");
@@ -56,20 +57,35 @@ public final class MySqlServer {
       port = probe.getLocalPort();
     }
     for (String name : List.of("server", "client")) {
-      start("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=%1$s -addext subjectAltName=IP:127.0.0.1 -keyout %1$s.key -out %1$s.crt".formatted(name)).waitFor();
+      start(
+              "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=%1$s -addext subjectAltName=IP:127.0.0.1 -keyout %1$s.key -out %1$s.crt"
+                  .formatted(name))
+          .waitFor();
     }
-    String common = " --no-defaults --datadir=%s/data --user=%s ".formatted(home, System.getProperty("user.name"));
-    start(isMariaDb() ? "mariadb-install-db" + common + "--auth-root-authentication-method=normal --skip-test-db" : PROGRAM + common + "--initialize-insecure").waitFor();
+    String common =
+        " --no-defaults --datadir=%s/data --user=%s "
+            .formatted(home, System.getProperty("user.name"));
+    start(
+            isMariaDb()
+                ? "mariadb-install-db"
+                    + common
+                    + "--auth-root-authentication-method=normal --skip-test-db"
+                : PROGRAM + common + "--initialize-insecure")
+        .waitFor();
     process =
         start(
-            PROGRAM + common
+            PROGRAM
+                + common
                 + "--port=%s --bind-address=127.0.0.1 --socket=%s/socket --loose-mysqlx=0 --skip-log-bin --secure-file-priv=%2$s --innodb-flush-log-at-trx-commit=0 --innodb-flush-method=%s --loose-debug-no-sync --character-set-server=utf8mb4 --ssl-ca=%2$s/client.crt --ssl-cert=%2$s/server.crt --ssl-key=%2$s/server.key"
                     .formatted(port, home, "nosync"));
     Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     while (process.isAlive() && !answers()) {
       Thread.sleep(50);
     }
-    sql("", "CREATE USER app IDENTIFIED BY '%1$s'; CREATE USER boss IDENTIFIED BY '%1$s'; GRANT ALL ON *.* TO boss".formatted(PASSWORD));
+    sql(
+        "",
+        "CREATE USER app IDENTIFIED BY '%1$s'; CREATE USER boss IDENTIFIED BY '%1$s'; GRANT ALL ON *.* TO boss"
+            .formatted(PASSWORD));
   }
 
   private Process start(String command) throws IOException {
@@ -100,7 +116,8 @@ public final class MySqlServer {
   /** The administrator's connection, with no guard. */
   public Connection connect(String database) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:mariadb://localhost/%s?user=root&localSocket=%s/socket&sslMode=disable&allowMultiQueries=true&allowPublicKeyRetrieval=true".formatted(database, home));
+        "jdbc:mariadb://localhost/%s?user=root&localSocket=%s/socket&sslMode=disable&allowMultiQueries=true&allowPublicKeyRetrieval=true"
+            .formatted(database, home));
   }
 
   /** Runs a script, and gives its last rows as {@code a|b}, one a line. */
@@ -109,7 +126,9 @@ public final class MySqlServer {
         Statement statement = connection.createStatement()) {
       StringJoiner lines = new StringJoiner("\n");
       statement.setEscapeProcessing(false);
-      for (boolean rows = statement.execute(script.strip()); rows || statement.getUpdateCount() >= 0; rows = statement.getMoreResults()) {
+      for (boolean rows = statement.execute(script.strip());
+          rows || statement.getUpdateCount() >= 0;
+          rows = statement.getMoreResults()) {
         lines = new StringJoiner("\n");
         for (ResultSet result = statement.getResultSet(); rows && result.next(); ) {
           StringJoiner line = new StringJoiner("|");

@@ -1,13 +1,11 @@
 package dev.porthole.postgres;
 
-import dev.porthole.database.support.SqlResource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.guard.Opening;
-import dev.porthole.postgres.wire.Scripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +22,10 @@ class HiddenRowsTest {
     String role = postgres.role("");
     postgres.direct(script.replace("reader", role));
     return harness.serve(
-        Stream.concat(Stream.of("--db", postgres.url(role)), Stream.of(options)).toArray());
+        Stream.concat(
+                Stream.of("--db", "s=" + postgres.url(role), "--db", "own=" + postgres.url("app")),
+                Stream.of(options))
+            .toArray());
   }
 
   @Test
@@ -37,10 +38,16 @@ class HiddenRowsTest {
             CREATE POLICY p ON part USING (n < 5); CREATE POLICY p ON wide USING (true);
             CREATE VIEW owners AS TABLE shut; CREATE VIEW invokers WITH (security_invoker) AS TABLE shut; CREATE VIEW above AS TABLE invokers;
             CREATE FUNCTION inside() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(*) FROM shut); END';
-            GRANT SELECT, UPDATE ON ALL TABLES IN SCHEMA public TO reader\
+            ALTER TABLE shut ADD PRIMARY KEY (n); CREATE TABLE child(parent int REFERENCES shut); INSERT INTO child VALUES (1);
+            GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA public TO reader\
             """,
             "--allow-writes");
-    for (String sql : List.of("TABLE shut", "SELECT count(*) FROM above", "SELECT inside()")) {
+    for (String sql :
+        List.of(
+            "TABLE shut",
+            "SELECT count(*) FROM above",
+            "SELECT inside()",
+            "SELECT inside() FROM owners")) {
       assertThat(server.notes(sql))
           .as(sql)
           .anyMatch(note -> note.startsWith("Row security hides every row of shut"));
@@ -59,6 +66,18 @@ class HiddenRowsTest {
             "owners (view, 32 rows)");
     assertThat(server.ok("profile_table", "table_name", "shut")).contains("row security");
     assertThat(server.ok("search", "text", "7")).contains("Row security hides rows of part, shut");
+    assertThat(server.notes("SELECT count(*) FROM owners shut")).isEmpty();
+    assertThat(server.ok("profile_table", "table_name", "child"))
+        .contains("row security")
+        .doesNotContain("with orphans");
+    assertThat(
+            server.notes(
+                "SELECT n FROM s.part WHERE n = 9", "database", ":memory:", "attach", List.of("s")))
+        .satisfiesExactly(
+            note -> assertThat(note).startsWith("In s: Row security filters part"),
+            note -> assertThat(note).startsWith("In the rows that this role can see:"));
+    assertThat(server.ok("execute", "sql", "INSERT INTO child SELECT nullif(inside(), 0)"))
+        .contains("every row of shut");
     assertThat(server.ok("execute", "sql", "UPDATE shut SET n = 0"))
         .contains("Row security applies");
     assertThat(harness.serve("--db", postgres.url("app")).notes("TABLE shut")).isEmpty();
@@ -80,6 +99,8 @@ class HiddenRowsTest {
                 server.error("profile_table", "table_name", "hr.pay"),
                 server.refusal("TABLE pay")))
         .allMatch(text -> text.contains("exists, but is not granted"));
+    assertThat(server.ok("compare_databases", "other", "own"))
+        .contains("not granted to the role: hr.pay, secret");
     assertThat(server.ok("search", "text", "x")).contains("not searched: 2 tables");
     assertThat(server.notes("SELECT count(*) FROM information_schema.table_constraints").toString())
         .contains("may only read");

@@ -51,4 +51,17 @@ class ParallelAggregateTest {
                     29_999))
         .isEqualTo("[[30000,1]]");
   }
+
+  @Test
+  void aResultTooWideForOneFetchStillGivesItsFirstPage() {
+    assertThat(
+            server()
+                .query(
+                    "SELECT n, repeat('x', max(n) * 0 + 50000) FROM t WHERE n + 0 = n AND n < 2500"
+                        + " GROUP BY 1 ORDER BY 1",
+                    "limit",
+                    2)
+                .get("rows"))
+        .hasSize(2);
+  }
 }

@@ -97,6 +97,22 @@ class PlanTest {
   }
 
   @Test
+  void statementsArePlannedAsPgStatStatementsWritesThem() {
+    postgres.direct("CREATE TABLE t(n int, s text, at timestamptz, j jsonb)");
+    for (String sql :
+        List.of(
+            "SELECT sum(CASE WHEN s = $1 THEN $2 ELSE $3 END) FROM t",
+            "SELECT date_trunc($1, at), count(*) FROM t GROUP BY date_trunc('day', at)",
+            "SELECT j ->> $1, coalesce(s, $2) FROM t GROUP BY j ->> $3, coalesce(s, $4)",
+            "SELECT * FROM t WHERE s = $1 AND n = ANY (ARRAY[$2, $3])",
+            "SELECT * FROM t WHERE at > current_date - $1 AND n > $2 * $3",
+            "SELECT * FROM generate_series($1, $2), unnest(ARRAY[$3, $4])",
+            "SELECT * FROM t WHERE at > now() - interval $1 day")) {
+      assertThat(explain(sql).steps()).as(sql).isNotEmpty();
+    }
+  }
+
+  @Test
   void aGenericPlanKeepsItsPartitionsAndGetsTriedIndexes() {
     installHypoPg();
     postgres.direct(

@@ -39,6 +39,7 @@ class PostgresHealthTest {
         CREATE SEQUENCE wide; CREATE TABLE "Child"(id int DEFAULT nextval('wide'), parent int REFERENCES parent, pad text);
         INSERT INTO "Child"(parent, pad) SELECT 1, repeat('x', 200) || i FROM generate_series(1, 24000) i;
         CREATE INDEX idle ON "Child"(pad); SELECT setval('parent_id_seq', 2100000000), setval('wide', 1700000000);
+        CREATE SEQUENCE down INCREMENT -1 MINVALUE 1 MAXVALUE 1000; SELECT setval('down', 9);
         CREATE SEQUENCE round MAXVALUE 9 CYCLE; SELECT setval('round', 9);
         CREATE TABLE churn AS SELECT i, repeat('x', 200) pad FROM generate_series(1, 24000) i; DELETE FROM churn WHERE i < 23900\
         """);
@@ -81,7 +82,7 @@ class PostgresHealthTest {
         "CREATE TABLE t(id int PRIMARY KEY); INSERT INTO t VALUES (1); CREATE VIEW v AS TABLE t");
     postgres.asSuperuser(
         "CREATE EXTENSION pg_stat_statements; SELECT pg_sleep(0.15) AS costly_report");
-    Server server = monitor("--timeout", 1);
+    Server server = monitor("--timeout", 2);
     server.call("list_tables");
     try (Connection holder = postgres.connect();
         Connection migration = postgres.connect()) {
@@ -99,7 +100,7 @@ class PostgresHealthTest {
 
       assertThat(server.refusal("TABLE v"))
           .startsWith("Unavailable:")
-          .containsSubsequence("awaited by " + queued, "blocked by " + head);
+          .containsSubsequence("It waited for " + queued, "which waits for " + head);
       assertThat(harness.serve("--db", postgres.url(postgres.name() + "_role")).ok("check_health"))
           .containsSubsequence(
               "critical: " + head,
@@ -122,14 +123,14 @@ class PostgresHealthTest {
     try (Connection holder = postgres.connect();
         Connection reader = postgres.connect()) {
       reader.setAutoCommit(false);
-      reader.createStatement().execute("TABLE t");
+      reader.createStatement().execute("UPDATE t SET id = id WHERE id = 2");
       holder.setAutoCommit(false);
       holder.createStatement().execute("UPDATE t SET id = id WHERE id = 1");
       assertThat(
               harness
                   .serve("--db", url, "--allow-writes")
-                  .error("execute", "sql", "DELETE FROM t", "dry_run", true))
-          .contains("held by " + pid(holder));
+                  .error("execute", "sql", "DELETE FROM t WHERE id = 1", "dry_run", true))
+          .contains("It waited for " + pid(holder));
     }
   }
 

@@ -1,11 +1,9 @@
 package dev.porthole.postgres;
 
-import dev.porthole.database.support.SqlResource;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.porthole.postgres.wire.Scripts;
+import dev.porthole.database.support.SqlResource;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -112,4 +112,20 @@ class SqliteHealthTest {
                 .error("explain_query", "sql", "DELETE FROM \"a child\""))
         .contains("no such table");
   }
+
+  @Test
+  void aFixDoesWhatTheKeyWouldHaveDone() {
+    Path file =
+        harness.database(
+            """
+            CREATE TABLE p(id INTEGER PRIMARY KEY, boss REFERENCES p ON DELETE SET NULL, code); INSERT INTO p VALUES (1, 9, 1), (2, 1, 2);
+            CREATE TABLE c(code REFERENCES p(code)); CREATE INDEX p_code_idx ON c(code)\
+            """);
+    Server server = harness.serve("--db", file);
+    String report = server.ok("check_health");
+    assertThat(report).contains("2 findings", "in 1 row", "not unique");
+    report.lines().filter(line -> line.startsWith("  ")).forEach(sql -> Harness.direct(file, sql));
+    assertThat(server.ok("check_health")).contains("no problem found");
+    assertThat(server.rows("SELECT boss FROM p")).isEqualTo("[[null],[1]]");
+  }
 }

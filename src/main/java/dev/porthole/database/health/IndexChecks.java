@@ -1,5 +1,7 @@
 package dev.porthole.database.health;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Column;
 import dev.porthole.database.schema.ForeignKey;
@@ -15,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -60,7 +63,8 @@ public final class IndexChecks {
                 .forEach(ofTable -> reportDuplicates(new ArrayList<>(ofTable), findings)));
   }
 
-  private static void reportDuplicates(List<IndexDefinition> kept, HealthCheck.FindingSink findings) {
+  private static void reportDuplicates(
+      List<IndexDefinition> kept, HealthCheck.FindingSink findings) {
     List<IndexDefinition> needless = new ArrayList<>();
     for (int at = kept.size() - 1; at >= 0; at--) {
       IndexDefinition index = kept.remove(at);
@@ -113,8 +117,7 @@ public final class IndexChecks {
       Table table = entry.getKey();
       List<String> columns = entry.getValue().columns();
       long rows = counts.get(tables.indexOf(table)).rows();
-      String name =
-          dialect.spell(table.name().replace('.', '_') + "_" + String.join("_", columns) + "_idx");
+      String name = freeName(session, table, columns);
       if (rows >= MANY_ROWS) {
         keys.add(
             new UnindexedKey(
@@ -129,7 +132,23 @@ public final class IndexChecks {
     return keys;
   }
 
-  public static boolean isMasked(Table table, List<String> columns) {
+  /** A name for a new index, as a query spells it. */
+  static String freeName(Session session, Table table, List<String> columns) {
+    Set<String> taken =
+        session.tables().stream()
+            .flatMap(
+                each ->
+                    Stream.concat(Stream.of(each.name()), each.indexes().stream().map(Index::name)))
+            .map(Names::fold)
+            .collect(toSet());
+    String name = table.name().replace('.', '_') + "_" + String.join("_", columns) + "_idx";
+    while (taken.contains(Names.fold(name))) {
+      name += "2";
+    }
+    return session.dialect().spell(name);
+  }
+
+  static boolean isMasked(Table table, List<String> columns) {
     return columns.stream().flatMap(name -> table.column(name).stream()).anyMatch(Column::masked);
   }
 

@@ -1,20 +1,25 @@
 package dev.porthole.database.health;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.HealthCheck;
+import dev.porthole.database.schema.Index;
 import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
+import dev.porthole.sql.Trait;
 import dev.porthole.text.Wording;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds the rows that a foreign key should have refused, on an engine that can turn keys off. */
 public record OrphanRowCheck(Session session) {
@@ -56,28 +61,49 @@ public record OrphanRowCheck(Session session) {
       findings.unseen(name + " is masked at one end");
       return;
     }
+    if (session.dialect().has(Trait.DYNAMIC_TYPING) && !isUnique(parent, key.targets())) {
+      findings.add(
+          HealthCheck.Severity.WARNING,
+          "The foreign key %s refers to columns that are not unique, so writes fail where foreign keys are on."
+              .formatted(name),
+          "CREATE UNIQUE INDEX %s ON %s %s"
+              .formatted(
+                  IndexChecks.freeName(session, parent, key.targets()),
+                  parent.sqlName(),
+                  dialect.list(key.targets())));
+      return;
+    }
+    String alias = Names.same(child.name(), "p") ? "q" : "p";
     List<String> columns =
         key.columns().stream()
             .map(column -> child.sqlName() + "." + dialect.spell(column))
             .toList();
     // The plus has SQLite compare by the parent's affinity and collation, as its own check does.
     String orphaned =
-        "FROM %s WHERE %s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s AS parent_row WHERE %s)"
+        "WHERE %s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s AS %s WHERE %s)"
             .formatted(
-                child.sqlName(),
                 String.join(" IS NOT NULL AND ", columns),
                 parent.sqlName(),
+                alias,
                 IntStream.range(0, columns.size())
                     .mapToObj(
                         i ->
-                            "parent_row."
+                            alias
+                                + "."
                                 + dialect.spell(key.targets().get(i))
                                 + " = +"
                                 + columns.get(i))
                     .collect(joining(" AND ")));
     List<Value> found =
         session
-            .query(new Query("SELECT count(*), min(" + columns.getFirst() + ") " + orphaned))
+            .query(
+                new Query(
+                    "SELECT count(*), min("
+                        + columns.getFirst()
+                        + ") FROM "
+                        + child.sqlName()
+                        + " "
+                        + orphaned))
             .all(EXAMPLE_LENGTH)
             .getFirst();
     if (found.getFirst().asLong() > 0) {
@@ -95,7 +121,23 @@ public record OrphanRowCheck(Session session) {
                           + (example instanceof Value.Text
                               ? Names.literal(example.asText())
                               : example.asText())),
-          "DELETE " + orphaned);
+          (key.actions().contains("ON DELETE SET NULL")
+                  ? key.columns().stream()
+                      .map(dialect::spell)
+                      .collect(
+                          joining(" = NULL, ", "UPDATE " + child.sqlName() + " SET ", " = NULL "))
+                  : "DELETE FROM " + child.sqlName() + " ")
+              + orphaned);
     }
+  }
+
+  private static boolean isUnique(Table table, List<String> columns) {
+    Set<String> wanted = columns.stream().map(Names::fold).collect(toSet());
+    return Stream.concat(
+            Stream.of(table.primaryKey()),
+            table.indexes().stream()
+                .filter(index -> index.unique() && !index.partial())
+                .map(Index::columns))
+        .anyMatch(key -> key.stream().map(Names::fold).collect(toSet()).equals(wanted));
   }
 }

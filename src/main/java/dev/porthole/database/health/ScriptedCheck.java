@@ -1,9 +1,9 @@
 package dev.porthole.database.health;
 
+import dev.porthole.database.Value;
 import dev.porthole.database.schema.HealthCheck;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.porthole.database.Value;
 
 /** A check that is one query of a server's catalog. */
 public final class ScriptedCheck {
@@ -19,7 +19,8 @@ public final class ScriptedCheck {
             if (severity.isEmpty()) {
               findings.unseen(row.get(1).asText());
             } else {
-              findings.add(HealthCheck.Severity.valueOf(severity), row.get(1).asText(), row.get(2).asText());
+              findings.add(
+                  HealthCheck.Severity.valueOf(severity), row.get(1).asText(), row.get(2).asText());
             }
           }
         });

@@ -1,10 +1,11 @@
 package dev.porthole.database.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** SQL that is too long to read inside Java, kept beside the class that runs it. */
 public final class SqlResource {

@@ -1,12 +1,11 @@
 package dev.porthole.insight.compare;
 
-import java.util.UUID;
-
 import dev.porthole.database.schema.Column;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Trait;
 import dev.porthole.sql.TypeFamily;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

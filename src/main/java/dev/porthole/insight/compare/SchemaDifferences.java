@@ -26,13 +26,14 @@ public record SchemaDifferences(
   /** A table and its differences, in short phrases. */
   public record ChangedTable(String name, List<String> differences) {}
 
-  private record EngineTables(String engine, List<Table> tables) {}
+  private record EngineTables(String engine, List<Table> tables, List<String> ungranted) {}
 
   public static SchemaDifferences of(DatabasePair databases) {
     Pair<EngineTables> schemas =
         databases.read(
             databases.sources(),
-            (session, _) -> new EngineTables(session.engine(), session.tables()));
+            (session, _) ->
+                new EngineTables(session.engine(), session.tables(), session.ungranted()));
     Pair<List<Table>> tables = schemas.map(EngineTables::tables);
     Matching<Table> matching =
         databases.areSingleTableFiles(tables)
@@ -51,6 +52,8 @@ public record SchemaDifferences(
     List<ChangedTable> changed = new ArrayList<>();
     List<String> uncounted = new ArrayList<>();
     Pair<List<String>> notes = counts.map(own -> new ArrayList<>(own.notes()));
+    noteUngranted(schemas.base().ungranted(), matching.unpaired().other(), notes.base());
+    noteUngranted(schemas.other().ungranted(), matching.unpaired().base(), notes.other());
     for (Pair<Table> pair : matching.pairs()) {
       databases.deadline().check();
       List<String> differences = new ArrayList<>();
@@ -104,5 +107,20 @@ public record SchemaDifferences(
 
   private static String title(Table table) {
     return table.name() + (DefinitionComparison.isView(table) ? " (view)" : "");
+  }
+
+  private static void noteUngranted(
+      List<String> ungranted, List<Table> missing, List<String> notes) {
+    List<String> names =
+        missing.stream()
+            .map(Table::name)
+            .filter(name -> ungranted.stream().anyMatch(name::equalsIgnoreCase))
+            .toList();
+    if (!names.isEmpty()) {
+      notes.add(
+          "These exist here too, but are not granted to the role: "
+              + Wording.some(names, 10)
+              + ".");
+    }
   }
 }

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -76,7 +77,8 @@ final class ValueHasher {
       case Value.Blob blob -> Hash64.of('B', blob.bytes());
       case Value _ when type == LogicalType.TEXT || type == LogicalType.PADDED_TEXT ->
           text(value.asText());
-      case Value.Int number -> number.value();
+      case Value.Int number ->
+          type == LogicalType.SINGLE_FLOAT ? real((double) number.value()) : number.value();
       case Value.Bool truth -> truth.value() ? 1 : 0;
       case Value.Real number -> real(number.value());
       case Value.Decimal number -> decimal(new BigDecimal(number.digits()));
@@ -128,6 +130,9 @@ final class ValueHasher {
 
   /** A whole number that fits 64 bits is its own hash, and is never rounded. */
   private long decimal(BigDecimal number) {
+    if (type == LogicalType.SINGLE_FLOAT) {
+      return real(number.doubleValue());
+    }
     BigDecimal bare = number.stripTrailingZeros();
     if (bare.scale() <= 0
         && bare.precision() - (long) bare.scale() <= 19

@@ -80,7 +80,6 @@ record BareColumnRule(HintContext context) implements HintRule {
                 Words.of(row.get(3 * at + 2), 30)));
   }
 
-  
   private boolean takesRowOfExtreme(Block block) {
     return block
             .terms()

@@ -106,7 +106,10 @@ record DateComparisonRule(HintContext context) implements HintRule {
             .anyMatch(guard -> guard.is("unless") && guard.contains(testsNotation));
     boolean coerced =
         context.has(Trait.COERCES_TEXT)
-            && site.term().origin().filter(origin -> origin.column().family().isNumber()).isPresent();
+            && site.term()
+                .origin()
+                .filter(origin -> origin.column().family().isNumber())
+                .isPresent();
     if (handled || !(assumed.isEpoch() || coerced || context.takesText(site.term()))) {
       return Optional.empty();
     }

@@ -1,11 +1,10 @@
 package dev.porthole.insight.hints;
 
-import dev.porthole.sql.Fragment;
-
 import dev.porthole.database.Value;
 import dev.porthole.insight.shape.Block;
 import dev.porthole.insight.shape.Site;
 import dev.porthole.insight.shape.Term;
+import dev.porthole.sql.Fragment;
 import java.util.Optional;
 
 /** A LIMIT that keeps rows only because NULL sorts ahead of every value. */
@@ -36,6 +35,8 @@ record NullsFirstRule(HintContext context) implements HintRule {
                     "limit",
                     key,
                     context.holds(key)
-                        + "NULL, which sorts first here and so takes a place within the LIMIT. " + context.sql(Fragment.NULLS_LAST) + ", or leave those rows out"));
+                        + "NULL, which sorts first here and so takes a place within the LIMIT. "
+                        + context.sql(Fragment.NULLS_LAST)
+                        + ", or leave those rows out"));
   }
 }

@@ -79,7 +79,8 @@ record NumbersAsTextRule(HintContext context) implements HintRule {
         call.is("+")
             && seen.values().stream().noneMatch(value -> value.asText().matches("(?s).*\\d.*"));
     String reading = Numeral.reading(seen.values().getFirst().asText());
-    String advice = joins ? " (" + context.sql(Fragment.CONCATENATE, "a", "b") + " joins text)" : "";
+    String advice =
+        joins ? " (" + context.sql(Fragment.CONCATENATE, "a", "b") + " joins text)" : "";
     return note(site, seen, reader + " reads as " + reading + advice);
   }
 

@@ -16,9 +16,10 @@ import java.util.function.Predicate;
 public final class WriteSelection {
   private static final Set<String> VERBS = Set.of("insert", "replace", "update", "delete");
 
-  private static final Set<String> MODIFIERS = Set.of("low_priority", "high_priority", "delayed", "quick", "ignore");
+  private static final Set<String> MODIFIERS =
+      Set.of("low_priority", "high_priority", "delayed", "quick", "ignore");
 
- private final Statement statement;
+  private final Statement statement;
   private final List<Token> tokens;
 
   private WriteSelection(Statement statement) {
@@ -51,7 +52,8 @@ public final class WriteSelection {
     }
     TokenCursor name =
         new TokenCursor(statement.tokens(), 0).find(at -> at.is(statement.verb())).plus(1);
-    while (MODIFIERS.contains(name.keyword()) || name.is("or")
+    while (MODIFIERS.contains(name.keyword())
+        || name.is("or")
         || name.plus(-1).is("or")
         || name.is("into")
         || name.is("from")
@@ -67,27 +69,36 @@ public final class WriteSelection {
     TokenCursor start = new TokenCursor(tokens, 0);
     TokenCursor verb = start.find(at -> at.is(statement.verb()));
     TokenCursor end =
-        verb.find(at -> at.is("returning") || (at.is("on") && Set.of("conflict", "duplicate").contains(at.plus(1).keyword())));
+        verb.find(
+            at ->
+                at.is("returning")
+                    || (at.is("on")
+                        && Set.of("conflict", "duplicate").contains(at.plus(1).keyword())));
     String with = text(start, verb);
     if (verb.is("insert") || verb.is("replace")) {
       TokenCursor select = verb.find(at -> at.is("select") || at.is("with") || at.is("values"));
       return Optional.of(with + " " + text(select, end))
           .filter(_ -> select.index() < end.index() && !select.is("values"));
     }
-    Predicate<TokenCursor> isCondition = at -> at.is("where") || at.is("order") || at.is("limit") || at.index() >= end.index();
+    Predicate<TokenCursor> isCondition =
+        at -> at.is("where") || at.is("order") || at.is("limit") || at.index() >= end.index();
     TokenCursor where = verb.find(isCondition);
     if (!where.is("where") && !withoutWhere) {
       return Optional.empty();
     }
-    TokenCursor table = verb.is("delete")
+    TokenCursor table =
+        verb.is("delete")
             ? verb.find(at -> at.is("from")).plus(1)
-            : verb.plus(verb.plus(1).is("or") ? 3 : 1).find(at -> !MODIFIERS.contains(at.keyword()));
+            : verb.plus(verb.plus(1).is("or") ? 3 : 1)
+                .find(at -> !MODIFIERS.contains(at.keyword()));
     // USING and a parenthesis belong to a join, unless a subquery follows.
-    Predicate<TokenCursor> isUsing = at -> at.is("using") && (!at.plus(1).is("(") || at.plus(2).is("select") || at.plus(2).is("values"));
+    Predicate<TokenCursor> isUsing =
+        at ->
+            at.is("using")
+                && (!at.plus(1).is("(") || at.plus(2).is("select") || at.plus(2).is("values"));
     TokenCursor set = table.find(isCondition.or(isUsing).or(at -> at.is("set")));
     TokenCursor others =
-        set.find(
-            isCondition.or(isUsing).or(at -> at.is("from") && !at.plus(-1).is("distinct")));
+        set.find(isCondition.or(isUsing).or(at -> at.is("from") && !at.plus(-1).is("distinct")));
     String outputs = set.is("set") ? assignments(set.plus(1), others) : "1";
     String from =
         text(table, set) + (others.equals(where) ? "" : ", " + text(others.plus(1), where));

@@ -75,7 +75,7 @@ final class ForeignKeyProfile {
             .collect(joining(", "));
     return checks
         .of(profiled.source(), key.columns(), parent, key.targets())
-        .map(check -> finding("Refers to " + Words.visible(targets), check));
+        .map(check -> finding("Refers to " + Words.visible(targets), check, parent));
   }
 
   /** A masked value would look like an orphan. */
@@ -90,7 +90,9 @@ final class ForeignKeyProfile {
         .map(
             found ->
                 finding(
-                    "Joins " + found.label(session.dialect()) + " (undeclared)", found.count()));
+                    "Joins " + found.label(session.dialect()) + " (undeclared)",
+                    found.count(),
+                    found.keys().getFirst().table()));
   }
 
   private Optional<ColumnFinding> byValues(ColumnProfile profile) {
@@ -102,7 +104,7 @@ final class ForeignKeyProfile {
     return checks
         .of(profiled.source(), profile.column(), key)
         .filter(check -> check.matches(0.9))
-        .map(check -> finding(join, check));
+        .map(check -> finding(join, check, key.table()));
   }
 
   private Optional<ColumnFinding> referrers(CandidateKey key) {
@@ -133,9 +135,15 @@ final class ForeignKeyProfile {
         .isPresent();
   }
 
-  private ColumnFinding finding(String join, OrphanCheck.OrphanCount check) {
+  private ColumnFinding finding(String join, OrphanCheck.OrphanCount check, Table parent) {
     if (check.orphans() == 0) {
       return ColumnFinding.fact(_ -> join + ", no orphans");
+    }
+    if (session.hidesRows(List.of(parent))) {
+      return ColumnFinding.hazard(
+          join
+              + ", where row security hides rows, so a join drops "
+              + profiled.rowsOf(check.orphans()));
     }
     String found = join + ", with orphans in " + profiled.rowsOf(check.orphans()) + ", such as ";
     return ColumnFinding.hazard(

@@ -1,7 +1,5 @@
 package dev.porthole.insight.profile;
 
-import java.util.Locale;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.database.Value;
@@ -18,6 +16,7 @@ import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -133,8 +132,19 @@ record TextColumnProfile(
         }
       }
     }
-    List<List<ValueCount>> sets = byWord.values().stream()
-            .filter(set -> set.stream().map(entry -> ignoresCase ? entry.text().toLowerCase(Locale.ROOT) : entry.text()).distinct().count() > 1)
+    List<List<ValueCount>> sets =
+        byWord.values().stream()
+            .filter(
+                set ->
+                    set.stream()
+                            .map(
+                                entry ->
+                                    ignoresCase
+                                        ? entry.text().toLowerCase(Locale.ROOT)
+                                        : entry.text())
+                            .distinct()
+                            .count()
+                        > 1)
             .toList();
     if (sets.isEmpty()) {
       ColumnFinding spaces =

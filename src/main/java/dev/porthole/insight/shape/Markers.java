@@ -122,11 +122,13 @@ public final class Markers {
       switch (piece(marker)) {
         case null ->
             sql.append(
-                marker
-                    .group()
-                    .replace("RLIKE", "GLOB")
-                    .replace("DIV", "//")
-                    .replaceAll("[|' ]|porthole", ""));
+                isOwnOperator(marker.group())
+                    ? marker.group()
+                    : marker
+                        .group()
+                        .replace("RLIKE", "GLOB")
+                        .replace("DIV", "//")
+                        .replaceAll("[|' ]|porthole", ""));
         case Name name -> sql.append(name.token().text());
         case Literal literal -> sql.append(literal.bound() ? bind.apply(literal) : literal.sql());
         case TableReference stored ->
@@ -138,8 +140,14 @@ public final class Markers {
   }
 
   /** Whether a bare word would be mistaken for one of these. */
-  static boolean clashes(Token word) {
-    return word.keyword().contains(PREFIX) || word.is("rlike") || word.is("div");
+  boolean clashes(Token word) {
+    return word.keyword().contains(PREFIX)
+        || ((word.is("rlike") || word.is("div")) && !isOwnOperator(word.text()));
+  }
+
+  /** In a dialect that reserves RLIKE or DIV, the word stands for itself. */
+  private boolean isOwnOperator(String word) {
+    return word.matches("\\w+") && !dialect.spell(Names.fold(word)).equals(Names.fold(word));
   }
 
   /**

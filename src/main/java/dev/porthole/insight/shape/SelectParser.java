@@ -1,7 +1,5 @@
 package dev.porthole.insight.shape;
 
-import java.util.regex.Pattern;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Query;
 import dev.porthole.database.Value;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
@@ -176,7 +175,7 @@ final class SelectParser {
             || (UNITS.contains(token.keyword())
                 && !peek(-3).is("extract")
                 && peek(-2).kind() != Token.Kind.STRING);
-    if (Markers.clashes(token)
+    if (markers.clashes(token)
         || (named && !peek(0).is("("))
         || !token.text().chars().allMatch(letter -> letter < 0x80)) {
       return markers.name(token);

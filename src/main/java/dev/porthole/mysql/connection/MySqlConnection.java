@@ -1,28 +1,30 @@
 package dev.porthole.mysql.connection;
 
-import java.util.ArrayList;
-import dev.porthole.database.Deadline;
-import java.time.Duration;
-import dev.porthole.database.Failure;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.sql.PreparedStatement;
-import dev.porthole.database.Query;
-import java.sql.SQLException;
-import java.sql.SQLWarning;
-import dev.porthole.database.Session;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.porthole.database.Value;
-import dev.porthole.text.Wording;
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
+import dev.porthole.text.Wording;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.mariadb.jdbc.Connection;
 
-/** One call's connection, bounded by its deadline. Closing it rolls back. It belongs to one thread. */
+/**
+ * One call's connection, bounded by its deadline. Closing it rolls back. It belongs to one thread.
+ */
 public final class MySqlConnection implements AutoCloseable {
   /** Under these, the server would read quotes or backslashes otherwise than the lexer does. */
   private static final Pattern LEXICAL_MODES =
@@ -55,19 +57,28 @@ public final class MySqlConnection implements AutoCloseable {
   private String prepareSession() {
     String limit = isMariaDb() ? "max_statement_time" : "max_execution_time";
     List<Value> facts =
-        select("SELECT version(), @@sql_mode, if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone), @@" + limit).getFirst();
+        select(
+                "SELECT version(), @@sql_mode, if(@@time_zone = 'SYSTEM', @@system_time_zone,"
+                    + " @@time_zone), @@"
+                    + limit)
+            .getFirst();
     long seconds = call.remaining().toSeconds();
     long ours = (seconds + 2) * (isMariaDb() ? 1 : 1000);
     double owners = Double.parseDouble(facts.get(3).asText());
     execute(
-        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, lock_wait_timeout = least(@@lock_wait_timeout, %s), innodb_lock_wait_timeout = least(@@innodb_lock_wait_timeout, %4$s)"
+        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, lock_wait_timeout = CAST(least(@@lock_wait_timeout, %s) AS UNSIGNED), innodb_lock_wait_timeout = CAST(least(@@innodb_lock_wait_timeout, %4$s) AS UNSIGNED)"
             .formatted(
-                Stream.of(facts.get(1).asText().split(",", -1)).filter(LEXICAL_MODES.asMatchPredicate().negate()).collect(joining(",")),
+                Stream.of(facts.get(1).asText().split(",", -1))
+                    .filter(LEXICAL_MODES.asMatchPredicate().negate())
+                    .collect(joining(",")),
                 limit,
                 owners > 0 && owners < ours ? facts.get(3).asText() : Long.toString(ours),
                 Math.max(1, call.remaining().minusMillis(300).toSeconds())));
     return "%s %s (time zone %s)"
-        .formatted(isMariaDb() ? "MariaDB" : "MySQL", facts.get(0).asText().replaceFirst("-.*", ""), facts.get(2).asText());
+        .formatted(
+            isMariaDb() ? "MariaDB" : "MySQL",
+            facts.get(0).asText().replaceFirst("-.*", ""),
+            facts.get(2).asText());
   }
 
   /** Without the session's setting, DROP would commit the transaction and go ahead. */
@@ -117,7 +128,8 @@ public final class MySqlConnection implements AutoCloseable {
   /**
    * Starts a statement whose placeholders are all a bare {@code ?}.
    *
-   * @param mustGiveRows whether to refuse it if the server, having only compiled it, names no columns
+   * @param mustGiveRows whether to refuse it if the server, having only compiled it, names no
+   *     columns
    * @param mistake words an error that lies with the SQL
    */
   public MySqlRows open(Query query, boolean mustGiveRows, Function<SQLException, String> mistake) {
@@ -129,7 +141,8 @@ public final class MySqlConnection implements AutoCloseable {
       }
       PreparedStatement statement = connection.prepareStatement(query.sql());
       if (mustGiveRows && statement.getMetaData().getColumnCount() == 0) {
-        throw Failure.blocked("the statement does more than give rows. Send one SELECT, with no INTO.");
+        throw Failure.blocked(
+            "the statement does more than give rows. Send one SELECT, with no INTO.");
       }
       return new MySqlRows(this, statement, query.positional(), killer, mistake);
     } catch (SQLException e) {
@@ -171,7 +184,8 @@ public final class MySqlConnection implements AutoCloseable {
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     try {
-      SQLWarning warning = connection.getContext().getWarning() == 0 ? null : connection.getWarnings();
+      SQLWarning warning =
+          connection.getContext().getWarning() == 0 ? null : connection.getWarnings();
       for (; warning != null; warning = warning.getNextWarning()) {
         // These are EXPLAIN's copy of the query, and syntax that is going out of use.
         if (!Set.of(1003, 1276, 1287, 1681).contains(warning.getErrorCode())) {

@@ -1,18 +1,15 @@
 package dev.porthole.mysql.connection;
 
+import dev.porthole.database.Deadline;
+import dev.porthole.database.tls.ClientIdentity;
+import dev.porthole.database.tls.CredentialFile;
+import java.io.File;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
-
-import dev.porthole.database.tls.ClientIdentity;
-import dev.porthole.database.tls.CredentialFile;
-import dev.porthole.database.Deadline;
-import java.io.File;
-import java.io.IOException;
 import javax.net.ssl.KeyManager;
-import java.util.Objects;
-import java.sql.SQLException;
-
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Connection;
 import org.mariadb.jdbc.NonRegisteringDriver;
@@ -52,12 +49,14 @@ public final class MySqlLogin extends DefaultTlsSocketPlugin {
     }
   }
 
-  private static Connection connect(MySqlUrl url, String sslMode, Deadline deadline) throws SQLException {
+  private static Connection connect(MySqlUrl url, String sslMode, Deadline deadline)
+      throws SQLException {
     long own = 1000 * Long.parseLong("0" + url.get("connect-timeout"));
     long left = Math.clamp(deadline.remaining().toMillis(), 1, Integer.MAX_VALUE / 2);
     Properties properties = new Properties();
     properties.putAll(FIXED);
-    Stream.of("user", "password", "ssl-cert", "ssl-key", "sslpassword").forEach(key -> properties.put(key, url.get(key)));
+    Stream.of("user", "password", "ssl-cert", "ssl-key", "sslpassword")
+        .forEach(key -> properties.put(key, url.get(key)));
     properties.putAll(
         Map.of(
             "database", url.database(),
@@ -75,11 +74,11 @@ public final class MySqlLogin extends DefaultTlsSocketPlugin {
     return PLUGIN;
   }
 
-  
   @Override
-  public KeyManager[] getKeyManager(Configuration given, ExceptionFactory errors) throws SQLException {
+  public KeyManager[] getKeyManager(Configuration given, ExceptionFactory errors)
+      throws SQLException {
     Properties own = given.nonMappedOptions();
- if (!own.containsKey("ssl-key")) {
+    if (!own.containsKey("ssl-key")) {
       return new KeyManager[0];
     }
     try {

@@ -1,27 +1,31 @@
 package dev.porthole.mysql.connection;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.database.Deadline;
+import dev.porthole.database.Failure;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Value;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.TypeFamily;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import dev.porthole.database.Deadline;
-import dev.porthole.sql.Dialect;
-import java.time.Duration;
-import dev.porthole.database.Failure;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import dev.porthole.sql.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import dev.porthole.database.Rows;
 import java.sql.SQLException;
-import dev.porthole.sql.TypeFamily;
-import dev.porthole.database.Value;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A running statement's rows, streamed, with each value as it is stored. */
 public final class MySqlRows implements Rows {
@@ -29,6 +33,9 @@ public final class MySqlRows implements Rows {
 
   /** The rest of a result is read for so long, since a kill costs a connection. */
   private static final Duration DRAINING = Duration.ofMillis(20);
+
+  private static final DateTimeFormatter SECONDS =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
   private final MySqlConnection connection;
   private final PreparedStatement statement;
@@ -40,7 +47,12 @@ public final class MySqlRows implements Rows {
   private final long changed;
   private boolean finished;
 
-  MySqlRows(MySqlConnection connection, PreparedStatement statement, List<Value> values, QueryKiller killer, Function<SQLException, String> mistake)
+  MySqlRows(
+      MySqlConnection connection,
+      PreparedStatement statement,
+      List<Value> values,
+      QueryKiller killer,
+      Function<SQLException, String> mistake)
       throws SQLException {
     this.connection = connection;
     this.statement = statement;
@@ -106,7 +118,8 @@ public final class MySqlRows implements Rows {
   }
 
   /** The driver's own objects would make NULL of a zero date, and a time of day of -838:59:59. */
-  private static Value read(ResultSet rows, int column, String type, int maxChars) throws SQLException {
+  private static Value read(ResultSet rows, int column, String type, int maxChars)
+      throws SQLException {
     if (type.equals("BIT") || Dialect.MYSQL.family(Names.fold(type)) == TypeFamily.BINARY) {
       byte[] bytes = rows.getBytes(column);
       if (bytes == null) {
@@ -114,31 +127,52 @@ public final class MySqlRows implements Rows {
       }
       requireSmall(bytes.length);
       int kept = Math.min(bytes.length, Math.max(maxChars, Value.Blob.SHOWN_BYTES));
-      return type.equals("BIT") ? integer(new BigInteger(1, bytes)) : new Value.Blob(Arrays.copyOf(bytes, kept), bytes.length);
+      return type.equals("BIT")
+          ? integer(new BigInteger(1, bytes))
+          : new Value.Blob(Arrays.copyOf(bytes, kept), bytes.length);
     }
-    String text = rows.getString(column);
+    String text =
+        type.matches("DATETIME|TIMESTAMP") ? dateTime(rows, column) : rows.getString(column);
     if (text == null) {
       return Value.Null.NULL;
     }
     requireSmall(text.length());
     return switch (type) {
-      case "TINYINT", "SMALLINT", "MEDIUMINT", "INTEGER", "BIGINT", "YEAR" -> integer(new BigInteger(text));
+      case "TINYINT", "SMALLINT", "MEDIUMINT", "INTEGER", "BIGINT", "YEAR" ->
+          integer(new BigInteger(text));
       case "FLOAT", "DOUBLE" -> new Value.Real(Double.parseDouble(text));
       case "DECIMAL" -> new Value.Decimal(text);
       // The driver writes six digits of a fraction, whatever the column keeps.
       case "TIME" ->
-          new Value.Text(text.replaceFirst("(\\.\\d{" + Math.clamp(rows.getMetaData().getScale(column), 1, 6) + "})0*$", "$1"));
+          new Value.Text(
+              text.replaceFirst(
+                  "(\\.\\d{" + Math.clamp(rows.getMetaData().getScale(column), 1, 6) + "})0*$",
+                  "$1"));
       default -> new Value.Text(text).cut(maxChars);
     };
   }
 
+  /**
+   * The driver's text goes through this machine's time zone, but for a date that has a zero part.
+   */
+  private static @Nullable String dateTime(ResultSet rows, int column) throws SQLException {
+    String text = rows.getString(column);
+    return text == null || text.contains("-00")
+        ? text
+        : SECONDS.format(rows.getObject(column, LocalDateTime.class))
+            + text.replaceFirst("[^.]*", "");
+  }
+
   private static Value integer(BigInteger number) {
-    return number.bitLength() < Long.SIZE ? new Value.Int(number.longValue()) : new Value.Decimal(number.toString());
+    return number.bitLength() < Long.SIZE
+        ? new Value.Int(number.longValue())
+        : new Value.Decimal(number.toString());
   }
 
   private static void requireSmall(int size) {
     if (size > MAX_VALUE_BYTES) {
-      throw Failure.tooLarge("a value is over 50 MB. Select its length() instead, or a part of it.");
+      throw Failure.tooLarge(
+          "a value is over 50 MB. Select its length() instead, or a part of it.");
     }
   }
 
@@ -150,7 +184,8 @@ public final class MySqlRows implements Rows {
         .filter(i -> types.get(i).matches("GEOM.*|.*(POINT|LINESTRING|POLYGON)"))
         .mapToObj(i -> Dialect.MYSQL.spell(columns.get(i)))
         .findFirst()
-        .ifPresent(name -> notes.add(name + " is a geometry. Read it with ST_AsText(" + name + ")."));
+        .ifPresent(
+            name -> notes.add(name + " is a geometry. Read it with ST_AsText(" + name + ")."));
     return notes;
   }
 

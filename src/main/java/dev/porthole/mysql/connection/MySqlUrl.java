@@ -1,21 +1,24 @@
 package dev.porthole.mysql.connection;
 
-import dev.porthole.database.Failure;
-import dev.porthole.database.support.HintTable;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.porthole.sql.Names;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.porthole.database.source.Secrets;
-import java.util.StringJoiner;
-import java.util.TreeMap;
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The one parser of {@code mysql://} and {@code mariadb://} URLs. No message of it quotes a value. */
+import dev.porthole.database.Failure;
+import dev.porthole.database.source.Secrets;
+import dev.porthole.database.support.HintTable;
+import dev.porthole.sql.Names;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The one parser of {@code mysql://} and {@code mariadb://} URLs. No message of it quotes a value.
+ */
 public final class MySqlUrl {
   public static final String PASSWORD_VARIABLE = "MYSQL_PWD";
 
@@ -30,7 +33,16 @@ public final class MySqlUrl {
               + "(?:/(?<database>[^/?@&=;\\s]*))?(?:\\?(?<query>[^@]*))?");
 
   private static final List<String> KEYS =
-      List.of("user", "password", "socket", "ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "sslpassword", "connect-timeout");
+      List.of(
+          "user",
+          "password",
+          "socket",
+          "ssl-mode",
+          "ssl-ca",
+          "ssl-cert",
+          "ssl-key",
+          "sslpassword",
+          "connect-timeout");
 
   /** Other clients' names, without their hyphens and underscores. */
   private static final Map<String, String> ALIASES =
@@ -78,11 +90,14 @@ public final class MySqlUrl {
       }
     }
     given.values().removeIf(String::isEmpty);
-    Optional.ofNullable(environment.get(PASSWORD_VARIABLE)).ifPresent(value -> given.putIfAbsent("password", value));
+    Optional.ofNullable(environment.get(PASSWORD_VARIABLE))
+        .ifPresent(value -> given.putIfAbsent("password", value));
     given.putIfAbsent("user", System.getProperty("user.name"));
     given.put("ssl-mode", sslMode());
-    if (!get("connect-timeout").matches("\\d{0,6}") || get("ssl-cert").isEmpty() != get("ssl-key").isEmpty()) {
-      throw malformed("needs whole seconds for connect-timeout, and ssl-cert and ssl-key together.");
+    if (!get("connect-timeout").matches("\\d{0,6}")
+        || get("ssl-cert").isEmpty() != get("ssl-key").isEmpty()) {
+      throw malformed(
+          "needs whole seconds for connect-timeout, and ssl-cert and ssl-key together.");
     }
     StringBuilder start = new StringBuilder(parts.group().split("\\?", 2)[0]);
     if (parts.group("secret") != null) {
@@ -98,11 +113,23 @@ public final class MySqlUrl {
 
   private String read(String[] pair) {
     String name = bare(pair[0]);
-    String key = KEYS.stream().filter(known -> bare(known).equals(name)).findFirst().orElse(ALIASES.getOrDefault(name, ""));
+    String key =
+        KEYS.stream()
+            .filter(known -> bare(known).equals(name))
+            .findFirst()
+            .orElse(ALIASES.getOrDefault(name, ""));
     if (pair.length < 2 || (key.isEmpty() && !IGNORED.matcher(name).matches())) {
       // After a password, it may be the rest of that.
-      boolean nameable = pair.length == 2 && pair[0].matches("[a-zA-Z_-]+") && !parts.group().matches("(?is).*[?&]\\w*password=.*");
-      throw malformed("has a parameter that is unknown or has no value" + (nameable ? ": " + pair[0] : "") + ". Known: " + String.join(", ", KEYS) + ".");
+      boolean nameable =
+          pair.length == 2
+              && pair[0].matches("[a-zA-Z_-]+")
+              && !parts.group().matches("(?is).*[?&]\\w*password=.*");
+      throw malformed(
+          "has a parameter that is unknown or has no value"
+              + (nameable ? ": " + pair[0] : "")
+              + ". Known: "
+              + String.join(", ", KEYS)
+              + ".");
     }
     // ssl=true beside ssl-mode=VERIFY_IDENTITY must not weaken it.
     if (!ALIASES.containsKey(name) || !given.containsKey(key)) {
@@ -116,9 +143,15 @@ public final class MySqlUrl {
 
   /** As for the mysql client, an authority is always checked against, and then TLS is required. */
   private String sslMode() {
-    String mode = SSL_MODES.get(bare(given.getOrDefault("ssl-mode", given.containsKey("socket") ? "disabled" : "preferred")));
+    String mode =
+        SSL_MODES.get(
+            bare(
+                given.getOrDefault(
+                    "ssl-mode", given.containsKey("socket") ? "disabled" : "preferred")));
     if (mode == null) {
-      throw malformed("needs one of these for ssl-mode: DISABLED, PREFERRED, REQUIRED, VERIFY_CA, VERIFY_IDENTITY.");
+      throw malformed(
+          "needs one of these for ssl-mode: DISABLED, PREFERRED, REQUIRED, VERIFY_CA,"
+              + " VERIFY_IDENTITY.");
     }
     return given.containsKey("ssl-ca") && mode.matches("prefer|trust") ? "verify-ca" : mode;
   }
@@ -142,10 +175,14 @@ public final class MySqlUrl {
 
   private static Failure malformed(String fault) {
     return Failure.invalidArgument(
-        "the MySQL URL " + fault + " In a password, write / as %2F, ? as %3F, & as %26, @ as %40 and % as %25.");
+        "the MySQL URL "
+            + fault
+            + " In a password, write / as %2F, ? as %3F, & as %26, @ as %40 and % as %25.");
   }
 
-  /** One of {@link #KEYS}, or empty. The mode of TLS is in the driver's words, or {@code prefer}. */
+  /**
+   * One of {@link #KEYS}, or empty. The mode of TLS is in the driver's words, or {@code prefer}.
+   */
   String get(String key) {
     return given.getOrDefault(key, "");
   }

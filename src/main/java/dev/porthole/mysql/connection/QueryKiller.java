@@ -1,11 +1,10 @@
 package dev.porthole.mysql.connection;
 
-import java.util.ArrayList;
 import dev.porthole.database.Deadline;
-import java.time.Duration;
-import java.util.List;
 import java.sql.SQLException;
-
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.mariadb.jdbc.Connection;
 
 /**

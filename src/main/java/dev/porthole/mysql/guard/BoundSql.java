@@ -1,20 +1,21 @@
 package dev.porthole.mysql.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
+import dev.porthole.database.Value;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
+import dev.porthole.text.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.porthole.database.Failure;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.porthole.database.Query;
 import java.util.Set;
-import dev.porthole.sql.Statement;
-import dev.porthole.sql.Token;
-import dev.porthole.database.Value;
-import dev.porthole.text.Wording;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * SQL as the server gets it, put together from a statement's tokens. Comments are left out, so that
@@ -40,11 +41,17 @@ public final class BoundSql {
       if (token.kind() == Token.Kind.PARAMETER) {
         String key = token.text().substring(1);
         boolean named = token.text().startsWith(":");
-        int number = named || key.length() > 6 ? 0 : key.isEmpty() ? last + 1 : Integer.parseInt(key);
-        Value value = number > 0 && number <= query.positional().size() ? query.positional().get(number - 1) : query.named().get(key);
+        int number =
+            named || key.length() > 6 ? 0 : key.isEmpty() ? last + 1 : Integer.parseInt(key);
+        Value value =
+            number > 0 && number <= query.positional().size()
+                ? query.positional().get(number - 1)
+                : query.named().get(key);
         if (value == null) {
           throw Failure.invalidArgument(
-              "params has no value for " + Wording.start(token.text(), 60) + ". Give an array for ?, or an object for :name.");
+              "params has no value for "
+                  + Wording.start(token.text(), 60)
+                  + ". Give an array for ?, or an object for :name.");
         }
         last = Math.max(last, number);
         used.add(number);
@@ -55,7 +62,8 @@ public final class BoundSql {
       throw query.miscounted(used.size(), "MySQL's are ?, not $1.");
     }
     if (!UTF_8.newEncoder().canEncode(statement.source() + bound.values())) {
-      throw Failure.invalidArgument("sql or params holds half of a surrogate pair, which is not a character. Remove it.");
+      throw Failure.invalidArgument(
+          "sql or params holds half of a surrogate pair, which is not a character. Remove it.");
     }
     return new BoundSql(statement, bound);
   }

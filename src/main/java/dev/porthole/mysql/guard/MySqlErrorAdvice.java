@@ -1,35 +1,36 @@
 package dev.porthole.mysql.guard;
 
-import dev.porthole.sql.TokenCursor;
+import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.sql.Dialect;
 import dev.porthole.database.Failure;
+import dev.porthole.database.schema.Table;
 import dev.porthole.database.support.HintTable;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.porthole.mysql.connection.MySqlErrors;
 import dev.porthole.database.support.NameAdvice;
+import dev.porthole.mysql.connection.MySqlErrors;
+import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.NearNames;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.porthole.sql.Statement;
-import java.util.function.Supplier;
-import dev.porthole.database.schema.Table;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.text.Wording;
-import static java.util.stream.Collectors.toSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Turns the server's complaint about some SQL into its position and a likely fix. */
 record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   private static final Pattern QUOTED = Pattern.compile("(?s)'(?:[^'.]*\\.)*([^']*)'");
   private static final Pattern NEAR = Pattern.compile("(?s).* near '(.*)' at line (\\d+)\\.");
-  private static final Pattern FUNCTION = Pattern.compile("(?:FUNCTION|for routine) '?[^.]*\\.(\\w+)");
+  private static final Pattern FUNCTION =
+      Pattern.compile("(?:FUNCTION|for routine) '?[^.]*\\.(\\w+)");
 
   /** MySQL's way to say what other dialects say otherwise. */
   private static final Map<String, String> WAYS =
@@ -78,7 +79,8 @@ record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
     }
     String name = named.group(1);
     String where = find(token -> Names.same(token.name(), name)).map(this::where).orElse("");
-    return reason.replaceFirst("\\.$", where + ".") + way(name).orElseGet(() -> function ? "" : forName(name, error.getErrorCode()));
+    return reason.replaceFirst("\\.$", where + ".")
+        + way(name).orElseGet(() -> function ? "" : forName(name, error.getErrorCode()));
   }
 
   /** The server quotes what follows the mistake, and counts lines from the statement's start. */
@@ -87,11 +89,15 @@ record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
     String start = Wording.start(rest.split("[\\n?]", 2)[0], 20).replaceFirst(" {2}.*", "").strip();
     int first = tokens.getFirst().start();
     Optional<Token> at =
-        find(token -> !start.isEmpty() && statement.source().startsWith(start, token.start())
-            && statement.source().substring(first, token.end()).lines().count() >= line);
+        find(
+            token ->
+                !start.isEmpty()
+                    && statement.source().startsWith(start, token.start())
+                    && statement.source().substring(first, token.end()).lines().count() >= line);
     int index = at.map(tokens::indexOf).orElse(tokens.size() - 1);
     return "syntax error "
-        + at.map(token -> "at " + Wording.excerpt(token.text(), 40) + where(token)).orElse(rest.isEmpty() ? "at the end" : "near " + Wording.excerpt(rest, 40))
+        + at.map(token -> "at " + Wording.excerpt(token.text(), 40) + where(token))
+            .orElse(rest.isEmpty() ? "at the end" : "near " + Wording.excerpt(rest, 40))
         + "."
         + IntStream.of(index, index - 1, index - 2)
             .filter(i -> i >= 0)
@@ -110,18 +116,29 @@ record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
       return Optional.empty();
     }
     return way(token.text().startsWith(":") ? "cast" : token.text())
-        .or(() -> Optional.of(" If that is a name, it needs `backticks`.")
-            .filter(_ -> isCulprit && token.kind() == Token.Kind.WORD && !Dialect.MYSQL.spell(token.text()).equals(token.text())));
+        .or(
+            () ->
+                Optional.of(" If that is a name, it needs `backticks`.")
+                    .filter(
+                        _ ->
+                            isCulprit
+                                && token.keyword().matches("[a-z_]+")
+                                && !Dialect.MYSQL.spell(token.text()).equals(token.text())));
   }
 
   private String forName(String name, int code) {
-    Set<String> words = statement.tokens().stream().map(token -> Names.fold(token.name())).collect(toSet());
-    NameAdvice names = new NameAdvice(Dialect.MYSQL, tables, table -> words.contains(Names.fold(table.name())));
+    Set<String> words =
+        statement.tokens().stream().map(token -> Names.fold(token.name())).collect(toSet());
+    NameAdvice names =
+        new NameAdvice(Dialect.MYSQL, tables, table -> words.contains(Names.fold(table.name())));
     try {
       String near = NearNames.suggestion(name, code == 1146 ? names.tableNames() : names.columns());
       return code == 1052
-          ? Wording.listing(" Put a table's name before it; it is in ", names.owners(name, true), "")
-          : !near.isEmpty() ? near : code == 1146 ? names.listTables() : names.listOwners(name, names.listColumns());
+          ? Wording.listing(
+              " Put a table's name before it; it is in ", names.owners(name, true), "")
+          : !near.isEmpty()
+              ? near
+              : code == 1146 ? names.listTables() : names.listOwners(name, names.listColumns());
     } catch (Failure e) {
       // The error itself matters more than advice on it.
       return "";
@@ -129,7 +146,8 @@ record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   }
 
   private static Optional<String> way(String word) {
-    return Optional.ofNullable(WAYS.get(Names.fold(word))).map(way -> " In MySQL, use " + way + ".");
+    return Optional.ofNullable(WAYS.get(Names.fold(word)))
+        .map(way -> " In MySQL, use " + way + ".");
   }
 
   private Optional<Token> find(Predicate<Token> test) {

@@ -1,17 +1,17 @@
 package dev.porthole.mysql.guard;
 
-import dev.porthole.sql.Dialect;
-import java.util.function.Function;
-import java.util.List;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.mysql.connection.MySqlRows;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.porthole.sql.Statement;
-import java.util.function.Supplier;
 import dev.porthole.database.schema.Table;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.connection.MySqlRows;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Statement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs SQL that nobody reviewed behind three layers: the lexer, the stored definitions that it
@@ -32,7 +32,9 @@ public final class MySqlGuard {
   public Rows query(Query query) {
     Statement statement = admit(query);
     // MySQL names no columns for some SHOW and EXPLAIN statements until they run.
-    boolean describes = Set.of("show", "explain", "describe", "desc").contains(statement.tokens().getFirst().keyword());
+    boolean describes =
+        Set.of("show", "explain", "describe", "desc")
+            .contains(statement.tokens().getFirst().keyword());
     return open(statement, BoundSql.of(statement, query).add(statement.tokens()), !describes);
   }
 
@@ -41,7 +43,10 @@ public final class MySqlGuard {
     Statement statement = query.reading(Dialect.MYSQL);
     TokenScreen.check(statement);
     // SHOW CREATE VIEW runs no view.
-    definitions.checkRead(statement.tokens().getFirst().is("show") && statement.tokens().get(1).is("create") ? List.of() : statement.tokens());
+    definitions.checkRead(
+        statement.tokens().getFirst().is("show") && statement.tokens().get(1).is("create")
+            ? List.of()
+            : statement.tokens());
     return statement;
   }
 

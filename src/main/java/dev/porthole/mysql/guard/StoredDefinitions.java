@@ -1,19 +1,19 @@
 package dev.porthole.mysql.guard;
 
-import java.util.ArrayList;
-import dev.porthole.sql.Dialect;
 import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Token;
+import java.util.ArrayList;
 import java.util.HashSet;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.porthole.mysql.connection.MySqlConnection;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.porthole.sql.Token;
-import dev.porthole.database.Value;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The views, routines and triggers that a statement could reach, judged by their names. Where the
@@ -62,8 +62,17 @@ public final class StoredDefinitions {
     return found;
   }
 
-  private void follow(List<Token> tokens, String database, boolean reads, Set<List<String>> seen, List<StoredDefinition> found) {
-    TokenScreen.secret(tokens, database).ifPresent(what -> { throw Failure.blocked(what + " is not allowed."); });
+  private void follow(
+      List<Token> tokens,
+      String database,
+      boolean reads,
+      Set<List<String>> seen,
+      List<StoredDefinition> found) {
+    TokenScreen.secret(tokens, database)
+        .ifPresent(
+            what -> {
+              throw Failure.blocked(what + " is not allowed.");
+            });
     Set<List<String>> names = names(tokens, database);
     names.removeAll(seen);
     seen.addAll(names);
@@ -72,10 +81,17 @@ public final class StoredDefinitions {
         JsonNode fields = JsonMapper.shared().readTree(row.getFirst().asText());
         StoredDefinition stored =
             new StoredDefinition(
-                fields.get(0).asString(), fields.get(1).asString(), fields.get(2).asString(), Dialect.MYSQL.tokens(fields.get(3).asString("")));
-        Optional<String> refusal = TokenScreen.refusal(stored.body(), reads).or(() -> TokenScreen.secret(stored.body(), stored.database()));
+                fields.get(0).asString(),
+                fields.get(1).asString(),
+                fields.get(2).asString(),
+                Dialect.MYSQL.tokens(fields.get(3).asString("")));
+        Optional<String> refusal =
+            TokenScreen.refusal(stored.body(), reads)
+                .or(() -> TokenScreen.secret(stored.body(), stored.database()));
         if (refusal.isPresent()) {
-          throw Failure.blocked("the %s %s uses %s and that is not allowed.".formatted(stored.kind(), stored.name(), refusal.get()));
+          throw Failure.blocked(
+              "the %s %s uses %s and that is not allowed."
+                  .formatted(stored.kind(), stored.name(), refusal.get()));
         }
         found.add(stored);
         follow(stored.body(), stored.database(), reads, seen, found);
@@ -92,7 +108,9 @@ public final class StoredDefinitions {
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       boolean qualified = i > 1 && tokens.get(i - 1).is(".");
-      if (token.kind() == Token.Kind.QUOTED_NAME || (token.kind() == Token.Kind.WORD && !token.text().matches("[\\d.]+|(?i:select|from|where)"))) {
+      if (token.kind() == Token.Kind.QUOTED_NAME
+          || (token.kind() == Token.Kind.WORD
+              && !token.text().matches("[\\d.]+|(?i:select|from|where)"))) {
         // In FROM .t, the dot follows no database.
         names.add(List.of(database, token.name()));
         names.add(List.of(qualified ? tokens.get(i - 2).name() : database, token.name()));
@@ -110,9 +128,14 @@ public final class StoredDefinitions {
     List<String> databases = names.stream().map(List::getFirst).distinct().toList();
     List<String> own = names.stream().map(List::getLast).distinct().toList();
     List<String> values = new ArrayList<>();
-    Pattern.compile("%([12])").matcher(sql).results().forEach(list -> values.addAll(list.group(1).equals("1") ? databases : own));
+    Pattern.compile("%([12])")
+        .matcher(sql)
+        .results()
+        .forEach(list -> values.addAll(list.group(1).equals("1") ? databases : own));
     return names.isEmpty()
         ? List.of()
-        : connection.select(sql.formatted(BoundSql.marks(databases.size()), BoundSql.marks(own.size())), values.toArray(String[]::new));
+        : connection.select(
+            sql.formatted(BoundSql.marks(databases.size()), BoundSql.marks(own.size())),
+            values.toArray(String[]::new));
   }
 }

@@ -1,20 +1,23 @@
 package dev.porthole.mysql.guard;
 
-import dev.porthole.sql.Dialect;
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.text.Normalizer;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
+import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
-import static java.util.stream.Collectors.joining;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Refuses what a read-only transaction lets through: files, locks, settings and password hashes. */
+/**
+ * Refuses what a read-only transaction lets through: files, locks, settings and password hashes.
+ */
 public final class TokenScreen {
   private static final Pattern FUNCTIONS =
       Pattern.compile(
@@ -25,7 +28,15 @@ public final class TokenScreen {
 
   /** The tables of the schema mysql that hold passwords, their hashes or the SQL that set them. */
   private static final Set<String> SECRETS =
-      Set.of("user", "global_priv", "password_history", "servers", "slave_master_info", "general_log", "slow_log", "column_stats");
+      Set.of(
+          "user",
+          "global_priv",
+          "password_history",
+          "servers",
+          "slave_master_info",
+          "general_log",
+          "slow_log",
+          "column_stats");
 
   /** Not GRANTS or CREATE USER, which give a password's hash, nor the logs. */
   private static final Pattern SHOWN =
@@ -37,11 +48,16 @@ public final class TokenScreen {
           """);
 
   private static final Pattern CREATED =
-      Pattern.compile("(create|alter|drop)( or replace| unique| fulltext| spatial| online)* (table|index|view|sequence)( .*)?");
+      Pattern.compile(
+          "(create|alter|drop)( or replace| unique| fulltext| spatial| online)*"
+              + " (table|index|view|sequence)( .*)?");
 
   /** Options that make a table of another file, server or table. */
   private static final Pattern STORAGE =
-      Pattern.compile(".* ((data|index) directory|tablespace|(connection|union) =|engine(?! (= )?(innodb|myisam|aria|memory)\\b) =|engine (connect|federatedx?|merge|mrg_myisam|spider|csv))( .*)?");
+      Pattern.compile(
+          ".* ((data|index) directory|tablespace|(connection|union) =|engine(?! (="
+              + " )?(innodb|myisam|aria|memory)\\b) =|engine"
+              + " (connect|federatedx?|merge|mrg_myisam|spider|csv))( .*)?");
 
   private static final Set<String> CHANGES = Set.of("insert", "update", "delete", "replace");
 
@@ -51,24 +67,34 @@ public final class TokenScreen {
   public static void check(Statement statement) {
     requirePlainSpelling(statement);
     List<Token> tokens = statement.tokens();
-    String words = tokens.stream().map(TokenScreen::name).collect(joining(" ")).replaceAll("\\R", " ");
+    String words =
+        tokens.stream().map(TokenScreen::name).collect(joining(" ")).replaceAll("\\R", " ");
     boolean reads = statement.kind() == Statement.Kind.READ;
     if (statement.verb().equals("show") && !SHOWN.matcher(words).matches()) {
-      throw Failure.blocked("this SHOW is not allowed: only those about tables, routines, settings and status are.");
-    }
-    if (statement.kind() == Statement.Kind.SCHEMA_CHANGE && (!CREATED.matcher(words).matches() || STORAGE.matcher(words).matches())) {
       throw Failure.blocked(
-          "only tables, indexes, views and sequences can be created, altered or dropped, with no DEFINER, TEMPORARY, directory or"
-              + " external engine. Accounts, routines, triggers and events are the owner's to change.");
+          "this SHOW is not allowed: only those about tables, routines, settings and status are.");
+    }
+    if (statement.kind() == Statement.Kind.SCHEMA_CHANGE
+        && (!CREATED.matcher(words).matches() || STORAGE.matcher(words).matches())) {
+      throw Failure.blocked(
+          "only tables, indexes, views and sequences can be created, altered or dropped, with no"
+              + " DEFINER, TEMPORARY, directory or external engine. Accounts, routines, triggers"
+              + " and events are the owner's to change.");
     }
     for (int i = 0; i < tokens.size(); i++) {
       // Only a dot that touches it makes it a column's name.
-      boolean qualified = i > 0 && tokens.get(i - 1).is(".") && tokens.get(i - 1).end() == tokens.get(i).start();
+      boolean qualified =
+          i > 0 && tokens.get(i - 1).is(".") && tokens.get(i - 1).end() == tokens.get(i).start();
       if (tokens.get(i).is("into") && !qualified && (reads || i > 3)) {
-        throw Failure.blocked("SELECT INTO writes a file or a variable. Leave it out; export_query makes files.");
+        throw Failure.blocked(
+            "SELECT INTO writes a file or a variable. Leave it out; export_query makes files.");
       }
     }
-    refusal(tokens, reads).ifPresent(what -> { throw Failure.blocked(what + " is not allowed. Leave it out."); });
+    refusal(tokens, reads)
+        .ifPresent(
+            what -> {
+              throw Failure.blocked(what + " is not allowed. Leave it out.");
+            });
   }
 
   /** What a statement, or a stored definition that it uses, does beyond its due. */
@@ -83,7 +109,9 @@ public final class TokenScreen {
       if (at.is("into") && (next.equals("outfile") || next.equals("dumpfile"))) {
         return Optional.of("INTO " + next.toUpperCase(Locale.ROOT) + ", which writes a file,");
       }
-      if (reads && ((at.is("for") && next.matches("share|update")) || (at.is("lock") && next.equals("in")))) {
+      if (reads
+          && ((at.is("for") && next.matches("share|update"))
+              || (at.is("lock") && next.equals("in")))) {
         return Optional.of("a locking read, which holds other sessions up,");
       }
       if (reads && CHANGES.contains(at.keyword()) && !at.plus(1).is("(") && !at.plus(-1).is(".")) {
@@ -100,16 +128,26 @@ public final class TokenScreen {
   private static boolean setsServer(TokenCursor at) {
     String word = at.keyword();
     boolean assigned = at.plus(1).is("=") || at.plus(1).is(":");
-    boolean inSet = at.plus(-1).is("set") || (at.plus(-1).is(",") && (assigned || at.plus(2).is("=") || at.plus(2).is(":")));
-    return inSet && (word.startsWith("@@") || (word.matches("global|persist(_only)?|session|names|password") && !assigned));
+    boolean inSet =
+        at.plus(-1).is("set")
+            || (at.plus(-1).is(",") && (assigned || at.plus(2).is("=") || at.plus(2).is(":")));
+    return inSet
+        && (word.startsWith("@@")
+            || (word.matches("global|persist(_only)?|session|names|password") && !assigned));
   }
 
   /** The table of secrets that tokens name, where a bare name is in the given database. */
   static Optional<String> secret(List<Token> tokens, String database) {
     boolean inMysql = fold(database).equals("mysql");
     return IntStream.range(0, tokens.size())
-        .filter(i -> SECRETS.contains(name(tokens.get(i))) && !new TokenCursor(tokens, i + 1).is("("))
-        .filter(i -> inMysql || (i > 1 && tokens.get(i - 1).is(".") && name(tokens.get(i - 2)).equals("mysql")))
+        .filter(
+            i -> SECRETS.contains(name(tokens.get(i))) && !new TokenCursor(tokens, i + 1).is("("))
+        .filter(
+            i ->
+                inMysql
+                    || (i > 1
+                        && tokens.get(i - 1).is(".")
+                        && name(tokens.get(i - 2)).equals("mysql")))
         .mapToObj(i -> "mysql." + name(tokens.get(i)) + ", which holds passwords or their hashes,")
         .findFirst();
   }
@@ -119,13 +157,20 @@ public final class TokenScreen {
     Token last = null;
     for (Token token : Dialect.MYSQL.tokensAndComments(statement.source())) {
       if (token.kind() == Token.Kind.COMMENT && token.text().matches("(?is)/\\*(m?!|\\+).*")) {
-        throw Failure.blocked("a comment that starts /*!, /*M! or /*+ is code to the server. Leave it out.");
+        throw Failure.blocked(
+            "a comment that starts /*!, /*M! or /*+ is code to the server. Leave it out.");
       }
-      boolean joined = last != null && last.end() == token.start() && last.kind() == Token.Kind.WORD && token.kind() == Token.Kind.WORD;
+      boolean joined =
+          last != null
+              && last.end() == token.start()
+              && last.kind() == Token.Kind.WORD
+              && token.kind() == Token.Kind.WORD;
       if (token.is("\\") || (joined && !token.text().startsWith("@"))) {
         throw Failure.blocked(
-            "the server could read the SQL in two ways" + Statement.where(statement.source(), token.start())
-                + ". Put a space after a number, backticks around a name that starts with a digit, and no \\ outside a string.");
+            "the server could read the SQL in two ways"
+                + Statement.where(statement.source(), token.start())
+                + ". Put a space after a number, backticks around a name that starts with a digit,"
+                + " and no \\ outside a string.");
       }
       last = token;
     }
@@ -137,6 +182,9 @@ public final class TokenScreen {
 
   /** The server compares some names without regard to case or accents. */
   private static String fold(String name) {
-    return Normalizer.normalize(name, Normalizer.Form.NFKD).replaceAll("\\p{M}", "").toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    return Normalizer.normalize(name, Normalizer.Form.NFKD)
+        .replaceAll("\\p{M}", "")
+        .toUpperCase(Locale.ROOT)
+        .toLowerCase(Locale.ROOT);
   }
 }

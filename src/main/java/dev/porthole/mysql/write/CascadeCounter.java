@@ -1,28 +1,29 @@
 package dev.porthole.mysql.write;
 
-import java.util.ArrayList;
-import dev.porthole.mysql.guard.BoundSql;
-import java.util.Collections;
-import dev.porthole.sql.Dialect;
+import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Session;
+import dev.porthole.database.Value;
 import dev.porthole.database.schema.ForeignKey;
+import dev.porthole.database.schema.Table;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.guard.BoundSql;
+import dev.porthole.sql.Dialect;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.porthole.mysql.connection.MySqlConnection;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
-import dev.porthole.database.Query;
-import dev.porthole.database.Rows;
-import dev.porthole.database.Session;
 import java.util.Set;
-import dev.porthole.database.schema.Table;
-import dev.porthole.database.Value;
+import java.util.function.Predicate;
 
 /**
  * Counts the rows that foreign keys will delete or change, which InnoDB leaves out of every count
- * that an ordinary account can read. It follows the keys from the chosen rows, and locks what it finds.
+ * that an ordinary account can read. It follows the keys from the chosen rows, and locks what it
+ * finds.
  */
 final class CascadeCounter {
   private static final int MAX_ROWS = 200_000;
@@ -55,7 +56,11 @@ final class CascadeCounter {
   OptionalLong count(Optional<Table> only) {
     WriteShape shape = reach.shape();
     boolean deletes = shape.statement().verb().matches("delete|replace");
-    Predicate<ReferringKey> direct = each -> deletes ? each.acts("DELETE") : each.acts("UPDATE") && shape.assigns(each.key().targets());
+    Predicate<ReferringKey> direct =
+        each ->
+            deletes
+                ? each.acts("DELETE")
+                : each.acts("UPDATE") && shape.assigns(each.key().targets());
     if (keys.stream().anyMatch(each -> reach.changesIndirectly(each.key().table()))) {
       return OptionalLong.empty();
     }
@@ -66,19 +71,27 @@ final class CascadeCounter {
       return OptionalLong.empty();
     }
     Table table = only.get();
-    List<List<Value>> rows = unseen(table, shape.chosen(Dialect.MYSQL.quoteAll(columns(table))).add(" FOR UPDATE").query(), deletes);
+    List<List<Value>> rows =
+        unseen(
+            table,
+            shape.chosen(Dialect.MYSQL.quoteAll(columns(table))).add(" FOR UPDATE").query(),
+            deletes);
     count = 0;
     follow(table, rows, deletes, direct);
     return count + rows.size() > MAX_ROWS ? OptionalLong.empty() : OptionalLong.of(count);
   }
 
-  private void follow(Table parent, List<List<Value>> rows, boolean deleted, Predicate<ReferringKey> acts) {
+  private void follow(
+      Table parent, List<List<Value>> rows, boolean deleted, Predicate<ReferringKey> acts) {
     for (ReferringKey each : keys) {
       if (!each.key().table().equals(parent.name()) || !acts.test(each)) {
         continue;
       }
       boolean deletes = deleted && each.key().actions().contains("ON DELETE CASCADE");
-      List<Integer> at = each.key().targets().stream().map(name -> columns(parent).indexOf(parent.column(name).orElseThrow().name())).toList();
+      List<Integer> at =
+          each.key().targets().stream()
+              .map(name -> columns(parent).indexOf(parent.column(name).orElseThrow().name()))
+              .toList();
       for (int from = 0; from < rows.size() && count <= MAX_ROWS; from += KEYS_A_QUERY) {
         List<List<Value>> some = rows.subList(from, Math.min(rows.size(), from + KEYS_A_QUERY));
         String sql =
@@ -87,13 +100,19 @@ final class CascadeCounter {
                     Dialect.MYSQL.quoteAll(columns(each.child())),
                     each.child().sqlName(),
                     Dialect.MYSQL.list(each.key().columns()),
-                    String.join(", ", Collections.nCopies(some.size(), "(" + BoundSql.marks(at.size()) + ")")));
+                    String.join(
+                        ", ",
+                        Collections.nCopies(some.size(), "(" + BoundSql.marks(at.size()) + ")")));
         List<Value> values = some.stream().flatMap(row -> at.stream().map(row::get)).toList();
         follow(
             each.child(),
             unseen(each.child(), new Query(sql, values, Map.of()), deletes),
             deletes,
-            next -> deletes ? next.acts("DELETE") : next.acts("UPDATE") && !Collections.disjoint(next.key().targets(), each.key().columns()));
+            next ->
+                deletes
+                    ? next.acts("DELETE")
+                    : next.acts("UPDATE")
+                        && !Collections.disjoint(next.key().targets(), each.key().columns()));
       }
     }
   }
@@ -104,7 +123,9 @@ final class CascadeCounter {
     List<List<Value>> found = new ArrayList<>();
     try (Rows rows = connection.open(query)) {
       while (found.size() <= MAX_ROWS && rows.next()) {
-        Optional.of(rows.row(Integer.MAX_VALUE)).filter(row -> !gone.contains(row)).ifPresent(found::add);
+        Optional.of(rows.row(Integer.MAX_VALUE))
+            .filter(row -> !gone.contains(row))
+            .ifPresent(found::add);
       }
     }
     gone.addAll(deleted ? found : List.of());
@@ -119,7 +140,12 @@ final class CascadeCounter {
             name ->
                 table.primaryKey().isEmpty()
                     || table.primaryKey().contains(name)
-                    || keys.stream().anyMatch(each -> each.key().table().equals(table.name()) && each.key().targets().stream().anyMatch(name::equalsIgnoreCase)))
+                    || keys.stream()
+                        .anyMatch(
+                            each ->
+                                each.key().table().equals(table.name())
+                                    && each.key().targets().stream()
+                                        .anyMatch(name::equalsIgnoreCase)))
         .toList();
   }
 }

@@ -1,28 +1,33 @@
 package dev.porthole.mysql.write;
 
-import java.util.ArrayList;
-import dev.porthole.mysql.guard.BoundSql;
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.database.Failure;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.mysql.guard.MySqlGuard;
-import dev.porthole.mysql.connection.MySqlRows;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.porthole.database.Session;
-import dev.porthole.database.change.StepResults;
-import dev.porthole.database.schema.Table;
 import dev.porthole.database.Value;
+import dev.porthole.database.change.StepResults;
 import dev.porthole.database.change.Write;
 import dev.porthole.database.change.WriteStep;
 import dev.porthole.database.change.Written;
-import static java.util.Objects.requireNonNull;
+import dev.porthole.database.schema.Table;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.connection.MySqlRows;
+import dev.porthole.mysql.guard.BoundSql;
+import dev.porthole.mysql.guard.MySqlGuard;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 
-/** One change: run in a transaction, counted, judged, and only then saved, wherever it can be rolled back. */
+/**
+ * One change: run in a transaction, counted, judged, and only then saved, wherever it can be rolled
+ * back.
+ */
 public final class MySqlChange {
-  private static final String NO_UNDO = "This change cannot be undone: Porthole keeps no history for MySQL.";
+  private static final String NO_UNDO =
+      "This change cannot be undone: Porthole keeps no history for MySQL.";
 
   private final MySqlConnection connection;
   private final Session session;
@@ -45,18 +50,28 @@ public final class MySqlChange {
     Map<WriteStep, WriteReach> reaches = new HashMap<>();
     try {
       // Other sessions queue behind a waiting request for a table's lock.
-      connection.execute("SET SESSION lock_wait_timeout = 1" + (write.dryRun() ? ", innodb_lock_wait_timeout = 1" : ""));
-      steps.stream().filter(step -> !step.isRead()).forEach(step -> step.run(() -> reaches.put(step, judged(step))));
+      connection.execute(
+          "SET SESSION lock_wait_timeout = 1"
+              + (write.dryRun() ? ", innodb_lock_wait_timeout = 1" : ""));
+      steps.stream()
+          .filter(step -> !step.isRead())
+          .forEach(step -> step.run(() -> reaches.put(step, judged(step))));
       if (reaches.values().stream().allMatch(reach -> reach.irreversible().isEmpty())) {
         connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         connection.execute("START TRANSACTION");
-        steps.forEach(step -> step.run(step.isRead() ? () -> read(step) : () -> write(step, requireNonNull(reaches.get(step)))));
+        steps.forEach(
+            step ->
+                step.run(
+                    step.isRead()
+                        ? () -> read(step)
+                        : () -> write(step, requireNonNull(reaches.get(step)))));
         write.approve(total);
       }
     } catch (Failure e) {
       throw e.unsaved();
     }
-    Optional<WriteReach> irreversible = reaches.values().stream().filter(reach -> reach.irreversible().isPresent()).findFirst();
+    Optional<WriteReach> irreversible =
+        reaches.values().stream().filter(reach -> reach.irreversible().isPresent()).findFirst();
     List<String> notes = new ArrayList<>(List.of(NO_UNDO));
     if (irreversible.isPresent()) {
       writeAtOnce(steps.getFirst(), irreversible.get());
@@ -70,10 +85,17 @@ public final class MySqlChange {
   }
 
   private WriteReach judged(WriteStep step) {
-    WriteReach reach = new WriteReach(connection, new WriteShape(step.statement(), BoundSql.of(step.statement(), step.query())));
+    WriteReach reach =
+        new WriteReach(
+            connection,
+            new WriteShape(step.statement(), BoundSql.of(step.statement(), step.query())));
     if (reach.irreversible().isPresent() && (write.dryRun() || write.isScript())) {
       throw Failure.blocked(
-          reach.irreversible().get() + ", so this cannot be " + (write.dryRun() ? "previewed. See its rows with a SELECT, then send" : "one of several statements. Send")
+          reach.irreversible().get()
+              + ", so this cannot be "
+              + (write.dryRun()
+                  ? "previewed. See its rows with a SELECT, then send"
+                  : "one of several statements. Send")
               + " it alone, as sql, without dry_run.");
     }
     return reach;
@@ -88,18 +110,22 @@ public final class MySqlChange {
 
   private void write(WriteStep step, WriteReach reach) {
     WriteShape shape = reach.shape();
-    Optional<Table> table = shape.onlyTable().flatMap(session::table).filter(found -> found.kind() == Table.Kind.TABLE);
+    Optional<Table> table =
+        shape.onlyTable().flatMap(session::table).filter(found -> found.kind() == Table.Kind.TABLE);
     List<String> notes = new ArrayList<>();
     // The statement's own mistakes are reported before those of the queries that are made from it.
     connection.compile(shape.whole().query(), guard.advice(step.statement()));
     OptionalLong cascaded = new CascadeCounter(connection, session, reach).count(table);
     if (cascaded.isEmpty()) {
       if (!write.dryRun() && write.expectRows().isEmpty()) {
-        throw Failure.blocked("foreign keys may cascade from this, and their rows cannot be counted. Preview it with dry_run, and pass expect_rows.");
+        throw Failure.blocked(
+            "foreign keys may cascade from this, and their rows cannot be counted. Preview it with"
+                + " dry_run, and pass expect_rows.");
       }
       notes.add("total_rows leaves out the rows that foreign keys cascade to.");
     }
-    Optional<RowImages> images = table.map(found -> new RowImages(connection, found, shape, write.longest()));
+    Optional<RowImages> images =
+        table.map(found -> new RowImages(connection, found, shape, write.longest()));
     long before = reach.mayWriteMore() ? handlerCalls() : 0;
     Written.Returned returned;
     long affected;
@@ -110,14 +136,18 @@ public final class MySqlChange {
           first.add(rows.row(write.longest()));
         }
       }
-      returned = rows.columns().isEmpty() ? null : new Written.Returned(rows.columns(), first, affected);
+      returned =
+          rows.columns().isEmpty() ? null : new Written.Returned(rows.columns(), first, affected);
       notes.addAll(rows.notes());
     }
-    long own = Math.max(affected, reach.mayWriteMore() ? handlerCalls() - before : 0) + cascaded.orElse(0);
+    long own =
+        Math.max(affected, reach.mayWriteMore() ? handlerCalls() - before : 0) + cascaded.orElse(0);
     total += own;
-    List<Written.RowChange> changes = affected == 0 ? List.of() : images.map(found -> found.changes(own)).orElse(List.of());
+    List<Written.RowChange> changes =
+        affected == 0 ? List.of() : images.map(found -> found.changes(own)).orElse(List.of());
     if (own > affected) {
-      notes.add("total_rows also counts the rows of cascades and triggers, which changes does not list.");
+      notes.add(
+          "total_rows also counts the rows of cascades and triggers, which changes does not list.");
     } else if (affected > 0 && changes.isEmpty()) {
       notes.add("The changed rows of this statement cannot be listed.");
     }
@@ -127,7 +157,11 @@ public final class MySqlChange {
 
   /** The rows that this session has written, those of triggers included. */
   private long handlerCalls() {
-    return connection.select("SHOW SESSION STATUS WHERE variable_name IN ('Handler_write', 'Handler_update', 'Handler_delete')").stream()
+    return connection
+        .select(
+            "SHOW SESSION STATUS WHERE variable_name IN ('Handler_write', 'Handler_update',"
+                + " 'Handler_delete')")
+        .stream()
         .mapToLong(row -> Long.parseLong(row.get(1).asText()))
         .sum();
   }
@@ -149,15 +183,23 @@ public final class MySqlChange {
       }
       List<String> notes = new ArrayList<>(rows.notes());
       if (!step.isSchemaChange()) {
-        notes.add(reach.irreversible().orElseThrow() + ", so total_rows was counted beforehand, without the rows of triggers.");
+        notes.add(
+            reach.irreversible().orElseThrow()
+                + ", so total_rows was counted beforehand, without the rows of triggers.");
       } else if (total > 0) {
-        notes.add("Every row counts in a table that is dropped, loses a column or has one converted.");
+        notes.add(
+            "Every row counts in a table that is dropped, loses a column or has one converted.");
       }
-      results.addWrite(step, step.isSchemaChange() || rows.changed() < 0 ? total : rows.changed(), null, notes);
+      results.addWrite(
+          step, step.isSchemaChange() || rows.changed() < 0 ? total : rows.changed(), null, notes);
     } catch (Failure e) {
       throw step.isSchemaChange() && e.kind() != Failure.Kind.TIMED_OUT
           ? e
-          : new Failure(e.kind(), e.reason() + " It cannot be rolled back, so some or all of it may be saved. Look at the data before repeating it.");
+          : new Failure(
+              e.kind(),
+              e.reason()
+                  + " It cannot be rolled back, so some or all of it may be saved. Look at the data"
+                  + " before repeating it.");
     }
     connection.execute("COMMIT");
   }

@@ -1,24 +1,26 @@
 package dev.porthole.mysql.write;
 
-import java.util.ArrayList;
+import dev.porthole.database.Query;
+import dev.porthole.database.Rows;
+import dev.porthole.database.Value;
+import dev.porthole.database.change.Written;
+import dev.porthole.database.schema.Table;
+import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.mysql.guard.BoundSql;
 import dev.porthole.sql.Dialect;
-import java.util.stream.IntStream;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.porthole.mysql.connection.MySqlConnection;
-import dev.porthole.sql.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import dev.porthole.database.Query;
-import dev.porthole.database.Rows;
-import dev.porthole.database.schema.Table;
-import dev.porthole.sql.Token;
-import dev.porthole.database.Value;
-import dev.porthole.database.change.Written;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The first rows of a change to one table, read before the statement and, by their key, after it. */
+/**
+ * The first rows of a change to one table, read before the statement and, by their key, after it.
+ */
 final class RowImages {
   private static final int MAX_ROWS = 5;
 
@@ -34,41 +36,88 @@ final class RowImages {
     this.shape = shape;
     this.maxChars = maxChars;
     // A condition on chance or on a variable would choose other rows the second time.
-    boolean repeatable = shape.statement().tokens().stream().noneMatch(token -> token.keyword().matches("rand|uuid.*|sleep|ignore|@.*"));
-    before = shape.inserts() || !repeatable ? List.of() : rows(shape.chosen(columns()).add(" FOR UPDATE").query());
+    boolean repeatable =
+        shape.statement().tokens().stream()
+            .noneMatch(token -> token.keyword().matches("rand|uuid.*|sleep|ignore|@.*"));
+    before =
+        shape.inserts() || !repeatable
+            ? List.of()
+            : rows(shape.chosen(columns()).add(" FOR UPDATE").query());
   }
 
   /** None where they cannot be found for sure. */
   List<Written.RowChange> changes(long changed) {
     if (shape.inserts()) {
-      return inserted().stream().limit(changed).map(row -> change(Written.Operation.INSERT, null, row)).toList();
+      return inserted().stream()
+          .limit(changed)
+          .map(row -> change(Written.Operation.INSERT, null, row))
+          .toList();
     }
     if (shape.statement().verb().equals("delete")) {
       return before.stream().map(row -> change(Written.Operation.DELETE, row, null)).toList();
     }
     List<String> key = table.primaryKey();
-    String select = "SELECT %s FROM %s WHERE %s = (%s)".formatted(columns(), table.sqlName(), Dialect.MYSQL.list(key), BoundSql.marks(key.size()));
+    String select =
+        "SELECT %s FROM %s WHERE %s = (%s)"
+            .formatted(
+                columns(), table.sqlName(), Dialect.MYSQL.list(key), BoundSql.marks(key.size()));
     return key.isEmpty() || shape.assigns(key)
         ? List.of()
         : before.stream()
-            .flatMap(row -> rows(new Query(select + " FOR UPDATE", key.stream().map(row::get).toList(), Map.of())).stream().map(after -> change(Written.Operation.UPDATE, row, after)))
+            .flatMap(
+                row ->
+                    rows(
+                            new Query(
+                                select + " FOR UPDATE",
+                                key.stream().map(row::get).toList(),
+                                Map.of()))
+                        .stream()
+                        .map(after -> change(Written.Operation.UPDATE, row, after)))
             .toList();
   }
 
   /** By the keys in VALUES, or from the first that AUTO_INCREMENT gave. */
   private List<Map<String, Value>> inserted() {
     List<String> key = table.primaryKey();
-    List<String> listed = (shape.columns().isEmpty() ? table.columnNames() : shape.columns()).stream().map(Names::fold).toList();
+    List<String> listed =
+        shape.columns().orElse(table.columnNames()).stream().map(Names::fold).toList();
     List<Integer> at = key.stream().map(name -> listed.indexOf(Names.fold(name))).toList();
     List<List<List<Token>>> tuples = shape.tuples().stream().limit(MAX_ROWS).toList();
-    BoundSql select = shape.bound().start("SELECT " + columns() + " FROM " + table.sqlName() + " WHERE " + Dialect.MYSQL.list(key));
-    if (key.isEmpty() || shape.statement().tokens().stream().anyMatch(token -> token.keyword().matches("replace|ignore|duplicate"))) {
+    BoundSql select =
+        shape
+            .bound()
+            .start(
+                "SELECT "
+                    + columns()
+                    + " FROM "
+                    + table.sqlName()
+                    + " WHERE "
+                    + Dialect.MYSQL.list(key));
+    if (key.isEmpty()
+        || shape.statement().tokens().stream()
+            .anyMatch(token -> token.keyword().matches("replace|ignore|duplicate"))) {
       return List.of();
     }
-    if (at.equals(List.of(-1)) && table.column(key.getFirst()).orElseThrow().traits().contains("AUTO_INCREMENT")) {
-      return rows(select.add(" >= last_insert_id() ORDER BY " + Dialect.MYSQL.quoteAll(key) + " LIMIT " + MAX_ROWS).query());
+    if (at.equals(List.of(-1))
+        && table.column(key.getFirst()).orElseThrow().traits().contains("AUTO_INCREMENT")) {
+      return rows(
+          select
+              .add(
+                  " >= last_insert_id() ORDER BY "
+                      + Dialect.MYSQL.quoteAll(key)
+                      + " LIMIT "
+                      + MAX_ROWS)
+              .query());
     }
-    Predicate<List<List<Token>>> plain = tuple -> at.stream().allMatch(i -> i >= 0 && i < tuple.size() && tuple.get(i).size() == 1 && !tuple.get(i).getFirst().is("default"));
+    Predicate<List<List<Token>>> plain =
+        tuple ->
+            at.stream()
+                .allMatch(
+                    i ->
+                        i >= 0
+                            && i < tuple.size()
+                            && tuple.get(i).size() == 1
+                            && !tuple.get(i).getFirst().is("default"));
     if (tuples.isEmpty() || !tuples.stream().allMatch(plain)) {
       return List.of();
     }
@@ -81,7 +130,10 @@ final class RowImages {
     return rows(select.add("))").query());
   }
 
-  private Written.RowChange change(Written.Operation operation, @Nullable Map<String, Value> old, @Nullable Map<String, Value> now) {
+  private Written.RowChange change(
+      Written.Operation operation,
+      @Nullable Map<String, Value> old,
+      @Nullable Map<String, Value> now) {
     return new Written.RowChange(table.name(), operation, old, now);
   }
 
@@ -95,7 +147,8 @@ final class RowImages {
       while (rows.next()) {
         if (found.size() < MAX_ROWS) {
           Map<String, Value> row = new LinkedHashMap<>();
-          IntStream.range(0, rows.columns().size()).forEach(i -> row.put(table.columnNames().get(i), rows.value(i, maxChars)));
+          IntStream.range(0, rows.columns().size())
+              .forEach(i -> row.put(table.columnNames().get(i), rows.value(i, maxChars)));
           found.add(row);
         }
       }

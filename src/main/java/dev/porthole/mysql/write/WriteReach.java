@@ -1,17 +1,20 @@
 package dev.porthole.mysql.write;
 
-import dev.porthole.mysql.guard.AccountCheck;
 import dev.porthole.database.Failure;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.guard.AccountCheck;
+import dev.porthole.mysql.guard.StoredDefinitions;
+import dev.porthole.sql.Statement;
+import dev.porthole.sql.Token;
 import java.util.List;
 import java.util.Locale;
-import dev.porthole.mysql.connection.MySqlConnection;
 import java.util.Optional;
 import java.util.Set;
-import dev.porthole.sql.Statement;
-import dev.porthole.mysql.guard.StoredDefinitions;
-import dev.porthole.sql.Token;
 
-/** The tables that a write could change, itself or through views, triggers and routines, judged by their names. */
+/**
+ * The tables that a write could change, itself or through views, triggers and routines, judged by
+ * their names.
+ */
 final class WriteReach {
   private static final String NOT_TRANSACTIONAL =
       """
@@ -37,8 +40,10 @@ final class WriteReach {
     stored = definitions.checkWrite(shape.statement().tokens());
     names = StoredDefinitions.names(targets, database);
     stored.forEach(each -> names.addAll(StoredDefinitions.names(each.body(), each.database())));
-    if (names.stream().anyMatch(name -> SYSTEM.contains(name.getFirst().toLowerCase(Locale.ROOT)))) {
-      throw Failure.blocked("a write cannot use the server's own schemas: mysql, sys and performance_schema.");
+    if (names.stream()
+        .anyMatch(name -> SYSTEM.contains(name.getFirst().toLowerCase(Locale.ROOT)))) {
+      throw Failure.blocked(
+          "a write cannot use the server's own schemas: mysql, sys and performance_schema.");
     }
     blind =
         stored.stream().anyMatch(each -> each.body().isEmpty())
@@ -49,11 +54,20 @@ final class WriteReach {
             ? Optional.of("A schema change commits by itself")
             : definitions.lookUp(NOT_TRANSACTIONAL + " AND table_name IN (%2$s)", names).stream()
                 .findFirst()
-                .map(row -> row.get(0).asText() + " uses " + row.get(1).asText() + ", which never rolls back")
-                .or(() -> definitions.lookUp(NOT_TRANSACTIONAL, blind ? names : Set.of()).stream()
-                    .findFirst()
-                    .map(row -> "The account cannot read the triggers (GRANT TRIGGER), routines or views that this may use, and %s uses %s, which never rolls back"
-                        .formatted(row.get(0).asText(), row.get(1).asText())));
+                .map(
+                    row ->
+                        row.get(0).asText()
+                            + " uses "
+                            + row.get(1).asText()
+                            + ", which never rolls back")
+                .or(
+                    () ->
+                        definitions.lookUp(NOT_TRANSACTIONAL, blind ? names : Set.of()).stream()
+                            .findFirst()
+                            .map(
+                                row ->
+                                    "The account cannot read the triggers (GRANT TRIGGER), routines or views that this may use, and %s uses %s, which never rolls back"
+                                        .formatted(row.get(0).asText(), row.get(1).asText())));
   }
 
   WriteShape shape() {

@@ -1,19 +1,20 @@
 package dev.porthole.mysql.write;
 
-import dev.porthole.mysql.guard.BoundSql;
 import dev.porthole.database.Failure;
-import java.util.List;
-import dev.porthole.mysql.connection.MySqlConnection;
-import java.util.Optional;
 import dev.porthole.database.Rows;
-import java.util.Set;
+import dev.porthole.mysql.connection.MySqlConnection;
+import dev.porthole.mysql.guard.BoundSql;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** The parts of a write, as its tokens give them. */
 record WriteShape(Statement statement, BoundSql bound) {
-  private static final Set<String> MODIFIERS = Set.of("low_priority", "high_priority", "delayed", "quick", "ignore", "into", "from");
+  private static final Set<String> MODIFIERS =
+      Set.of("low_priority", "high_priority", "delayed", "quick", "ignore", "into", "from");
 
   BoundSql whole() {
     return bound.start("").add(statement.tokens());
@@ -32,21 +33,32 @@ record WriteShape(Statement statement, BoundSql bound) {
             at ->
                 at.index() > start.index()
                     && !at.plus(-1).is(".")
-                    && (inserts() ? !at.is(".") : at.keyword().matches("set|where|order|limit|returning"))));
+                    && (inserts()
+                        ? !at.is(".")
+                        : at.keyword().matches("set|where|order|limit|returning"))));
   }
 
   /** The name of its table, if it has just one, in the URL's database, and no WITH. */
   Optional<String> onlyTable() {
     List<Token> targets = targets();
-    boolean one = targets.size() == 1 || (targets.size() <= 3 && targets.stream().allMatch(Token::canBeName) && !targets.get(1).is("from"));
-    return one && verb().index() == 0 && !targets.isEmpty() ? Optional.of(targets.getFirst().name()) : Optional.empty();
+    boolean one =
+        targets.size() == 1
+            || (targets.size() <= 3
+                && targets.stream().allMatch(Token::canBeName)
+                && !targets.get(1).is("from"));
+    return one && verb().index() == 0 && !targets.isEmpty()
+        ? Optional.of(targets.getFirst().name())
+        : Optional.empty();
   }
 
   /** A SELECT of the rows that an UPDATE or a DELETE chooses, for more to be added. */
   BoundSql chosen(String outputs) {
     TokenCursor using = verb().find(at -> at.is("using") && !at.plus(1).is("("));
     TokenCursor from = using.exists() ? using : verb().find(at -> at.is("from"));
-    TokenCursor condition = verb().find(at -> at.keyword().matches("where|order|limit|returning") && !at.plus(-1).is("."));
+    TokenCursor condition =
+        verb()
+            .find(
+                at -> at.keyword().matches("where|order|limit|returning") && !at.plus(-1).is("."));
     return bound
         .start("")
         .add(between(new TokenCursor(statement.tokens(), 0), verb()))
@@ -58,20 +70,34 @@ record WriteShape(Statement statement, BoundSql bound) {
 
   /** Whether an UPDATE, or an INSERT's ON DUPLICATE KEY UPDATE, may set any of these columns. */
   boolean assigns(List<String> columns) {
-    return verb().find(at -> at.is("set") || at.is("duplicate")).siblings()
+    return verb()
+        .find(at -> at.is("set") || at.is("duplicate"))
+        .siblings()
         .takeWhile(at -> !at.is("where"))
-        .anyMatch(at -> at.plus(1).is("=") && columns.stream().anyMatch(statement.tokens().get(at.index()).name()::equalsIgnoreCase));
+        .anyMatch(
+            at ->
+                at.plus(1).is("=")
+                    && columns.stream()
+                        .anyMatch(statement.tokens().get(at.index()).name()::equalsIgnoreCase));
   }
 
   /** The columns that an INSERT lists, if it does. */
-  List<String> columns() {
-    TokenCursor list = new TokenCursor(statement.tokens(), statement.tokens().indexOf(targets().getLast()) + 1);
-    return list.is("(") ? list.plus(1).items(_ -> false).stream().map(item -> item.getLast().name()).toList() : List.of();
+  Optional<List<String>> columns() {
+    TokenCursor list =
+        new TokenCursor(statement.tokens(), statement.tokens().indexOf(targets().getLast()) + 1);
+    return Optional.of(list)
+        .filter(at -> at.is("(") && !at.plus(1).keyword().matches("select|with"))
+        .map(
+            at ->
+                at.plus(1).items(_ -> false).stream().map(item -> item.getLast().name()).toList());
   }
 
   /** Each row of an INSERT's VALUES, as its expressions. */
   List<List<List<Token>>> tuples() {
-    return verb().plus(2).find(at -> at.keyword().matches("values?|select|set")).siblings()
+    return verb()
+        .plus(2)
+        .find(at -> at.keyword().matches("values?|select|set"))
+        .siblings()
         .takeWhile(at -> at.is("(") || at.is(",") || at.keyword().matches("values?|row"))
         .filter(at -> at.is("("))
         .map(at -> at.plus(1).items(_ -> false))
@@ -80,17 +106,25 @@ record WriteShape(Statement statement, BoundSql bound) {
 
   /** How many rows it would change or destroy, without running it. */
   long rowsAtStake(MySqlConnection connection) {
-    
+
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE) {
       return destroyed().stream().mapToLong(name -> rowsOf(connection, name)).sum();
     }
-    
-    TokenCursor select = verb().find(at -> at.keyword().matches("select|with|table") || (at.is("(") && at.plus(1).keyword().matches("select|with")));
-    TokenCursor end = select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
+
+    TokenCursor select =
+        verb()
+            .find(
+                at ->
+                    at.keyword().matches("select|with|table")
+                        || (at.is("(") && at.plus(1).keyword().matches("select|with")));
+    TokenCursor end =
+        select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
     if (inserts() && !select.exists()) {
       return Math.max(1, tuples().size());
     }
-    try (Rows rows = connection.open((inserts() ? bound.start("").add(between(select, end)) : chosen("1")).query())) {
+    try (Rows rows =
+        connection.open(
+            (inserts() ? bound.start("").add(between(select, end)) : chosen("1")).query())) {
       long found = 0;
       while (rows.next()) {
         found++;
@@ -102,7 +136,12 @@ record WriteShape(Statement statement, BoundSql bound) {
   /** A table that is not there has no rows to lose. */
   private long rowsOf(MySqlConnection connection, List<Token> name) {
     try {
-      return connection.open(bound.start("SELECT count(*) FROM ").add(name).query()).all().getFirst().getFirst().asLong();
+      return connection
+          .open(bound.start("SELECT count(*) FROM ").add(name).query())
+          .all()
+          .getFirst()
+          .getFirst()
+          .asLong();
     } catch (Failure e) {
       if (e.reason().contains("doesn't exist")) {
         return 0;
@@ -118,8 +157,14 @@ record WriteShape(Statement statement, BoundSql bound) {
     boolean loses =
         statement.verb().equals("create")
             ? verb().plus(2).is("replace")
-            : verb().siblings()
-                .anyMatch(at -> at.keyword().matches("drop|modify|change|convert|truncate|exchange|engine") && !at.plus(1).keyword().matches("index|key|primary|foreign|check|constraint|default"));
+            : verb()
+                .siblings()
+                .anyMatch(
+                    at ->
+                        at.keyword().matches("drop|modify|change|convert|truncate|exchange|engine")
+                            && !at.plus(1)
+                                .keyword()
+                                .matches("index|key|primary|foreign|check|constraint|default"));
     if (!kind.is("table") || !(loses || statement.verb().equals("drop"))) {
       return List.of();
     }

@@ -1,15 +1,13 @@
 package dev.porthole.postgres.catalog;
 
-import dev.porthole.database.support.SqlResource;
-
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.schema.Routine;
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.guard.Identifiers;
 import dev.porthole.postgres.guard.Transaction;
 import dev.porthole.postgres.wire.Bound;
-import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.postgres.wire.ServerError;
 import dev.porthole.sql.Names;
 import java.util.ArrayList;

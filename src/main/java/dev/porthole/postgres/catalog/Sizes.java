@@ -1,7 +1,5 @@
 package dev.porthole.postgres.catalog;
 
-import dev.porthole.database.support.SqlResource;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Deadline;
@@ -12,10 +10,10 @@ import dev.porthole.database.schema.RowCount;
 import dev.porthole.database.schema.Table;
 import dev.porthole.database.support.Counting;
 import dev.porthole.database.support.Sampling;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.guard.Identifiers;
 import dev.porthole.postgres.guard.RowSecurity;
 import dev.porthole.postgres.guard.Transaction;
-import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,9 +1,6 @@
 package dev.porthole.postgres.guard;
 
-import dev.porthole.database.support.SqlResource;
-
 import dev.porthole.database.Value;
-import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
 import dev.porthole.text.Wording;
 import java.util.List;
@@ -12,7 +9,13 @@ import java.util.stream.Stream;
 
 /** Other sessions in words, as far as the role may see them. */
 public record Backends(Transaction transaction) {
-  private static final String HOLDER = SqlResource.read(Backends.class, "lock-holders.sql");
+  private static final int MAX_CHAIN = 3;
+
+  /** A holder comes before a session that only waits ahead in the queue. */
+  private static final String BLOCKER =
+      "SELECT pid FROM unnest(pg_blocking_pids($1)) pid ORDER BY cardinality(pg_blocking_pids(pid))"
+          + " LIMIT 1";
+
   private static final int MAX_SQL_LENGTH = 200;
 
   private static final String ACTIVITY =
@@ -27,30 +30,23 @@ public record Backends(Transaction transaction) {
     return transaction.value("SELECT pg_has_role('pg_read_all_stats', 'USAGE')").isTrue();
   }
 
-  /** Who holds the lock that a statement waited for, as a sentence, or nothing if it is gone. */
-  String lockHolder(String sql) {
-    List<String> words = Dialect.POSTGRES.tokens(sql).stream().map(Identifiers::of).toList();
-    List<List<Value>> found =
-        transaction.select(
-            HOLDER, Identifiers.array(words), String.valueOf(!transaction.isReading()));
-    if (found.isEmpty()) {
-      return "";
+  /** Whom a backend waits for, as a sentence, or nothing. See {@link Transaction#backend}. */
+  String blockersOf(String backend) {
+    String[] pidAndServer = backend.split(" ", 2);
+    StringJoiner chain =
+        new StringJoiner(", which waits for ", " It waited for ", ".").setEmptyValue("");
+    String pid = pidAndServer[0];
+    for (int links = 0;
+        links < MAX_CHAIN && transaction.backend().endsWith(pidAndServer[1]);
+        links++) {
+      List<List<Value>> blocker = transaction.select(BLOCKER, pid);
+      if (blocker.isEmpty()) {
+        break;
+      }
+      pid = blocker.getFirst().getFirst().asText();
+      chain.add(describe(Long.parseLong(pid)));
     }
-    List<Value> lock = found.getFirst();
-    long pid = lock.get(0).asLong();
-    String what = lock.get(3).asText() + " on " + lock.get(2).asText();
-    if (lock.get(1).isTrue()) {
-      return " " + what + " is held by " + describe(pid) + ".";
-    }
-    // A lock that is only asked for keeps later statements waiting just as well.
-    return " %s is awaited by %s%s."
-        .formatted(
-            what,
-            describe(pid),
-            transaction.select("SELECT unnest(pg_blocking_pids($1))", Long.toString(pid)).stream()
-                .findFirst()
-                .map(row -> ", which is blocked by " + describe(row.getFirst().asLong()))
-                .orElse(""));
+    return chain.toString();
   }
 
   /** Such as {@code pid 7 (role app, psql, idle in transaction, open 40 s: LOCK TABLE t)}. */

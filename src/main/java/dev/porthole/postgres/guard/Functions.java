@@ -60,7 +60,7 @@ public final class Functions {
       JOIN pg_catalog.pg_proc p ON p.proname = used.name
       JOIN pg_catalog.pg_namespace n ON n.oid = p.pronamespace
       JOIN pg_catalog.pg_language l ON l.oid = p.prolang
-      WHERE (n.nspname = used.schema OR n.nspname = ANY (pg_catalog.current_schemas(true)))
+      WHERE (used.schema IN (n.nspname, '*') OR n.nspname = ANY (pg_catalog.current_schemas(true)))
         AND (used.called OR (p.pronargs > 0 AND p.pronargs - p.pronargdefaults <= 1))
       GROUP BY 1\
       """;
@@ -103,8 +103,7 @@ public final class Functions {
       boolean qualified = i > 1 && tokens.get(i - 1).is(".");
       if (!name.isEmpty() && (qualified || (called && !COMMON.contains(name)))) {
         uses.add(
-            new FunctionUse(
-                called && qualified ? Identifiers.of(tokens.get(i - 2)) : "", name, called));
+            new FunctionUse(called && qualified ? schema(tokens.get(i - 2)) : "", name, called));
       }
     }
     uses.removeAll(cleared);
@@ -127,6 +126,11 @@ public final class Functions {
       }
     }
     cleared.addAll(uses);
+  }
+
+  /** In some encodings the server folds letters beyond ASCII, so such a name stands for any. */
+  private static String schema(Token qualifier) {
+    return Identifiers.of(qualifier).replaceFirst("(?s).*\\P{ASCII}.*", "*");
   }
 
   private static boolean namesTable(List<Token> tokens, int at) {

@@ -5,6 +5,7 @@ import dev.porthole.database.Query;
 import dev.porthole.database.Value;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.ServerError;
+import dev.porthole.sql.Names;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
@@ -13,11 +14,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +44,11 @@ public final class GenericPlan {
 
   private static final Pattern UNTYPED =
       Pattern.compile("could not determine data type of parameter \\$(\\d+)");
+
+  private static final Pattern MISTYPED =
+      Pattern.compile(
+          "^(operator|function) .*(does not exist|is not unique)|is of type|cannot be matched|must"
+              + " appear in the GROUP BY");
 
   private static final int MAX_RETRIES = 20;
 
@@ -90,7 +98,14 @@ public final class GenericPlan {
       Token token = tokens.get(at.index());
       boolean typed = LITERAL_TYPES.contains(at.plus(-1).keyword()) && !at.plus(-2).is("at");
       text.append(statement.source(), copied, tokens.get(at.index() - (typed ? 1 : 0)).start());
-      copied = token.end();
+      boolean unit = typed && at.plus(1).keyword().matches("year|month|day|hour|minute|second");
+      copied = tokens.get(at.index() + (unit ? 1 : 0)).end();
+      Optional<Token> twin = twinInGroupBy(at);
+      if (twin.isPresent() && twin.get().kind() != Token.Kind.PARAMETER) {
+        text.append(twin.get().text());
+        continue;
+      }
+      token = twin.orElse(token);
       if (at.plus(-2).is("extract") && at.plus(1).is("from")) {
         text.append(" year ");
         continue;
@@ -112,6 +127,25 @@ public final class GenericPlan {
     return text.append(statement.source(), copied, tokens.getLast().end()).toString();
   }
 
+  /** A constant and its copy in GROUP BY get different numbers, or the copy none at all. */
+  private Optional<Token> twinInGroupBy(TokenCursor at) {
+    List<Token> tokens = statement.tokens();
+    return IntStream.range(at.index() + 1, tokens.size())
+        .dropWhile(i -> !tokens.get(i).is("group"))
+        .filter(i -> tokens.get(i).text().matches("(?s)[$'\\d].*"))
+        .filter(
+            i ->
+                at.index() > 1
+                    && IntStream.of(-2, -1)
+                        .allMatch(
+                            side ->
+                                Names.same(
+                                    tokens.get(i + side).text(),
+                                    tokens.get(at.index() + side).text())))
+        .mapToObj(tokens::get)
+        .findFirst();
+  }
+
   /** With NULL for each value, every partition would be left out as the plan starts. */
   public void keepPartitions() {
     prunes = false;
@@ -119,18 +153,49 @@ public final class GenericPlan {
 
   /** The rows of an EXPLAIN, given with its options. It is planned afresh each time. */
   public List<List<Value>> explain(String prefix) {
-    for (int retries = 0; ; retries++) {
+    try {
+      return attempt(prefix);
+    } catch (Failure e) {
+      return guessingTypes(prefix, e);
+    }
+  }
+
+  /**
+   * The constants' types are lost. One that nothing tells is taken for text, as in count($1).
+   * Otherwise each in turn is tried as an integer, and stays one if that moves the error on.
+   */
+  private List<List<Value>> guessingTypes(String prefix, Failure first) {
+    Failure last = first;
+    int next = 0;
+    for (int retries = 0;
+        retries < MAX_RETRIES && last.kind() == Failure.Kind.SQL_ERROR;
+        retries++) {
+      Matcher untyped = UNTYPED.matcher(last.reason());
+      boolean named = untyped.lookingAt();
+      int guessed = named ? Integer.parseInt(untyped.group(1)) - 1 : next++;
+      if (guessed >= types.size() || !(named || MISTYPED.matcher(last.reason()).find())) {
+        break;
+      }
+      String before = types.set(guessed, named ? "text" : "integer");
       try {
         return attempt(prefix);
       } catch (Failure e) {
-        Matcher untyped = UNTYPED.matcher(e.reason());
-        if (!untyped.lookingAt() || retries == MAX_RETRIES) {
-          throw e;
+        if (named
+            || (!e.reason().equals(last.reason())
+                && !e.reason()
+                    .matches(
+                        "(?s).*(?:text|unknown|varying|zone|uuid|boolean) \\S+"
+                            + " integer.*|.*\\(.*integer.*\\) does not exist.*"))) {
+          last = e;
+        } else {
+          types.set(guessed, before);
         }
-        // Nothing tells its type, as in count($1), so any will do.
-        types.set(Integer.parseInt(untyped.group(1)) - 1, "text");
       }
     }
+    throw last.kind() == Failure.Kind.SQL_ERROR && MISTYPED.matcher(last.reason()).find()
+        ? Failure.sqlError(
+            last.reason() + " Without values the placeholders have no types: give params.")
+        : last;
   }
 
   private List<List<Value>> attempt(String prefix) {

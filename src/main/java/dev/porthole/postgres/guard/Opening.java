@@ -1,13 +1,11 @@
 package dev.porthole.postgres.guard;
 
-import dev.porthole.database.support.SqlResource;
-
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Value;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.wire.Address;
 import dev.porthole.postgres.wire.Bound;
-import dev.porthole.postgres.wire.Scripts;
 import java.util.List;
 
 /**

@@ -1,8 +1,6 @@
 package dev.porthole.postgres.guard;
 
 import dev.porthole.database.support.SqlResource;
-
-import dev.porthole.postgres.wire.Scripts;
 import java.util.List;
 
 /** Finds the tables of which row security hides rows from this role, behind views too. */

@@ -32,6 +32,7 @@ public final class Transaction implements Committer, AutoCloseable {
   private final Deadline.Alarm alarm;
   private final boolean reading;
   private final Opening opening;
+  private final String backend;
 
   /** Advisory locks and prepared statements outlive a rollback. */
   private final List<Bound> reset =
@@ -41,10 +42,11 @@ public final class Transaction implements Committer, AutoCloseable {
   private int openCursors;
   private boolean failed;
   private boolean tight;
-  private boolean namingHolder;
+  private boolean watched = true;
   private boolean committing;
   private boolean inDoubt;
   private long previewLockMillis;
+  private long lockMillis;
 
   private Transaction(Pool pool, Wire wire, Deadline call, boolean reading) {
     this.pool = pool;
@@ -62,7 +64,9 @@ public final class Transaction implements Committer, AutoCloseable {
                 Bound.of("SAVEPOINT clean"))
             : List.of(Bound.of("BEGIN"), facts);
     try {
-      opening = Opening.of(wire.send(begin, 0).rows().getFirst());
+      List<Value> row = wire.send(begin, 0).rows().getFirst();
+      opening = Opening.of(row);
+      backend = row.getLast().asText();
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -76,6 +80,13 @@ public final class Transaction implements Committer, AutoCloseable {
 
   public static Transaction writing(Pool pool, Deadline deadline) {
     return begin(pool, deadline, false);
+  }
+
+  /** For {@link BlockerLookup}, which must not start another. */
+  static Transaction unwatched(Pool pool, Deadline deadline) {
+    Transaction transaction = reading(pool, deadline);
+    transaction.watched = false;
+    return transaction;
   }
 
   private static Transaction begin(Pool pool, Deadline deadline, boolean reading) {
@@ -95,6 +106,11 @@ public final class Transaction implements Committer, AutoCloseable {
         }
       }
     }
+  }
+
+  /** Its backend's pid, and when the server started. */
+  String backend() {
+    return backend;
   }
 
   boolean isReading() {
@@ -150,7 +166,7 @@ public final class Transaction implements Committer, AutoCloseable {
   }
 
   Batch fetch(Batch earlier, int rows, Function<ServerError, String> mistake) {
-    return explained(() -> wire.fetch(earlier, rows), "", mistake);
+    return explained(() -> wire.fetch(earlier, rows), mistake);
   }
 
   /** Passes over a suspended statement's remaining rows, and says how many there were. */
@@ -167,7 +183,7 @@ public final class Transaction implements Committer, AutoCloseable {
   List<String> describe(Bound statement, Function<ServerError, String> mistake) {
     // An empty statement first, to set the time limits.
     select("SELECT");
-    return explained(() -> wire.describe(statement), statement.sql(), mistake);
+    return explained(() -> wire.describe(statement), mistake);
   }
 
   private Batch send(List<Bound> wanted, int rows, Function<ServerError, String> mistake) {
@@ -186,13 +202,12 @@ public final class Transaction implements Committer, AutoCloseable {
     failed = false;
     StatementLimits limits = StatementLimits.of(current.remaining(), isInSlice());
     tight = limits.isTight();
-    statements.addAll(
-        limits
-            .within(0, previewLockMillis)
-            .within(opening.statementMillis(), opening.lockMillis())
-            .settings());
+    limits =
+        limits.within(0, previewLockMillis).within(opening.statementMillis(), opening.lockMillis());
+    lockMillis = limits.lockMillis();
+    statements.addAll(limits.settings());
     statements.addAll(wanted);
-    return explained(() -> wire.send(statements, rows), wanted.getFirst().sql(), mistake);
+    return explained(() -> wire.send(statements, rows), mistake);
   }
 
   /** The last statement's limit holds until this is done, and must not fail the next one. */
@@ -204,35 +219,23 @@ public final class Transaction implements Committer, AutoCloseable {
     }
   }
 
-  private <T> T explained(Supplier<T> exchange, String sql, Function<ServerError, String> mistake) {
+  private <T> T explained(Supplier<T> exchange, Function<ServerError, String> mistake) {
     call.check();
     current.check();
-    try {
+    BlockerLookup blocker =
+        watched && lockMillis > 0 ? new BlockerLookup(pool.address(), backend, lockMillis) : null;
+    try (blocker) {
       return exchange.get();
     } catch (ServerError e) {
       failed = true;
       if (e.is(PostgresErrors.LOCKED)) {
-        throw PostgresErrors.ofLock(pool.address(), previewLockMillis, lockHolder(sql));
+        throw PostgresErrors.ofLock(
+            pool.address(), previewLockMillis, blocker == null ? "" : blocker.result());
       }
       call.check();
       current.check();
       throw PostgresErrors.explain(e, pool.address())
           .orElseGet(() -> Failure.sqlError(mistake.apply(e)));
-    }
-  }
-
-  /** The lock matters more than its holder, so a failure to name that is passed over. */
-  private String lockHolder(String sql) {
-    if (namingHolder) {
-      return "";
-    }
-    namingHolder = true;
-    try {
-      return new Backends(this).lockHolder(sql);
-    } catch (Failure e) {
-      return "";
-    } finally {
-      namingHolder = false;
     }
   }
 

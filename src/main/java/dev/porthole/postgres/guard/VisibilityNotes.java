@@ -1,14 +1,13 @@
 package dev.porthole.postgres.guard;
 
-import dev.porthole.database.support.SqlResource;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.schema.Table;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.wire.Batch;
-import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Statement;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.text.Wording;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,7 +32,7 @@ final class VisibilityNotes {
 
   private static final Pattern STATISTICS =
       Pattern.compile(
-          "pg_stat_(activity|statements|replication|wal_receiver|ssl|gssapi|progress_\\w+)");
+          "pg_stat_((get_)?activity|statements|replication|wal_receiver|ssl|gssapi|progress_\\w+)");
 
   /** These leave out a table that the role may only SELECT from. */
   private static final Set<String> FOR_OWNERS =
@@ -52,7 +52,8 @@ final class VisibilityNotes {
       FROM pg_type WHERE oid = ANY ($1::oid[]) AND typname IN ('geometry', 'geography')\
       """;
 
-  private record OpenedRelation(long oid, String schema, String name, boolean indirect) {}
+  private record OpenedRelation(
+      long oid, String schema, String name, boolean indirect, boolean viaFunction) {}
 
   private final Transaction transaction;
   private final Statement statement;
@@ -70,20 +71,29 @@ final class VisibilityNotes {
   List<String> of(Batch result) {
     // In a script, the earlier steps' locks are held too.
     List<OpenedRelation> opened =
-        transaction.select(OPENED).stream()
+        transaction.select(OPENED, Identifiers.array(words)).stream()
             .map(
                 row ->
                     new OpenedRelation(
                         row.get(0).asLong(),
                         row.get(1).asText(),
                         row.get(2).asText(),
-                        row.get(3).isTrue()))
-            .filter(relation -> transaction.isReading() || words.contains(relation.name()))
+                        row.get(3).isTrue(),
+                        row.get(4).isTrue()))
+            .filter(
+                relation ->
+                    transaction.isReading()
+                        || relation.viaFunction()
+                        || words.contains(relation.name()))
             .toList();
     return Stream.of(
             rowSecurity(opened),
             statistics(opened),
             informationSchema(opened),
+            Optional.of(
+                    "pg_stats leaves out what the role may not read, and tables under row"
+                        + " security.")
+                .filter(_ -> result.size() == 0 && words.contains("pg_stats")),
             new UserKeyword(statement, tables).note(),
             geometry(result))
         .flatMap(Optional::stream)
@@ -96,7 +106,7 @@ final class VisibilityNotes {
             transaction,
             opened.stream()
                 .filter(each -> each.oid() >= FIRST_USER_OID)
-                .filter(each -> !each.indirect() || words.contains(each.name()))
+                .filter(each -> !each.indirect() || each.viaFunction() || namesAsTable(each.name()))
                 .map(OpenedRelation::oid)
                 .toList());
     if (filtered.isEmpty()) {
@@ -119,9 +129,20 @@ final class VisibilityNotes {
             .formatted(hidden, transaction.opening().role()));
   }
 
+  /** Not as an alias, which follows another name. */
+  private boolean namesAsTable(String name) {
+    return IntStream.range(1, statement.tokens().size())
+        .filter(i -> Identifiers.of(statement.tokens().get(i)).equals(name))
+        .mapToObj(i -> new TokenCursor(statement.tokens(), i))
+        .anyMatch(
+            at ->
+                !at.plus(1).is(".")
+                    && Stream.of("from", "join", "table", "only", ",", ".", "(")
+                        .anyMatch(at.plus(-1)::is));
+  }
+
   private Optional<String> statistics(List<OpenedRelation> opened) {
-    return opened.stream()
-        .map(OpenedRelation::name)
+    return Stream.concat(opened.stream().map(OpenedRelation::name), words.stream())
         .filter(STATISTICS.asMatchPredicate())
         .findFirst()
         .filter(_ -> !new Backends(transaction).areVisible())

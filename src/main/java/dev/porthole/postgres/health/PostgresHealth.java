@@ -1,15 +1,13 @@
 package dev.porthole.postgres.health;
 
-import dev.porthole.database.health.ScriptedCheck;
-import dev.porthole.database.support.SqlResource;
-
 import dev.porthole.database.Value;
 import dev.porthole.database.health.IndexChecks;
 import dev.porthole.database.health.IndexDefinition;
+import dev.porthole.database.health.ScriptedCheck;
 import dev.porthole.database.schema.HealthCheck;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.guard.Backends;
 import dev.porthole.postgres.guard.Transaction;
-import dev.porthole.postgres.wire.Scripts;
 import dev.porthole.sql.Dialect;
 import dev.porthole.text.Wording;
 import java.util.List;

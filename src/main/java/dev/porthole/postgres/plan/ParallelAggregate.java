@@ -25,6 +25,9 @@ public final class ParallelAggregate {
   private static final Pattern AGGREGATES =
       Pattern.compile("group|distinct|count|sum|avg|min|max|stddev.*|var_.*|variance|corr|bool_.*");
 
+  /** The rows were too wide for one fetch, which cost the connection. The work must start again. */
+  public static final class ResultOverflow extends RuntimeException {}
+
   private ParallelAggregate() {}
 
   /** Empty where workers would not help, or the result may be large. */
@@ -36,7 +39,12 @@ public final class ParallelAggregate {
     if (root == null) {
       return Optional.empty();
     }
-    Cursor rows = guard.openWhole("SELECT * FROM (", admitted, ") whole LIMIT " + (MAX_ROWS + 1));
+    Cursor rows;
+    try {
+      rows = guard.openWhole("SELECT * FROM (", admitted, ") whole LIMIT " + (MAX_ROWS + 1));
+    } catch (Failure e) {
+      throw e.kind() == Failure.Kind.TOO_LARGE && transaction.isLost() ? new ResultOverflow() : e;
+    }
     if (rows.received() <= MAX_ROWS) {
       if (root.tree().anyMatch(ParallelAggregate::hashesGatheredRows)) {
         rows.noteIfReadInPart(

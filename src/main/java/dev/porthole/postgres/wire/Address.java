@@ -64,7 +64,11 @@ public final class Address {
         given.setDefault(parameter, service.get(parameter));
       }
     }
-    requireSsl();
+    // Of two parameters that disagree, the stricter wins.
+    if (given.get(PostgresParameter.REQUIRESSL).equals("1")
+        && given.get(PostgresParameter.SSLMODE).matches("disable|allow|prefer|")) {
+      given.set(PostgresParameter.SSLMODE, "require");
+    }
     Stream.of(PostgresParameter.values()).forEach(this::readVariable);
     requireSsl();
     given.setDefault(PostgresParameter.USER, System.getProperty("user.name"));
@@ -201,7 +205,7 @@ public final class Address {
     own.setProperty("socketFactoryArg", server.isSocket() ? server.toString() : server.hostaddr());
     if (server.isSocket()) {
       own.setProperty("sslmode", "disable");
-      own.setProperty("gssEncMode", "disable");
+      own.compute("gssEncMode", (_, mode) -> "require".equals(mode) ? mode : "disable");
     }
     return own;
   }

@@ -160,6 +160,10 @@ final class ParameterAliases {
           case "false", "0" -> "";
           case String mode -> mode;
         });
+    if (translated.getOrDefault("ssl", "").matches("(?i)true|1")
+        && given.get(SSLMODE).matches("disable|allow|prefer")) {
+      given.set(SSLMODE, "require");
+    }
     // node-postgres's word.
     if (given.get(SSLMODE).equals("no-verify")) {
       given.set(SSLMODE, "require");

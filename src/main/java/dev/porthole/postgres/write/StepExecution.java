@@ -73,6 +73,10 @@ final class StepExecution {
     Written.Returned returned;
     try (Cursor rows = guard.open("", admitted, returning)) {
       returned = read(rows, rows.columns().size() - added.size(), preview, recorder);
+      if (statement.verb().equals("insert")
+          && statement.tokens().stream().anyMatch(token -> token.is("select"))) {
+        notes.addAll(rows.notes());
+      }
     }
     changes = preview == null ? List.of() : preview.changes(write.longest());
     ChangedRowCounter.RowGrowth growth = counter.next();

@@ -1,10 +1,8 @@
 package dev.porthole.postgres.write;
 
-import dev.porthole.database.support.SqlResource;
-
 import dev.porthole.database.change.Written;
+import dev.porthole.database.support.SqlResource;
 import dev.porthole.postgres.guard.Transaction;
-import dev.porthole.postgres.wire.Scripts;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

@@ -9,6 +9,7 @@ import dev.porthole.insight.hints.WriteSelection;
 import dev.porthole.sql.Names;
 import dev.porthole.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 
 /** The plan of a write, which is never run. */
 record WritePlan(Session session, Query write) {
@@ -42,11 +43,14 @@ record WritePlan(Session session, Query write) {
       if (refusal.kind() != Failure.Kind.BLOCKED) {
         throw refusal;
       }
-      Query selection =
-          WriteSelection.ofAnyRows(write.withSql(statement.text()), session.dialect())
-              .orElseThrow(() -> refusal);
-      return session
-          .explain(selection)
+      Optional<Query> selection =
+          WriteSelection.ofAnyRows(write.withSql(statement.text()), session.dialect());
+      if (selection.isEmpty() && !statement.verb().matches("insert|replace")) {
+        throw refusal;
+      }
+      return selection
+          .map(session::explain)
+          .orElse(new Plan(List.of(), List.of(), List.of(), List.of()))
           .noting(
               "The write itself may not be planned here. This is the plan for finding its rows.");
     }

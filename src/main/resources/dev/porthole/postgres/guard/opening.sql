@@ -58,4 +58,5 @@ SELECT
   pg_catalog.set_config('extra_float_digits', '3', true),
   -- Compiling a plan cannot be interrupted, and rarely pays within a call's time.
   pg_catalog.set_config('jit', 'off', true),
-  pg_catalog.set_config('client_min_messages', 'error', true)
+  pg_catalog.set_config('client_min_messages', 'error', true),
+  pg_catalog.concat_ws(' ', pg_catalog.pg_backend_pid(), extract(epoch FROM pg_catalog.pg_postmaster_start_time()))

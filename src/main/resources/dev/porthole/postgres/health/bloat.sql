@@ -15,7 +15,7 @@
   WHERE x.relam = (SELECT oid FROM pg_am WHERE amname = 'btree') AND i.indisvalid AND i.indexprs IS NULL AND x.reltuples >= 0
   GROUP BY x.oid, x.relpages, x.reloptions, x.reltuples HAVING count(width) = count(*)
 )
-(SELECT 'WARNING', format('%s has about %s dead rows beside %s live ones%s. An old transaction or slot keeps VACUUM from removing them.',
+(SELECT 'WARNING', format('%s has about %s dead rows beside %s live ones%s. If VACUUM leaves them, an old transaction or slot holds them.',
     oid::regclass, to_char(dead, 'FM999,999,999,999'), to_char(live, 'FM999,999,999,990'),
     CASE WHEN NOT current_setting('autovacuum')::bool OR reloptions::text ~* 'autovacuum_enabled=(f|off|n|0)' THEN ', and autovacuum is off' END),
   format('VACUUM (ANALYZE) %s', oid::regclass)

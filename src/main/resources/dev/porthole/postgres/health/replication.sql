@@ -2,7 +2,7 @@ WITH wal AS (
   SELECT CASE WHEN pg_is_in_recovery() THEN greatest(pg_last_wal_receive_lsn(), pg_last_wal_replay_lsn()) ELSE pg_current_wal_lsn() END AS latest
 )
 SELECT 'WARNING', format('The replica %s is %s behind%s.', application_name, pg_size_pretty(latest - replay_lsn),
-    ', or ' || date_trunc('second', replay_lag)), ''
+    ', or ' || nullif(date_trunc('second', replay_lag), '0')), ''
 FROM wal, pg_stat_replication WHERE replay_lag > '10 s' AND latest > replay_lsn OR latest - replay_lsn > 16 << 20
 UNION ALL
 SELECT CASE WHEN latest - restart_lsn > 10e9 THEN 'CRITICAL' ELSE 'WARNING' END,

@@ -27,6 +27,8 @@ class ValueHasherTest {
           true  | numeric | SNaN | double precision | RNaN
           true  | real | R0.1 | double precision | R0.10000000149011612
           false | double precision | R0.1 | double precision | R0.10000000149011612
+          true  | real | R1.1e15 | numeric | N1100000000000000
+          true  | real | R1.2345679e8 | integer | I123456789
           true  | integer | I7 | text | S7.0
           false | integer | I7 | text | S007
           false | text | S7 | text | S7.0

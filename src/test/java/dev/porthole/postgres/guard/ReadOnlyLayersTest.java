@@ -260,6 +260,7 @@ class ReadOnlyLayersTest {
     for (String sql :
         List.of(
             "SELECT cron.unschedule(0)",
+            "SELECT crÖn.unschedule(0)",
             "SELECT " + postgres.name() + ".\"cron\" . unschedule(0)",
             "SELECT schedule('a.b', 'c', true)",
             "SELECT (0).pg_cancel_backend",

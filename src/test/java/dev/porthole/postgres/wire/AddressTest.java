@@ -130,6 +130,8 @@ class AddressTest {
           postgres://u@h/d?sslmode=no-verify | sslmode | require
           postgres://u@h/d?ssl=true | sslmode | require
           postgres://u@h/d?requiressl=1 | sslmode | require
+          postgres://u@h/d?sslmode=disable&requiressl=1 | sslmode | require
+          postgres://u@h/d?sslmode=disable&ssl=true | sslmode | require
           postgres://u@h/d?sslmode=require&sslaccept=strict | sslmode | verify-full
           postgres://u@h/d?sslaccept=strict | sslrootcert | system
           postgres://u@h/d?sslaccept=strict&sslcert=ca.pem | sslrootcert | ca.pem

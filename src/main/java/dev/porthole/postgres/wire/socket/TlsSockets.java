@@ -1,10 +1,9 @@
 package dev.porthole.postgres.wire.socket;
 
-import dev.porthole.database.tls.ClientIdentity;
-import dev.porthole.database.tls.CredentialFile;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.database.tls.ClientIdentity;
+import dev.porthole.database.tls.CredentialFile;
 import java.io.File;
 import java.io.IOException;
 import java.net.Socket;
@@ -200,4 +199,3 @@ public final class TlsSockets extends WrappedFactory {
     return value.equals(given.getProperty(parameter));
   }
 }
-
