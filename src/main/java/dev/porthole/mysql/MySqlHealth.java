@@ -1,5 +1,7 @@
 package dev.porthole.mysql;
 
+import dev.porthole.database.Failure;
+
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
@@ -29,14 +31,32 @@ record MySqlHealth(MySqlConnection connection, Session session) {
     while (check.find()) {
       String sql = check.group(3);
       if (check.group(1) == null || connection.engine().startsWith(check.group(1))) {
-        checks.add(ScriptedCheck.of(check.group(2), () -> connection.select(sql)));
+        checks.add(ifGranted(ScriptedCheck.of(check.group(2), () -> connection.select(sql))));
       }
     }
-    checks.add(new HealthCheck("replication", this::replication));
+    checks.add(ifGranted(new HealthCheck("replication", this::replication)));
     checks.add(UnreadableTableCheck.of(session));
     checks.addAll(IndexChecks.of(session));
     checks.add(new OrphanRowCheck(session).check());
     return checks;
+  }
+
+  /** One reason for all that the account may not see, so that the answer lists them together. */
+  private HealthCheck ifGranted(HealthCheck check) {
+    return new HealthCheck(
+        check.subject(),
+        findings -> {
+          try {
+            check.run().accept(findings);
+          } catch (Failure e) {
+            if (e.kind() != Failure.Kind.BLOCKED) {
+              throw e;
+            }
+            findings.unseen(
+                "the account needs PROCESS, %s and SELECT on performance_schema"
+                    .formatted(connection.isMariaDb() ? "SLAVE MONITOR" : "REPLICATION CLIENT"));
+          }
+        });
   }
 
   private void replication(HealthCheck.FindingSink findings) {

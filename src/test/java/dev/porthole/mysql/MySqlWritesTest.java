@@ -115,11 +115,15 @@ class MySqlWritesTest {
             CREATE TABLE c(id INT PRIMARY KEY, a INT, b INT, FOREIGN KEY (a) REFERENCES p(id) ON DELETE CASCADE ON UPDATE CASCADE, FOREIGN KEY (b) REFERENCES p(id) ON DELETE CASCADE);
             CREATE TABLE n(c INT, FOREIGN KEY (c) REFERENCES c(id) ON DELETE SET NULL); CREATE TABLE log(n INT);
             CREATE TRIGGER logged AFTER UPDATE ON n FOR EACH ROW INSERT INTO log VALUES (1);
+            CREATE TABLE o(id INT PRIMARY KEY); CREATE TABLE line(o INT, FOREIGN KEY (o) REFERENCES o(id) ON DELETE CASCADE);
+            CREATE TRIGGER gone AFTER DELETE ON o FOR EACH ROW INSERT INTO log VALUES (1); INSERT INTO o VALUES (1); INSERT INTO line VALUES (1), (1);
             INSERT INTO p VALUES (1, NULL), (2, 1), (3, NULL); INSERT INTO c VALUES (1, 1, 2), (2, 3, NULL); INSERT INTO n VALUES (1), (1), (2)\
             """);
     Map.of(
             "DELETE FROM p WHERE id = 1",
             5,
+            "DELETE FROM o",
+            4,
             "UPDATE p SET id = 4 WHERE id = 3",
             2,
             "UPDATE p SET boss = NULL",

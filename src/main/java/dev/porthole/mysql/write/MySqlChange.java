@@ -140,8 +140,11 @@ public final class MySqlChange {
           rows.columns().isEmpty() ? null : new Written.Returned(rows.columns(), first, affected);
       notes.addAll(rows.notes());
     }
-    long own =
-        Math.max(affected, reach.mayWriteMore() ? handlerCalls() - before : 0) + cascaded.orElse(0);
+    long written =
+        reach.mayWriteMore()
+            ? handlerCalls() - before + (countsCascades() ? 0 : cascaded.orElse(0))
+            : 0;
+    long own = Math.max(affected + cascaded.orElse(0), written);
     total += own;
     List<Written.RowChange> changes =
         affected == 0 ? List.of() : images.map(found -> found.changes(own)).orElse(List.of());
@@ -164,6 +167,12 @@ public final class MySqlChange {
         .stream()
         .mapToLong(row -> Long.parseLong(row.get(1).asText()))
         .sum();
+  }
+
+  /** From 9.6, MySQL runs cascades above InnoDB, where they are among the session's own rows. */
+  private boolean countsCascades() {
+    return connection.select("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'").stream()
+        .anyMatch(row -> row.get(1).asText().equals("OFF"));
   }
 
   /** What cannot be rolled back is counted and approved first. */
