@@ -1,7 +1,6 @@
 package dev.porthole.mysql;
 
 import dev.porthole.database.Failure;
-
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;

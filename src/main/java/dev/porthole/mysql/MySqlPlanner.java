@@ -32,8 +32,10 @@ final class MySqlPlanner {
   private final MySqlGuard guard;
   private final Statement statement;
   private final Query query;
+  private final String database;
 
-  MySqlPlanner(Session session, MySqlGuard guard, Query query) {
+  MySqlPlanner(Session session, MySqlGuard guard, Query query, String database) {
+    this.database = database;
     this.session = session;
     this.guard = guard;
     this.query = query;
@@ -145,14 +147,19 @@ final class MySqlPlanner {
     return Double.parseDouble("0" + field.replaceFirst("[^\\d.].*", ""));
   }
 
-  private static List<String> slow(String table, UnaryOperator<String> field) {
+  private List<String> slow(String table, UnaryOperator<String> field) {
     List<String> slow = new ArrayList<>();
+    boolean stops =
+        statement.tokens().stream().anyMatch(token -> token.is("limit"))
+            && !field.apply("Extra").matches(".*(filesort|temporary).*");
     if (field.apply("type").matches("ALL|index")) {
       slow.add(
           table
               + (field.apply("Extra").contains("join buffer")
                   ? " is scanned for a join that has no index."
-                  : " is scanned in full."));
+                  : stops
+                      ? " is scanned in full, unless the LIMIT is reached first."
+                      : " is scanned in full."));
     }
     if (field.apply("Extra").contains("filesort")) {
       slow.add("The rows are sorted; no index gives their order.");
@@ -163,13 +170,24 @@ final class MySqlPlanner {
   /** The plan names a table by its alias. */
   private Optional<Table> tableOf(String alias) {
     List<Token> tokens = statement.tokens();
-    return IntStream.range(2, tokens.size())
-        .filter(i -> tokens.get(i).name().equals(alias) && !tokens.get(i - 1).is("."))
-        .mapToObj(i -> tokens.get(tokens.get(i - 1).is("as") ? i - 2 : i - 1))
-        .filter(Token::canBeName)
-        .flatMap(token -> session.table(token.name()).stream())
-        .findFirst()
-        .or(() -> session.table(alias));
+    Optional<Table> named =
+        IntStream.range(2, tokens.size())
+            .filter(i -> tokens.get(i).name().equals(alias) && !tokens.get(i - 1).is("."))
+            .mapToObj(i -> tokens.get(tokens.get(i - 1).is("as") ? i - 2 : i - 1))
+            .filter(Token::canBeName)
+            .flatMap(token -> session.table(token.name()).stream())
+            .findFirst()
+            .or(() -> session.table(alias));
+    // Another database may have a table of that name.
+    return named.filter(
+        table ->
+            IntStream.range(3, tokens.size())
+                .noneMatch(
+                    i ->
+                        tokens.get(i).name().equals(table.name())
+                            && tokens.get(i - 1).is(".")
+                            && tokens.get(i - 3).keyword().matches("from|join")
+                            && !tokens.get(i - 2).name().equals(database)));
   }
 
   /**
@@ -195,6 +213,7 @@ final class MySqlPlanner {
         // A TEXT or BLOB column can be indexed only by its start.
         table
             .column(tokens.get(i).name())
+            .filter(column -> !column.type().equals("json"))
             .map(
                 column ->
                     Dialect.MYSQL.spell(column.name())

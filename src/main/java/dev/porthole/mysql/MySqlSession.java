@@ -158,12 +158,13 @@ final class MySqlSession implements Session {
 
   @Override
   public Plan explain(Query query) {
-    return new MySqlPlanner(this, guard, query).explain("EXPLAIN FORMAT=TRADITIONAL ");
+    return new MySqlPlanner(this, guard, query, connection.url().database())
+        .explain("EXPLAIN FORMAT=TRADITIONAL ");
   }
 
   @Override
   public Plan analyze(Query query) {
-    MySqlPlanner planner = new MySqlPlanner(this, guard, query);
+    MySqlPlanner planner = new MySqlPlanner(this, guard, query, connection.url().database());
     return connection.isMariaDb() ? planner.explain("ANALYZE ") : planner.analyzeAsTree();
   }
 

@@ -34,10 +34,11 @@ FROM performance_schema.global_status WHERE variable_name = 'Threads_connected' 
 
 -- Check: AUTO_INCREMENT
 SELECT if(next >= 0.9 * highest, 'CRITICAL', 'WARNING'),
-  concat(table_name, '.', column_name, ' is at ', format(next - 1, 0), ' of ', format(highest, 0), '; inserts fail at the end. Widening it copies the table.'),
-  concat('ALTER TABLE `', replace(table_name, '`', '``'), '` MODIFY `', replace(column_name, '`', '``'), '` BIGINT', if(is_unsigned, ' UNSIGNED', ''), ' NOT NULL AUTO_INCREMENT')
+  concat(table_name, '.', column_name, ' is at ', format(next - 1, 0), ' of ', format(highest, 0), '; inserts fail at the end. Widening it copies the table. Widen the columns that refer to it too, with their keys dropped meanwhile.'),
+  concat('ALTER TABLE `', replace(table_name, '`', '``'), '` MODIFY `', replace(column_name, '`', '``'), '` BIGINT', if(is_unsigned, ' UNSIGNED', ''), ' NOT NULL AUTO_INCREMENT',
+    if(column_comment = '', '', concat(' COMMENT ', quote(column_comment))))
 FROM (
-  SELECT t.table_name, c.column_name, t.auto_increment AS next, column_type LIKE '%unsigned%' AS is_unsigned,
+  SELECT t.table_name, c.column_name, c.column_comment, t.auto_increment AS next, column_type LIKE '%unsigned%' AS is_unsigned,
     pow(2, 8 * field(data_type, 'tinyint', 'smallint', 'mediumint', 'int') - (column_type NOT LIKE '%unsigned%')) - 1 AS highest
   FROM information_schema.tables t JOIN information_schema.columns c ON c.table_name = t.table_name
   WHERE t.table_schema = database() AND c.table_schema = database() AND extra LIKE '%auto_increment%' AND data_type LIKE '%int' AND data_type <> 'bigint') counters

@@ -196,4 +196,48 @@ class MySqlReadsTest {
       waiting.join();
     }
   }
+
+  @Test
+  void fractionsKeepTheirLeadingZerosAndImpossibleDatesTheirDay() {
+    Server server =
+        harness.serve(
+            "--db",
+            mysql.database(
+                """
+                SET sql_mode = 'ALLOW_INVALID_DATES'; CREATE TABLE t(a DATETIME(3), b TIMESTAMP(3) NULL, c TIME(3), d DATETIME, e TIME(1), f DATE);
+                INSERT INTO t VALUES ('2025-01-02 10:00:00.050', '2025-01-02 10:00:00.007', '-00:00:00.050', '2024-02-30 01:00:00', 0, NULL)\
+                """));
+    assertThat(server.rows("SELECT * FROM t"))
+        .isEqualTo(
+            """
+            [["2025-01-02 10:00:00.050","2025-01-02 10:00:00.007","-00:00:00.050","2024-02-30 01:00:00","00:00:00.0",null]]\
+            """);
+  }
+
+  @Test
+  void anExpressionOfBitsIsRightOrRefused() {
+    Server server =
+        harness.serve(
+            "--db",
+            mysql.database(
+                "CREATE TABLE t(b BIT(1), c BIT(8)); INSERT INTO t VALUES (1, 53), (0, 5)"));
+    assertThat(server.rows("SELECT c, coalesce(b, b) FROM t")).isEqualTo("[[53,1],[5,0]]");
+    assertThat(server.rows("SELECT max(b), max(c + 0) FROM t")).isEqualTo("[[1,53]]");
+    assertThat(server.refusal("SELECT coalesce(c, c) FROM t")).contains("5 or 53", "+ 0");
+  }
+
+  @Test
+  void theFirstRowsComeThoughNoConnectionIsFreeForAKill() {
+    String account = mysql.account("SELECT");
+    mysql.direct(
+        "ALTER USER "
+            + account
+            + " WITH MAX_USER_CONNECTIONS 1; CREATE TABLE t(n INT); INSERT INTO t VALUES (1)"
+            + ", (1)".repeat(999));
+    assertThat(
+            harness
+                .serve("--db", mysql.url(account))
+                .rows("SELECT a.n FROM t a, t b, t c", "limit", 1))
+        .isEqualTo("[[1]]");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.porthole.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.Harness;
 import dev.porthole.Server;
@@ -38,6 +39,7 @@ class MySqlWritesTest {
                 + """
                 CREATE TABLE t(n INT); CREATE TABLE plain(n INT); CREATE VIEW v AS SELECT * FROM old; CREATE PROCEDURE log() INSERT INTO old VALUES (9);
                 CREATE FUNCTION f() RETURNS INT BEGIN CALL log(); RETURN 1; END;
+                CREATE TABLE quick(n INT) ENGINE = MyISAM; CREATE TABLE keyed(n INT PRIMARY KEY);
                 CREATE TABLE between_them(n INT); CREATE TRIGGER a AFTER INSERT ON t FOR EACH ROW INSERT INTO between_them VALUES (1);
                 CREATE TRIGGER b AFTER INSERT ON between_them FOR EACH ROW INSERT INTO old VALUES (9)\
                 """);
@@ -45,6 +47,9 @@ class MySqlWritesTest {
         List.of(
             "DROP TABLE t",
             "DELETE FROM v",
+            "UPDATE quick SET n = 1",
+            "DELETE QUICK FROM quick",
+            "UPDATE keyed USE INDEX FOR ORDER BY (PRIMARY) JOIN old USING (n) SET old.n = 0",
             "INSERT INTO t VALUES (1)",
             "INSERT INTO plain VALUES (f())",
             "UPDATE plain RIGHT JOIN old USING (n) SET old.n = 0",
@@ -126,6 +131,10 @@ class MySqlWritesTest {
             4,
             "UPDATE p SET id = 4 WHERE id = 3",
             2,
+            "UPDATE " + mysql.name() + ".p SET id := 4 WHERE id = 3",
+            2,
+            "INSERT INTO p VALUES (3, NULL) ON DUPLICATE KEY UPDATE boss = 1",
+            1,
             "UPDATE p SET boss = NULL",
             3,
             "UPDATE n SET c = NULL WHERE c = 1",
@@ -193,5 +202,79 @@ class MySqlWritesTest {
     assertThat(mysql.direct("SELECT count(*) FROM t")).isEqualTo("0");
     server.ok("execute", "statements", script, "expect_rows", 3);
     assertThat(mysql.direct("SELECT id FROM t")).isEqualTo("2");
+  }
+
+  @Test
+  void aPreviewDoesNotUseUpTheApplicationsKeys() {
+    Server server =
+        serve(
+            "CREATE TABLE t(id INT AUTO_INCREMENT PRIMARY KEY, at INT); INSERT INTO t VALUES (1,"
+                + " 0)");
+    for (String sql :
+        List.of(
+            "INSERT INTO t VALUES (2, 0), (2147483647, 0)",
+            "INSERT t SET id = '2000000000'",
+            "UPDATE t SET id = 2e9")) {
+      assertThat(server.error("execute", "sql", sql, "dry_run", true))
+          .as(sql)
+          .contains("cannot be previewed", "AUTO_INCREMENT");
+    }
+    assertThat(mysql.direct("INSERT INTO t(at) VALUES (0); SELECT max(id) FROM t")).isEqualTo("2");
+    assertThat(preview(server, "INSERT INTO t VALUES (NULL, 2000000000)").toString())
+        .doesNotContain("AUTO_INCREMENT");
+    assertThat(preview(server, "INSERT INTO t SELECT 5000, 0").toString())
+        .contains("AUTO_INCREMENT = 1");
+  }
+
+  @Test
+  void aReadingStepDoesNotWriteThroughAFunctionThatCannotBeRead() {
+    mysql.direct(
+        OLD
+            + "CREATE TABLE t(n INT); CREATE FUNCTION f() RETURNS INT BEGIN DELETE FROM old; RETURN"
+            + " 1; END");
+    Server server =
+        harness.serve(
+            "--db", mysql.url(mysql.account("SELECT, INSERT, TRIGGER, EXECUTE")), "--allow-writes");
+    assertThat(
+            server.error(
+                "execute",
+                "statements",
+                List.of("INSERT INTO t VALUES (1)", "SELECT f()"),
+                "dry_run",
+                true))
+        .startsWith("Blocked: step 2");
+    assertThat(mysql.direct("SELECT count(*) FROM old")).isEqualTo("3");
+  }
+
+  @Test
+  void whatReachesAnotherDatabaseIsNotPassedOver() {
+    String other = mysql.name() + "_other";
+    mysql.direct(
+        """
+        CREATE TABLE p(id INT PRIMARY KEY, n INT); INSERT INTO p VALUES (1, 1); CREATE DATABASE %1$s; CREATE TABLE %1$s.old(n INT) ENGINE = MyISAM;
+        CREATE TABLE %1$s.c(p INT, FOREIGN KEY (p) REFERENCES %2$s.p(id) ON DELETE CASCADE); INSERT INTO %1$s.c VALUES (1);
+        CREATE TRIGGER t AFTER UPDATE ON p FOR EACH ROW INSERT INTO %1$s.old VALUES (1)\
+        """
+            .formatted(other, mysql.name()));
+    String account = mysql.account("SELECT, UPDATE, DELETE");
+    mysql.direct("GRANT SELECT, DELETE ON " + other + ".* TO " + account);
+    Server server = harness.serve("--db", mysql.url(account), "--allow-writes");
+    assertThat(server.error("execute", "sql", "DELETE FROM p")).contains("cannot be counted");
+    assertThat(server.error("execute", "sql", "UPDATE p SET n = 2", "expect_rows", 9))
+        .contains("That part is saved")
+        .doesNotContain("Nothing was saved");
+    mysql.direct("DROP DATABASE " + other);
+  }
+
+  @Test
+  void aSequenceIsNotPreviewedNorReplacesATableUnasked() {
+    assumeTrue(MySqlServer.isMariaDb(), "MySQL has no sequences");
+    Server server = serve(OLD + "CREATE SEQUENCE s", "--confirm-above", 1);
+    assertThat(server.error("execute", "sql", "INSERT INTO s SELECT * FROM s", "dry_run", true))
+        .contains("cannot be previewed");
+    assertThat(server.error("execute", "sql", "CREATE OR REPLACE SEQUENCE old"))
+        .contains("expect_rows=3");
+    assertThat(server.error("execute", "sql", "DROP TABLE old, nope", "expect_rows", 3))
+        .contains("may be saved");
   }
 }

@@ -30,6 +30,8 @@ public final class MySqlConnection implements AutoCloseable {
   private static final Pattern LEXICAL_MODES =
       Pattern.compile("ANSI(_QUOTES)?|NO_BACKSLASH_ESCAPES|ORACLE|MSSQL|DB2|POSTGRESQL|MAXDB");
 
+  private static final int INCOMPLETE_ROLLBACK = 1196;
+
   private final MySqlUrl url;
   private final Connection connection;
   private final Deadline call;
@@ -66,7 +68,7 @@ public final class MySqlConnection implements AutoCloseable {
     long ours = (seconds + 2) * (isMariaDb() ? 1 : 1000);
     double owners = Double.parseDouble(facts.get(3).asText());
     execute(
-        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, lock_wait_timeout = CAST(least(@@lock_wait_timeout, %s) AS UNSIGNED), innodb_lock_wait_timeout = CAST(least(@@innodb_lock_wait_timeout, %4$s) AS UNSIGNED)"
+        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1, group_concat_max_len = CAST(greatest(@@group_concat_max_len, 1048576) AS UNSIGNED), lock_wait_timeout = CAST(least(@@lock_wait_timeout, %s) AS UNSIGNED), innodb_lock_wait_timeout = CAST(least(@@innodb_lock_wait_timeout, %4$s) AS UNSIGNED)"
             .formatted(
                 Stream.of(facts.get(1).asText().split(",", -1))
                     .filter(LEXICAL_MODES.asMatchPredicate().negate())
@@ -213,6 +215,18 @@ public final class MySqlConnection implements AutoCloseable {
       throw e;
     } finally {
       current = outer;
+    }
+  }
+
+  /** Rolls back, and says whether a table that cannot do so has kept a change. */
+  public boolean rollBackLeavesChanges() {
+    try {
+      connection.rollback();
+      SQLWarning warning = connection.getWarnings();
+      return warning != null && warning.getErrorCode() == INCOMPLETE_ROLLBACK;
+    } catch (SQLException e) {
+      // The server rolls back what a lost connection leaves.
+      return false;
     }
   }
 

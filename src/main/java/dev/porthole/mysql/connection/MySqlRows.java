@@ -15,15 +15,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +29,6 @@ public final class MySqlRows implements Rows {
 
   /** The rest of a result is read for so long, since a kill costs a connection. */
   private static final Duration DRAINING = Duration.ofMillis(20);
-
-  private static final DateTimeFormatter SECONDS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
   private final MySqlConnection connection;
   private final PreparedStatement statement;
@@ -108,65 +101,38 @@ public final class MySqlRows implements Rows {
     try {
       return read(requireNonNull(rows), column + 1, types.get(column), maxChars);
     } catch (SQLException e) {
-      // The driver's message is its only way to give a date whose day or month is zero.
-      Matcher date = Pattern.compile("'(\\d{4}-\\d\\d-\\d\\d)'").matcher(MySqlErrors.reason(e));
-      if (types.get(column).equals("DATE") && date.find()) {
-        return new Value.Text(date.group(1));
-      }
+
       throw connection.failure(e, mistake);
     }
   }
 
-  /** The driver's own objects would make NULL of a zero date, and a time of day of -838:59:59. */
   private static Value read(ResultSet rows, int column, String type, int maxChars)
       throws SQLException {
-    if (type.equals("BIT") || Dialect.MYSQL.family(Names.fold(type)) == TypeFamily.BINARY) {
+    if (type.matches("BIT|DATE|DATETIME|TIMESTAMP|TIME")) {
+      return Objects.requireNonNullElse(rows.getObject(column, Value.class), Value.Null.NULL);
+    }
+    if (Dialect.MYSQL.family(Names.fold(type)) == TypeFamily.BINARY) {
       byte[] bytes = rows.getBytes(column);
       if (bytes == null) {
         return Value.Null.NULL;
       }
       requireSmall(bytes.length);
       int kept = Math.min(bytes.length, Math.max(maxChars, Value.Blob.SHOWN_BYTES));
-      return type.equals("BIT")
-          ? integer(new BigInteger(1, bytes))
-          : new Value.Blob(Arrays.copyOf(bytes, kept), bytes.length);
+      return new Value.Blob(Arrays.copyOf(bytes, kept), bytes.length);
     }
-    String text =
-        type.matches("DATETIME|TIMESTAMP") ? dateTime(rows, column) : rows.getString(column);
+    String text = rows.getString(column);
     if (text == null) {
       return Value.Null.NULL;
     }
     requireSmall(text.length());
     return switch (type) {
       case "TINYINT", "SMALLINT", "MEDIUMINT", "INTEGER", "BIGINT", "YEAR" ->
-          integer(new BigInteger(text));
+          StoredValueCodec.integer(new BigInteger(text));
       case "FLOAT", "DOUBLE" -> new Value.Real(Double.parseDouble(text));
       case "DECIMAL" -> new Value.Decimal(text);
-      // The driver writes six digits of a fraction, whatever the column keeps.
-      case "TIME" ->
-          new Value.Text(
-              text.replaceFirst(
-                  "(\\.\\d{" + Math.clamp(rows.getMetaData().getScale(column), 1, 6) + "})0*$",
-                  "$1"));
+
       default -> new Value.Text(text).cut(maxChars);
     };
-  }
-
-  /**
-   * The driver's text goes through this machine's time zone, but for a date that has a zero part.
-   */
-  private static @Nullable String dateTime(ResultSet rows, int column) throws SQLException {
-    String text = rows.getString(column);
-    return text == null || text.contains("-00")
-        ? text
-        : SECONDS.format(rows.getObject(column, LocalDateTime.class))
-            + text.replaceFirst("[^.]*", "");
-  }
-
-  private static Value integer(BigInteger number) {
-    return number.bitLength() < Long.SIZE
-        ? new Value.Int(number.longValue())
-        : new Value.Decimal(number.toString());
   }
 
   private static void requireSmall(int size) {
@@ -192,14 +158,17 @@ public final class MySqlRows implements Rows {
   /** The driver reads what is left of the result, so an unfinished statement is killed. */
   @Override
   public void close() {
-    try (killer) {
+    try (killer;
+        statement) {
       if (!finished && rows != null) {
         killer.killAt(new Deadline(DRAINING));
+        while (rows.next()) {
+          // Row by row, since the driver's own draining would keep an abort waiting.
+        }
       }
-      finished = true;
-      statement.close();
     } catch (SQLException e) {
       // The kill's own error. A lost connection shows at the next statement.
     }
+    finished = true;
   }
 }

@@ -35,7 +35,16 @@ final class QueryKiller implements AutoCloseable {
         wait(BETWEEN_KILLS.toMillis());
       }
     } catch (SQLException | InterruptedException e) {
-      // With no connection to spare, the server's own time limit ends it.
+      abort();
+    }
+  }
+
+  /** With no connection to spare, the statement ends at its next row or the server's own limit. */
+  private void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      // It is closed already.
     }
   }
 

@@ -87,14 +87,15 @@ public record AccountCheck(MySqlConnection connection) {
         .map(
             privilege ->
                 privilege
-                    + " on "
                     + (privilege.equals("PROXY")
-                        ? "another account"
-                        : grant.group("database") + ".*"));
+                        ? " on another account"
+                        : grant.group("database").equals("*")
+                            ? " on *.*"
+                            : " in the schema mysql"));
   }
 
-  /** Whether the catalog shows it the triggers of the URL's database. */
-  public boolean seesTriggers() {
+  /** Whether the catalog shows it the triggers of a database. */
+  public boolean seesTriggers(String database) {
     return grants("").stream()
         .map(GRANT::matcher)
         .filter(Matcher::matches)
@@ -102,7 +103,7 @@ public record AccountCheck(MySqlConnection connection) {
             grant ->
                 grant.group("privileges").matches(".*(ALL PRIVILEGES|TRIGGER).*")
                     && grant.group("rest").startsWith(".*")
-                    && covers(grant, connection.url().database()));
+                    && covers(grant, database));
   }
 
   /** A grant's database is a pattern, as for LIKE. */

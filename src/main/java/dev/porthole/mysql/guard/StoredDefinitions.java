@@ -5,6 +5,7 @@ import dev.porthole.database.Value;
 import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -22,12 +24,15 @@ import tools.jackson.databind.json.JsonMapper;
 public final class StoredDefinitions {
   private static final int MAX_NAMES = 10_000;
 
+  /** Stands between the two parts of a name that could be a routine's. */
+  private static final String CALLED = "(";
+
   private static final String VIEWS_AND_ROUTINES =
       """
       SELECT json_array('view', table_schema, table_name, view_definition) FROM information_schema.views
       WHERE table_schema IN (%1$s) AND table_name IN (%2$s)
-      UNION ALL SELECT json_array('routine', routine_schema, routine_name, routine_definition) FROM information_schema.routines
-      WHERE routine_schema IN (%1$s) AND routine_name IN (%2$s)\
+      UNION ALL SELECT json_array(lower(routine_type), routine_schema, routine_name, routine_definition) FROM information_schema.routines
+      WHERE routine_schema IN (%1$s) AND routine_name IN (%3$s)\
       """;
 
   private static final String TRIGGERS =
@@ -52,19 +57,20 @@ public final class StoredDefinitions {
 
   /** Throws if a read names a secret, or a definition that does more than read. */
   void checkRead(List<Token> tokens) {
-    follow(tokens, connection.url().database(), true, cleared, new ArrayList<>());
+    follow(tokens, connection.url().database(), false, true, cleared, new ArrayList<>());
   }
 
-  /** The same for a write, which may change rows. It gives all that the tokens lead to. */
-  public List<StoredDefinition> checkWrite(List<Token> tokens) {
+  /** The same for any step of a change. It gives all that the tokens lead to. */
+  public List<StoredDefinition> checkStep(List<Token> tokens, boolean reads) {
     List<StoredDefinition> found = new ArrayList<>();
-    follow(tokens, connection.url().database(), false, new HashSet<>(), found);
+    follow(tokens, connection.url().database(), false, reads, new HashSet<>(), found);
     return found;
   }
 
   private void follow(
       List<Token> tokens,
       String database,
+      boolean inRoutine,
       boolean reads,
       Set<List<String>> seen,
       List<StoredDefinition> found) {
@@ -73,18 +79,12 @@ public final class StoredDefinitions {
             what -> {
               throw Failure.blocked(what + " is not allowed.");
             });
-    Set<List<String>> names = names(tokens, database);
+    Set<List<String>> names = names(tokens, database, inRoutine);
     names.removeAll(seen);
     seen.addAll(names);
     try {
       for (List<Value> row : lookUp(VIEWS_AND_ROUTINES + (reads ? "" : TRIGGERS), names)) {
-        JsonNode fields = JsonMapper.shared().readTree(row.getFirst().asText());
-        StoredDefinition stored =
-            new StoredDefinition(
-                fields.get(0).asString(),
-                fields.get(1).asString(),
-                fields.get(2).asString(),
-                Dialect.MYSQL.tokens(fields.get(3).asString("")));
+        StoredDefinition stored = read(JsonMapper.shared().readTree(row.getFirst().asText()));
         Optional<String> refusal =
             TokenScreen.refusal(stored.body(), reads)
                 .or(() -> TokenScreen.secret(stored.body(), stored.database()));
@@ -94,7 +94,7 @@ public final class StoredDefinitions {
                   .formatted(stored.kind(), stored.name(), refusal.get()));
         }
         found.add(stored);
-        follow(stored.body(), stored.database(), reads, seen, found);
+        follow(stored.body(), stored.database(), !stored.kind().equals("view"), reads, seen, found);
       }
     } catch (RuntimeException e) {
       seen.removeAll(names);
@@ -102,8 +102,44 @@ public final class StoredDefinitions {
     }
   }
 
+  /** MySQL's catalog gives the strings of a routine or trigger without their escapes. */
+  private StoredDefinition read(JsonNode fields) {
+    String kind = fields.get(0).asString();
+    String database = fields.get(1).asString();
+    String name = fields.get(2).asString();
+    List<Token> body = Dialect.MYSQL.tokens(fields.get(3).asString(""));
+    if (body.isEmpty() || kind.equals("view")) {
+      return new StoredDefinition(kind, database, name, body);
+    }
+    List<Value> created =
+        connection
+            .select(
+                "SHOW CREATE %s %s.%s"
+                    .formatted(kind, Dialect.MYSQL.quote(database), Dialect.MYSQL.quote(name)))
+            .getFirst();
+    String mode = created.get(1).asText();
+    String text = created.get(2).asText();
+    body =
+        Dialect.MYSQL
+            .tokens(mode.contains("NO_BACKSLASH_ESCAPES") ? text.replace('\\', ' ') : text)
+            .stream()
+            .dropWhile(token -> kind.equals("trigger") && !token.is("each"))
+            .map(
+                token ->
+                    mode.contains("ANSI_QUOTES") && token.text().startsWith("\"")
+                        ? new Token(Token.Kind.QUOTED_NAME, token.text(), token.start())
+                        : token)
+            .toList();
+    return new StoredDefinition(kind, database, name, body);
+  }
+
   /** Each as its database and its own name. The catalog holds no name beyond three-byte UTF-8. */
   public static Set<List<String>> names(List<Token> tokens, String database) {
+    return names(tokens, database, false);
+  }
+
+  /** Inside a routine or trigger any name may be a call, as it is in MariaDB's Oracle mode. */
+  private static Set<List<String>> names(List<Token> tokens, String database, boolean inRoutine) {
     Set<List<String>> names = new LinkedHashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
@@ -112,30 +148,41 @@ public final class StoredDefinitions {
           || (token.kind() == Token.Kind.WORD
               && !token.text().matches("[\\d.]+|(?i:select|from|where)"))) {
         // In FROM .t, the dot follows no database.
-        names.add(List.of(database, token.name()));
-        names.add(List.of(qualified ? tokens.get(i - 2).name() : database, token.name()));
+        boolean called = inRoutine || new TokenCursor(tokens, i + 1).is("(");
+        for (String in : List.of(database, qualified ? tokens.get(i - 2).name() : database)) {
+          names.add(called ? List.of(in, CALLED, token.name()) : List.of(in, token.name()));
+        }
       }
     }
-    names.removeIf(name -> !String.join("", name).matches("[\\x{1}-\\x{ffff}]{1,128}"));
+    names.removeIf(name -> !String.join("", name).matches("[\\x{1}-\\x{ffff}]{1,129}"));
     return names;
   }
 
-  /** Runs SQL whose first and second argument are lists of databases and of names, in turn. */
+  /**
+   * Runs SQL whose three arguments are lists: of databases, of names, and of names that are called.
+   */
   public List<List<Value>> lookUp(String sql, Set<List<String>> names) {
     if (names.size() > MAX_NAMES) {
       throw Failure.tooLarge("the SQL holds over 10,000 different names. Split it.");
     }
     List<String> databases = names.stream().map(List::getFirst).distinct().toList();
-    List<String> own = names.stream().map(List::getLast).distinct().toList();
-    List<String> values = new ArrayList<>();
-    Pattern.compile("%([12])")
-        .matcher(sql)
-        .results()
-        .forEach(list -> values.addAll(list.group(1).equals("1") ? databases : own));
+    List<List<String>> lists =
+        List.of(
+            databases,
+            names.stream().map(List::getLast).distinct().toList(),
+            Stream.concat(
+                    Stream.of(CALLED),
+                    names.stream().filter(name -> name.size() == 3).map(List::getLast))
+                .distinct()
+                .toList());
     return names.isEmpty()
         ? List.of()
         : connection.select(
-            sql.formatted(BoundSql.marks(databases.size()), BoundSql.marks(own.size())),
-            values.toArray(String[]::new));
+            sql.formatted(lists.stream().map(list -> BoundSql.marks(list.size())).toArray()),
+            Pattern.compile("%([123])")
+                .matcher(sql)
+                .results()
+                .flatMap(list -> lists.get(Integer.parseInt(list.group(1)) - 1).stream())
+                .toArray(String[]::new));
   }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Refuses what a read-only transaction lets through: files, locks, settings and password hashes.
@@ -38,6 +39,10 @@ public final class TokenScreen {
           "slow_log",
           "column_stats");
 
+  /** In performance_schema, they keep other sessions' SQL, with any password in it. */
+  private static final Pattern STATEMENT_LOGS =
+      Pattern.compile("events_statements_(current|history|history_long)");
+
   /** Not GRANTS or CREATE USER, which give a password's hash, nor the logs. */
   private static final Pattern SHOWN =
       Pattern.compile(
@@ -57,7 +62,8 @@ public final class TokenScreen {
       Pattern.compile(
           ".* ((data|index) directory|tablespace|(connection|union) =|engine(?! (="
               + " )?(innodb|myisam|aria|memory)\\b) =|engine"
-              + " (connect|federatedx?|merge|mrg_myisam|spider|csv))( .*)?");
+              + " (connect|federatedx?|merge|mrg_myisam|spider|csv|blackhole|archive|example|s3|sphinx|oqgraph|ndb\\w*))("
+              + " .*)?");
 
   private static final Set<String> CHANGES = Set.of("insert", "update", "delete", "replace");
 
@@ -73,6 +79,12 @@ public final class TokenScreen {
     if (statement.verb().equals("show") && !SHOWN.matcher(words).matches()) {
       throw Failure.blocked(
           "this SHOW is not allowed: only those about tables, routines, settings and status are.");
+    }
+    // The screens would look its names up in the wrong database.
+    if (words.matches("(explain|desc|describe) (.* )?for (schema|database|connection) .*")) {
+      throw Failure.blocked(
+          "EXPLAIN FOR is not allowed. Send the statement, with the database's name before each"
+              + " table's.");
     }
     if (statement.kind() == Statement.Kind.SCHEMA_CHANGE
         && (!CREATED.matcher(words).matches() || STORAGE.matcher(words).matches())) {
@@ -99,6 +111,7 @@ public final class TokenScreen {
 
   /** What a statement, or a stored definition that it uses, does beyond its due. */
   static Optional<String> refusal(List<Token> tokens, boolean reads) {
+    boolean sets = tokens.stream().anyMatch(token -> token.is("set"));
     for (int i = 0; i < tokens.size(); i++) {
       TokenCursor at = new TokenCursor(tokens, i);
       String name = name(tokens.get(i));
@@ -117,7 +130,12 @@ public final class TokenScreen {
       if (reads && CHANGES.contains(at.keyword()) && !at.plus(1).is("(") && !at.plus(-1).is(".")) {
         return Optional.of(name.toUpperCase(Locale.ROOT) + ", which changes data,");
       }
-      if (setsServer(at) || (at.is("kill") && !at.plus(-1).is("."))) {
+      if (reads
+          && ((at.keyword().matches("nextval|setval") && at.plus(1).is("("))
+              || (at.is("next") && next.equals("value") && at.plus(2).is("for")))) {
+        return Optional.of("advancing a sequence");
+      }
+      if ((sets && setsServer(at)) || (at.is("kill") && !at.plus(-1).is("."))) {
         return Optional.of("changing a setting or another session");
       }
     }
@@ -130,7 +148,8 @@ public final class TokenScreen {
     boolean assigned = at.plus(1).is("=") || at.plus(1).is(":");
     boolean inSet =
         at.plus(-1).is("set")
-            || (at.plus(-1).is(",") && (assigned || at.plus(2).is("=") || at.plus(2).is(":")));
+            || (at.plus(-1).is(",")
+                && (assigned || Stream.of("=", ":", ".").anyMatch(at.plus(2)::is)));
     return inSet
         && (word.startsWith("@@")
             || (word.matches("global|persist(_only)?|session|names|password") && !assigned));
@@ -138,6 +157,14 @@ public final class TokenScreen {
 
   /** The table of secrets that tokens name, where a bare name is in the given database. */
   static Optional<String> secret(List<Token> tokens, String database) {
+    Optional<String> log =
+        tokens.stream()
+            .map(TokenScreen::name)
+            .filter(STATEMENT_LOGS.asMatchPredicate())
+            .findFirst();
+    if (log.isPresent()) {
+      return Optional.of(log.get() + ", whose statements can hold passwords,");
+    }
     boolean inMysql = fold(database).equals("mysql");
     return IntStream.range(0, tokens.size())
         .filter(

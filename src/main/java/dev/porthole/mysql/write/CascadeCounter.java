@@ -29,6 +29,14 @@ final class CascadeCounter {
   private static final int MAX_ROWS = 200_000;
   private static final int KEYS_A_QUERY = 500;
 
+  /** The keys that act, and that start or end in another database than the URL's. */
+  private static final String OUTSIDE =
+      """
+      SELECT k.referenced_table_name, k.referenced_column_name, r.delete_rule NOT IN ('RESTRICT', 'NO ACTION'), r.update_rule NOT IN ('RESTRICT', 'NO ACTION')
+      FROM information_schema.referential_constraints r JOIN information_schema.key_column_usage k USING (constraint_schema, constraint_name, table_name)
+      WHERE k.referenced_table_name IS NOT NULL AND NOT (k.table_schema <=> database() AND k.referenced_table_schema <=> database())\
+      """;
+
   /** A foreign key, and the table that has it. */
   private record ReferringKey(Table child, ForeignKey key) {
     boolean acts(String event) {
@@ -56,6 +64,22 @@ final class CascadeCounter {
   OptionalLong count(Optional<Table> only) {
     WriteShape shape = reach.shape();
     boolean deletes = shape.statement().verb().matches("delete|replace");
+    OptionalLong inside = countInside(only, deletes);
+    Predicate<List<Value>> reached =
+        key -> {
+          String table = key.get(0).asText();
+          boolean onDelete = key.get(2).asLong() == 1;
+          boolean onUpdate = key.get(3).asLong() == 1;
+          return seen.containsKey(table) || reach.changesIndirectly(table)
+              ? (onDelete && deletes) || onUpdate
+              : reach.names(table)
+                  && (deletes ? onDelete : onUpdate && shape.assigns(List.of(key.get(1).asText())));
+        };
+    return connection.select(OUTSIDE).stream().anyMatch(reached) ? OptionalLong.empty() : inside;
+  }
+
+  private OptionalLong countInside(Optional<Table> only, boolean deletes) {
+    WriteShape shape = reach.shape();
     Predicate<ReferringKey> direct =
         each ->
             deletes

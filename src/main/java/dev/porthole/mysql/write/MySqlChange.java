@@ -45,7 +45,7 @@ public final class MySqlChange {
     results = new StepResults(write);
   }
 
-  /** Leaves the rollback of a preview or a refusal to whoever closes the connection. */
+  /** What cannot be rolled back runs only as the one statement of a change that is to be saved. */
   public Written run(List<WriteStep> steps) {
     Map<WriteStep, WriteReach> reaches = new HashMap<>();
     try {
@@ -53,9 +53,7 @@ public final class MySqlChange {
       connection.execute(
           "SET SESSION lock_wait_timeout = 1"
               + (write.dryRun() ? ", innodb_lock_wait_timeout = 1" : ""));
-      steps.stream()
-          .filter(step -> !step.isRead())
-          .forEach(step -> step.run(() -> reaches.put(step, judged(step))));
+      steps.forEach(step -> step.run(() -> reaches.put(step, judged(step))));
       if (reaches.values().stream().allMatch(reach -> reach.irreversible().isEmpty())) {
         connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         connection.execute("START TRANSACTION");
@@ -68,6 +66,7 @@ public final class MySqlChange {
         write.approve(total);
       }
     } catch (Failure e) {
+      requireRollback();
       throw e.unsaved();
     }
     Optional<WriteReach> irreversible =
@@ -76,12 +75,20 @@ public final class MySqlChange {
     if (irreversible.isPresent()) {
       writeAtOnce(steps.getFirst(), irreversible.get());
     } else if (write.dryRun()) {
-      connection.execute("ROLLBACK");
-      notes.addAll(connection.warnings());
+      requireRollback();
     } else {
       connection.commit();
     }
     return results.written(total, null, Written.examples(examples), notes);
+  }
+
+  private void requireRollback() {
+    if (connection.rollBackLeavesChanges()) {
+      throw Failure.unavailable(
+          "the change was rolled back, but a trigger or routine that the account cannot read had"
+              + " written to a table that never rolls back, such as MyISAM. That part is saved."
+              + " Tell the owner, and do not repeat the call.");
+    }
   }
 
   private WriteReach judged(WriteStep step) {
@@ -111,7 +118,10 @@ public final class MySqlChange {
   private void write(WriteStep step, WriteReach reach) {
     WriteShape shape = reach.shape();
     Optional<Table> table =
-        shape.onlyTable().flatMap(session::table).filter(found -> found.kind() == Table.Kind.TABLE);
+        shape
+            .onlyTable(connection.url().database())
+            .flatMap(session::table)
+            .filter(found -> found.kind() == Table.Kind.TABLE);
     List<String> notes = new ArrayList<>();
     // The statement's own mistakes are reported before those of the queries that are made from it.
     connection.compile(shape.whole().query(), guard.advice(step.statement()));
@@ -126,23 +136,31 @@ public final class MySqlChange {
     }
     Optional<RowImages> images =
         table.map(found -> new RowImages(connection, found, shape, write.longest()));
+    Optional<AutoIncrementCheck> keys =
+        table
+            .filter(_ -> write.dryRun())
+            .flatMap(found -> AutoIncrementCheck.before(connection, found, shape));
     long before = reach.mayWriteMore() ? handlerCalls() : 0;
     Written.Returned returned;
-    long affected;
+    long reported;
     try (MySqlRows rows = guard.open(step.statement(), shape.whole(), false)) {
       List<List<Value>> first = new ArrayList<>();
-      for (affected = Math.max(0, rows.changed()); rows.next(); affected++) {
+      for (reported = Math.max(0, rows.changed()); rows.next(); reported++) {
         if (first.size() < Written.Returned.MOST_ROWS) {
           first.add(rows.row(write.longest()));
         }
       }
       returned =
-          rows.columns().isEmpty() ? null : new Written.Returned(rows.columns(), first, affected);
+          rows.columns().isEmpty() ? null : new Written.Returned(rows.columns(), first, reported);
       notes.addAll(rows.notes());
     }
+    long affected = shape.rowsWritten(reported);
     long written =
         reach.mayWriteMore()
-            ? handlerCalls() - before + (countsCascades() ? 0 : cascaded.orElse(0))
+            ? handlerCalls()
+                - before
+                - (reported - affected)
+                + (countsCascades() ? 0 : cascaded.orElse(0))
             : 0;
     long own = Math.max(affected + cascaded.orElse(0), written);
     total += own;
@@ -154,6 +172,7 @@ public final class MySqlChange {
     } else if (affected > 0 && changes.isEmpty()) {
       notes.add("The changed rows of this statement cannot be listed.");
     }
+    keys.flatMap(check -> check.note(affected)).ifPresent(notes::add);
     examples.add(changes);
     results.addWrite(step, affected, returned, notes);
   }
@@ -199,10 +218,19 @@ public final class MySqlChange {
         notes.add(
             "Every row counts in a table that is dropped, loses a column or has one converted.");
       }
+      total =
+          shape.statement().verb().equals("create") ? total + Math.max(0, rows.changed()) : total;
       results.addWrite(
-          step, step.isSchemaChange() || rows.changed() < 0 ? total : rows.changed(), null, notes);
+          step,
+          step.isSchemaChange() || rows.changed() < 0 ? total : shape.rowsWritten(rows.changed()),
+          null,
+          notes);
     } catch (Failure e) {
-      throw step.isSchemaChange() && e.kind() != Failure.Kind.TIMED_OUT
+      // MariaDB drops the tables that it finds, and then fails on the others.
+      boolean several =
+          shape.statement().verb().equals("drop")
+              && shape.statement().tokens().stream().anyMatch(token -> token.is(","));
+      throw step.isSchemaChange() && !several && e.kind() != Failure.Kind.TIMED_OUT
           ? e
           : new Failure(
               e.kind(),

@@ -1,5 +1,9 @@
 package dev.porthole.mysql.write;
 
+import java.util.stream.Stream;
+import dev.porthole.database.Value;
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.database.Failure;
 import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.mysql.guard.AccountCheck;
@@ -22,6 +26,8 @@ final class WriteReach {
       WHERE coalesce(e.transactions, 'NO') <> 'YES' AND table_type <> 'SEQUENCE' AND table_schema IN (%1$s)\
       """;
 
+  private static final String TABLES = "SELECT table_schema, table_type FROM information_schema.tables WHERE table_schema IN (%1$s) AND table_name IN (%2$s)";
+
   private static final Set<String> SYSTEM = Set.of("mysql", "sys", "performance_schema");
 
   private final WriteShape shape;
@@ -36,38 +42,39 @@ final class WriteReach {
     String database = connection.url().database();
     StoredDefinitions definitions = new StoredDefinitions(connection);
     boolean ddl = shape.statement().kind() == Statement.Kind.SCHEMA_CHANGE;
-    List<Token> targets = ddl ? shape.statement().tokens() : shape.targets();
-    stored = definitions.checkWrite(shape.statement().tokens());
+    boolean reads = shape.statement().kind() == Statement.Kind.READ;
+    List<Token> targets = reads ? List.of() : ddl ? shape.statement().tokens() : shape.targets();
+    stored = definitions.checkStep(shape.statement().tokens(), reads);
     names = StoredDefinitions.names(targets, database);
+    List<List<Value>> tables = definitions.lookUp(TABLES, names);
     stored.forEach(each -> names.addAll(StoredDefinitions.names(each.body(), each.database())));
-    if (names.stream()
-        .anyMatch(name -> SYSTEM.contains(name.getFirst().toLowerCase(Locale.ROOT)))) {
+    if (!reads && names.stream() .anyMatch(name -> SYSTEM.contains(name.getFirst().toLowerCase(Locale.ROOT)))) {
       throw Failure.blocked(
           "a write cannot use the server's own schemas: mysql, sys and performance_schema.");
     }
     blind =
         stored.stream().anyMatch(each -> each.body().isEmpty())
-            || !(connection.isMariaDb() || new AccountCheck(connection).seesTriggers());
-    // What cannot be read could write to any table.
-    irreversible =
-        ddl
-            ? Optional.of("A schema change commits by itself")
-            : definitions.lookUp(NOT_TRANSACTIONAL + " AND table_name IN (%2$s)", names).stream()
-                .findFirst()
-                .map(
-                    row ->
-                        row.get(0).asText()
-                            + " uses "
-                            + row.get(1).asText()
-                            + ", which never rolls back")
-                .or(
-                    () ->
-                        definitions.lookUp(NOT_TRANSACTIONAL, blind ? names : Set.of()).stream()
-                            .findFirst()
-                            .map(
-                                row ->
-                                    "The account cannot read the triggers (GRANT TRIGGER), routines or views that this may use, and %s uses %s, which never rolls back"
-                                        .formatted(row.get(0).asText(), row.get(1).asText())));
+            || !(connection.isMariaDb() || tables.stream().map(row -> row.getFirst().asText()).distinct().allMatch(new AccountCheck(connection)::seesTriggers));
+    if (ddl) {
+      irreversible = Optional.of("A schema change commits by itself");
+    } else if (tables.stream().anyMatch(row -> row.get(1).asText().equals("SEQUENCE")) || shape.statement().tokens().stream().anyMatch(token -> token.is("setval"))) {
+      irreversible = Optional.of("A sequence never rolls back");
+    } else {
+      irreversible = neverRollsBack(definitions, reads ? Set.of() : names, " AND table_name IN (%2$s)")
+          .or(() -> neverRollsBack(definitions, blind ? databases() : Set.of(), "")
+              .map("The account cannot read the triggers (GRANT TRIGGER), routines or views that this may use, and "::concat));
+    }
+  }
+
+  /** What cannot be read could write to any table in these. */
+  private Set<List<String>> databases() {
+    return Stream.concat(names.stream(), stored.stream().map(each -> List.of(each.database(), each.name()))).collect(toSet());
+  }
+
+  private static Optional<String> neverRollsBack(StoredDefinitions definitions, Set<List<String>> names, String condition) {
+    return definitions.lookUp(NOT_TRANSACTIONAL + condition, names).stream()
+        .findFirst()
+        .map(row -> row.get(0).asText() + " uses " + row.get(1).asText() + ", which never rolls back");
   }
 
   WriteShape shape() {

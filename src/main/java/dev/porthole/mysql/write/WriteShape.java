@@ -2,19 +2,22 @@ package dev.porthole.mysql.write;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.Rows;
+import dev.porthole.database.schema.Table;
 import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.mysql.guard.BoundSql;
+import dev.porthole.sql.Names;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
 import dev.porthole.sql.TokenCursor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The parts of a write, as its tokens give them. */
 record WriteShape(Statement statement, BoundSql bound) {
   private static final Set<String> MODIFIERS =
-      Set.of("low_priority", "high_priority", "delayed", "quick", "ignore", "into", "from");
+      Set.of("low_priority", "high_priority", "delayed", "ignore", "into", "from");
 
   BoundSql whole() {
     return bound.start("").add(statement.tokens());
@@ -26,21 +29,29 @@ record WriteShape(Statement statement, BoundSql bound) {
 
   /** The tokens that name the tables which it may change, with any that they are joined to. */
   List<Token> targets() {
-    TokenCursor start = verb().plus(1).find(at -> !MODIFIERS.contains(at.keyword()));
+    // QUICK is no reserved word, so it can name a table.
+    TokenCursor start =
+        verb()
+            .plus(1)
+            .find(
+                at ->
+                    !MODIFIERS.contains(at.keyword())
+                        && !(at.is("quick") && verb().is("delete") && !at.plus(-1).is("from")));
     return between(
         start,
         start.find(
             at ->
                 at.index() > start.index()
                     && !at.plus(-1).is(".")
-                    && (inserts()
-                        ? !at.is(".")
-                        : at.keyword().matches("set|where|order|limit|returning"))));
+                    && (inserts() ? !at.is(".") : at.is("set") || startsCondition(at))));
   }
 
   /** The name of its table, if it has just one, in the URL's database, and no WITH. */
-  Optional<String> onlyTable() {
-    List<Token> targets = targets();
+  Optional<String> onlyTable(String database) {
+    List<Token> all = targets();
+    boolean qualified =
+        all.size() > 2 && all.get(1).is(".") && all.getFirst().name().equals(database);
+    List<Token> targets = all.subList(qualified ? 2 : 0, all.size());
     boolean one =
         targets.size() == 1
             || (targets.size() <= 3
@@ -55,10 +66,7 @@ record WriteShape(Statement statement, BoundSql bound) {
   BoundSql chosen(String outputs) {
     TokenCursor using = verb().find(at -> at.is("using") && !at.plus(1).is("("));
     TokenCursor from = using.exists() ? using : verb().find(at -> at.is("from"));
-    TokenCursor condition =
-        verb()
-            .find(
-                at -> at.keyword().matches("where|order|limit|returning") && !at.plus(-1).is("."));
+    TokenCursor condition = verb().find(WriteShape::startsCondition);
     return bound
         .start("")
         .add(between(new TokenCursor(statement.tokens(), 0), verb()))
@@ -70,15 +78,51 @@ record WriteShape(Statement statement, BoundSql bound) {
 
   /** Whether an UPDATE, or an INSERT's ON DUPLICATE KEY UPDATE, may set any of these columns. */
   boolean assigns(List<String> columns) {
+    return !assigned(columns).isEmpty();
+  }
+
+  private List<List<Token>> assigned(List<String> columns) {
     return verb()
         .find(at -> at.is("set") || at.is("duplicate"))
         .siblings()
-        .takeWhile(at -> !at.is("where"))
-        .anyMatch(
+        .takeWhile(at -> !startsCondition(at))
+        .filter(
             at ->
-                at.plus(1).is("=")
-                    && columns.stream()
-                        .anyMatch(statement.tokens().get(at.index()).name()::equalsIgnoreCase));
+                columns.stream()
+                    .anyMatch(statement.tokens().get(at.index()).name()::equalsIgnoreCase))
+        .map(at -> at.plus(at.plus(1).is(":") ? 2 : 1))
+        .filter(at -> at.is("="))
+        .map(
+            at ->
+                between(
+                    at.plus(1),
+                    at.find(end -> end.is(",") || end.is("on") || startsCondition(end))))
+        .toList();
+  }
+
+  /** The expressions that VALUES and SET give a column. */
+  List<List<Token>> valuesOf(Table table, String column) {
+    int at =
+        inserts()
+            ? columns().orElse(table.columnNames()).stream()
+                .map(Names::fold)
+                .toList()
+                .indexOf(Names.fold(column))
+            : -1;
+    return Stream.concat(
+            tuples().stream()
+                .filter(tuple -> at >= 0 && at < tuple.size())
+                .map(tuple -> tuple.get(at)),
+            assigned(List.of(column)).stream())
+        .toList();
+  }
+
+  /** The server counts a row twice if ON DUPLICATE KEY UPDATE changes it. */
+  long rowsWritten(long reported) {
+    return verb().find(at -> at.is("on") && at.plus(1).is("duplicate")).exists()
+            && !source().exists()
+        ? Math.min(reported, Math.max(1, tuples().size()))
+        : reported;
   }
 
   /** The columns that an INSERT lists, if it does. */
@@ -111,12 +155,7 @@ record WriteShape(Statement statement, BoundSql bound) {
       return destroyed().stream().mapToLong(name -> rowsOf(connection, name)).sum();
     }
 
-    TokenCursor select =
-        verb()
-            .find(
-                at ->
-                    at.keyword().matches("select|with|table")
-                        || (at.is("(") && at.plus(1).keyword().matches("select|with")));
+    TokenCursor select = source();
     TokenCursor end =
         select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
     if (inserts() && !select.exists()) {
@@ -131,6 +170,15 @@ record WriteShape(Statement statement, BoundSql bound) {
       }
       return found;
     }
+  }
+
+  /** Where the query of an INSERT starts, if it has one. */
+  private TokenCursor source() {
+    return verb()
+        .find(
+            at ->
+                at.keyword().matches("select|with|table")
+                    || (at.is("(") && at.plus(1).keyword().matches("select|with")));
   }
 
   /** A table that is not there has no rows to lose. */
@@ -165,13 +213,22 @@ record WriteShape(Statement statement, BoundSql bound) {
                             && !at.plus(1)
                                 .keyword()
                                 .matches("index|key|primary|foreign|check|constraint|default"));
-    if (!kind.is("table") || !(loses || statement.verb().equals("drop"))) {
+    // In MariaDB, a sequence can replace a table.
+    if (!(kind.is("table") || (kind.is("sequence") && verb().is("create")))
+        || !(loses || statement.verb().equals("drop"))) {
       return List.of();
     }
     return name.items(_ -> false).stream()
         .limit(statement.verb().equals("drop") ? Long.MAX_VALUE : 1)
         .map(item -> item.subList(0, item.size() > 2 && item.get(1).is(".") ? 3 : 1))
         .toList();
+  }
+
+  /** An index hint can be FOR ORDER BY. */
+  private static boolean startsCondition(TokenCursor at) {
+    return at.keyword().matches("where|order|limit|returning")
+        && !at.plus(-1).is(".")
+        && !at.plus(-1).is("for");
   }
 
   private TokenCursor verb() {

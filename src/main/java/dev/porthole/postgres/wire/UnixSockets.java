@@ -1,19 +1,20 @@
 package dev.porthole.postgres.wire;
 
-import dev.porthole.postgres.wire.socket.DriverSockets;
 import dev.porthole.postgres.wire.socket.StartupFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.util.Properties;
+import javax.net.SocketFactory;
 import jdk.net.ExtendedSocketOptions;
 
 /** Lets the driver, which knows only TCP, reach a server's Unix socket. It makes this by name. */
-public final class UnixSockets extends DriverSockets {
+public final class UnixSockets extends SocketFactory {
   private final String path;
   private final String requiredPeer;
 
@@ -62,5 +63,27 @@ public final class UnixSockets extends DriverSockets {
         super.close();
       }
     };
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket();
   }
 }

@@ -78,6 +78,8 @@ class MySqlGuardLayersTest {
         "KILL 1",
         "USE mysql",
         "SHOW GRANTS",
+        "DESCRIBE FORMAT=TREE FOR SCHEMA mysql SELECT * FROM user",
+        "SELECT setval(s, 5)",
         "SHOW CREATE USER root",
         "SHOW BINLOG EVENTS",
         "SHOW TABLES WHERE get_lock('a', 0)"
@@ -96,6 +98,7 @@ class MySqlGuardLayersTest {
         "CREATE TEMPORARY TABLE x(a INT)",
         "CREATE TABLE x(a INT) DATA DIRECTORY '/tmp'",
         "CREATE TABLE x(a INT) ENGINE 'CONNECT'",
+        "CREATE TABLE x(a INT) ENGINE blackhole",
         "ALTER TABLE t ENGINE = `FEDERATED`",
         "ALTER TABLE t DISCARD TABLESPACE",
         "INSERT INTO t SELECT load_file('x')",
@@ -141,6 +144,10 @@ class MySqlGuardLayersTest {
             CREATE PROCEDURE dump() SELECT 1 INTO OUTFILE 'x'; CREATE FUNCTION outer_one() RETURNS INT BEGIN CALL dump(); RETURN 1; END;
             CREATE FUNCTION wipe() RETURNS INT BEGIN DELETE FROM old; RETURN 1; END;
             CREATE FUNCTION fine() RETURNS INT BEGIN DECLARE v INT; SELECT n INTO v FROM t; SET v = v + 1; RETURN v; END;
+            CREATE FUNCTION quoted() RETURNS TEXT BEGIN DECLARE m TEXT DEFAULT 'it''s'; RETURN load_file(m); END;
+            CREATE FUNCTION words() RETURNS TEXT RETURN concat('can''t ', 'update this'); CREATE PROCEDURE refund() DELETE FROM t;
+            CREATE FUNCTION dotted() RETURNS INT BEGIN SET @a = 1, GLOBAL default.key_buffer_size = 9437184; RETURN 1; END;
+            SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'; CREATE FUNCTION ansi() RETURNS TEXT RETURN concat('\\', "quoted"()); SET sql_mode = DEFAULT;
             CREATE VIEW hashes AS SELECT authentication_string FROM mysql.user; CREATE VIEW file AS SELECT load_file('x') f; CREATE VIEW above AS SELECT * FROM file\
             """);
     try (MySqlConnection connection = connect()) {
@@ -150,6 +157,10 @@ class MySqlGuardLayersTest {
               "TUNE()",
               "outer_one()",
               "wipe()",
+              "quoted()",
+              "dotted()",
+              "ansi()",
+              "* FROM performance_schema.events_statements_history_long",
               "* FROM hashes",
               "* FROM " + mysql.name() + " . above",
               "* FROM above",
@@ -157,7 +168,7 @@ class MySqlGuardLayersTest {
               "* FROM mysql.servers")) {
         assertBlocked(sql, () -> definitions.checkRead(Dialect.MYSQL.tokens("SELECT " + sql)));
       }
-      definitions.checkRead(Dialect.MYSQL.tokens("SELECT fine(), n FROM t"));
+      definitions.checkRead(Dialect.MYSQL.tokens("SELECT fine(), words(), n AS refund FROM t"));
     }
   }
 

@@ -2,12 +2,14 @@ package dev.porthole.postgres.wire.socket;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
+import javax.net.SocketFactory;
 
 /** TCP sockets with a {@link StartupFilter}. */
-public final class TcpSockets extends DriverSockets {
+public final class TcpSockets extends SocketFactory {
   private final String hostaddr;
 
   /**
@@ -31,5 +33,27 @@ public final class TcpSockets extends DriverSockets {
         return new StartupFilter(super.getOutputStream());
       }
     };
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return createSocket();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket();
   }
 }
