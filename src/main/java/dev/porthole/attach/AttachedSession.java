@@ -186,6 +186,11 @@ record AttachedSession(Session main, List<AttachedSchema> schemas) implements Se
     }
 
     @Override
+    public Optional<Boolean> isTemporal(int column) {
+      return rows.isTemporal(column);
+    }
+
+    @Override
     public List<String> notes() {
       return Stream.concat(rows.notes().stream(), further.stream()).toList();
     }

@@ -115,6 +115,7 @@ final class UsedColumns {
       return !counts
           && (BEFORE_STAR.contains(text(at.plus(-1)))
               || AFTER_STAR.contains(text(at.plus(1)))
+              || at.plus(1).is(";")
               || !at.plus(1).exists());
     }
     if (at.is("from") && !at.plus(-1).is("distinct")) {
@@ -125,14 +126,16 @@ final class UsedColumns {
     return at.is("#")
         || WHOLE_ROW_WORDS.contains(at.keyword())
         || at.keyword().startsWith("pragma_")
-        || (at.index() == 0 && at.is("desc"));
+        || (at.is("desc") && (at.index() == 0 || at.plus(-1).is(";")));
   }
 
   /** The keyword or parenthesis that starts the clause around a token. */
   private static TokenCursor clause(TokenCursor at) {
     return at.plus(-1)
         .findBackwards(
-            before -> CLAUSES.contains(before.keyword()) && !before.plus(-1).is("distinct"));
+            before ->
+                before.is(";")
+                    || (CLAUSES.contains(before.keyword()) && !before.plus(-1).is("distinct")));
   }
 
   private boolean isTable(TokenCursor at, String schema) {

@@ -30,7 +30,12 @@ enum Option {
   MASK("PATTERN[=hash]", Arity.LIST, "Show a column as ***, or as a pseudonym. Repeatable."),
   ONLY("TABLE", Arity.LIST, "Hide every table and view that is not named. Repeatable."),
   AUDIT_LOG("FILE", Arity.ONE, "Append one JSON line for each call."),
-  EXPORT_DIR("DIR", Arity.ONE, "Switch on export_query, which writes into this folder."),
+  EXPORT_DIR(
+      "DIR", Arity.ONE, "Switch on export_query and saved charts, which go into this folder."),
+  EXPORT_TIMEOUT(
+      "SECONDS",
+      Arity.ONE,
+      "The longest export, while rows keep coming. Default 300, or --timeout if that is given."),
   HTTP(
       "[HOST:]PORT",
       Arity.ONE,

@@ -161,11 +161,16 @@ final class SettingsResolver {
         given(Option.MAX_ROWS)
             .or(() -> variable("SQLITE_MAX_ROWS"))
             .map(rows -> number(rows, 1, Integer.MAX_VALUE));
+    Optional<Duration> timeout = given(Option.TIMEOUT).map(SettingsResolver::seconds);
     return new Limits(
         maxRows.map(rows -> OptionalInt.of(rows.intValue())).orElse(OptionalInt.empty()),
         (int) number(Option.MAX_CELL_CHARS, 1, MAX_CHARS, 300),
         new Budget((int) number(Option.MAX_OUTPUT_CHARS, 100, MAX_CHARS, 24_000)),
-        given(Option.TIMEOUT).map(SettingsResolver::seconds).orElse(Duration.ofSeconds(10)));
+        timeout.orElse(Duration.ofSeconds(10)),
+        given(Option.EXPORT_TIMEOUT)
+            .map(SettingsResolver::seconds)
+            .or(() -> timeout)
+            .orElse(Duration.ofSeconds(300)));
   }
 
   private Switches switches() {

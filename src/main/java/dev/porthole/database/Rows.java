@@ -2,6 +2,8 @@ package dev.porthole.database;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The rows of one statement, streamed. Close it before the next one runs. */
 public interface Rows extends AutoCloseable {
@@ -12,6 +14,19 @@ public interface Rows extends AutoCloseable {
 
   /** A value of this row, counted from 0, with text cut to so many code points and bytes alike. */
   Value value(int column, int maxChars);
+
+  /**
+   * The same for a chart or a report: an amount that the engine writes with its currency is a
+   * number.
+   */
+  default Value plainValue(int column, int maxChars) {
+    return value(column, maxChars);
+  }
+
+  /** Whether the column's type is a date or a time. Empty where only the values can tell. */
+  default Optional<Boolean> isTemporal(int column) {
+    return Optional.empty();
+  }
 
   /** What the engine did on the query's behalf. Complete once the rows have been read. */
   List<String> notes();
@@ -27,6 +42,11 @@ public interface Rows extends AutoCloseable {
       row.add(value(column, maxChars));
     }
     return row;
+  }
+
+  /** Every value of this row, as {@link #plainValue} gives it. */
+  default List<Value> plainRow(int maxChars) {
+    return IntStream.range(0, columns().size()).mapToObj(at -> plainValue(at, maxChars)).toList();
   }
 
   /** Every remaining row, whole; then closes. For results known to be small. */

@@ -38,7 +38,7 @@ public final class Toolbox {
    */
   public Toolbox(List<String> chosen, List<SavedQuery> saved, Switches switches) {
     Pager pager = new Pager();
-    builtIn(pager).forEach(this::add);
+    builtIn(pager, switches).forEach(this::add);
     saved.forEach(query -> add(new SavedQueryTool(query, pager)));
     if (chosen.isEmpty()) {
       listed =
@@ -54,7 +54,7 @@ public final class Toolbox {
     }
   }
 
-  private static List<Tool> builtIn(Pager pager) {
+  private static List<Tool> builtIn(Pager pager, Switches switches) {
     List<Tool> tools = new ArrayList<>();
     tools.add(SchemaTool.INSPECT_SCHEMA);
     tools.add(SchemaTool.LIST_TABLES);
@@ -63,7 +63,7 @@ public final class Toolbox {
     tools.add(new ProfileTable());
     tools.add(new Search());
     tools.add(new ExplainQuery());
-    tools.add(new ChartQuery(pager));
+    tools.add(new ChartQuery(pager, switches.exportFolder() != null));
     tools.add(new CheckHealth());
     tools.addAll(WriteTools.all());
     tools.add(new ExportQuery(pager));

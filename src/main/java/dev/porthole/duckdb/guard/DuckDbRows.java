@@ -10,6 +10,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbRows implements Rows {
 
   private final List<String> columns;
+  private final List<String> types;
   private final List<Function<String, Value>> readers;
   private final Function<OptionalInt, ChildMessage> fetch;
   private ChildMessage batch;
@@ -31,6 +33,7 @@ final class DuckDbRows implements Rows {
       ChildMessage first,
       Function<OptionalInt, ChildMessage> fetch) {
     this.columns = columns;
+    this.types = types;
     this.readers = types.stream().map(DuckDbRows::reader).toList();
     this.fetch = fetch;
     batch = first;
@@ -96,6 +99,11 @@ final class DuckDbRows implements Rows {
               Math.max(length / 2, blob.size()));
       case Value other -> other;
     };
+  }
+
+  @Override
+  public Optional<Boolean> isTemporal(int column) {
+    return Optional.of(Dialect.DUCKDB.family(types.get(column)) == TypeFamily.TEMPORAL);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.porthole.postgres.guard;
 
+import dev.porthole.database.Deadline;
 import dev.porthole.postgres.wire.Bound;
 import java.time.Duration;
 import java.util.List;
@@ -13,10 +14,14 @@ record StatementLimits(long statementMillis, long lockMillis) {
   private static final long TIGHT_MILLIS = 250;
 
   /** For the time that is left. In a slice of the call, a lock wait just uses the slice up. */
-  static StatementLimits of(Duration left, boolean inSlice) {
-    long millis = Math.min(Integer.MAX_VALUE, left.toMillis() + 1);
+  static StatementLimits of(Deadline deadline, boolean inSlice) {
+    long wait = millis(deadline.untilStalled());
     return new StatementLimits(
-        millis, inSlice ? 0 : Math.max(millis - LOCK_MARGIN_MILLIS, millis / 2));
+        millis(deadline.remaining()), inSlice ? 0 : Math.max(wait - LOCK_MARGIN_MILLIS, wait / 2));
+  }
+
+  private static long millis(Duration left) {
+    return Math.min(Integer.MAX_VALUE, left.toMillis() + 1);
   }
 
   /** The stricter of these limits and others. */

@@ -144,9 +144,10 @@ public final class Transaction implements Committer, AutoCloseable {
       int rows,
       Function<ServerError, String> mistake,
       Function<Batch, List<String>> notes) {
+    long start = System.nanoTime();
     Batch first = send(statements, rows, mistake);
     openCursors++;
-    return new Cursor(this, first, mistake, notes);
+    return new Cursor(this, first, System.nanoTime() - start, mistake, notes);
   }
 
   Batch fetch(Batch earlier, int rows, Function<ServerError, String> mistake) {
@@ -184,7 +185,7 @@ public final class Transaction implements Committer, AutoCloseable {
       statements.add(Opening.query(pool.address(), call));
     }
     failed = false;
-    StatementLimits limits = StatementLimits.of(current.remaining(), isInSlice());
+    StatementLimits limits = StatementLimits.of(current, isInSlice());
     tight = limits.isTight();
     statements.addAll(
         limits

@@ -1,14 +1,9 @@
 package dev.porthole.render.chart;
 
 import dev.porthole.database.Value;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
+import dev.porthole.render.IsoTime;
+import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -25,19 +20,6 @@ enum AxisScale {
 
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
-
-  private static final DateTimeFormatter ISO =
-      new DateTimeFormatterBuilder()
-          .appendValue(ChronoField.YEAR, 4)
-          .appendPattern("-MM[-dd['T'HH[:mm[:ss")
-          .optionalStart()
-          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
-          .appendPattern("]]][XXXXX][X]]]")
-          .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
-          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT);
 
   /** The first scale that takes all of these values. */
   static AxisScale of(List<Value> values) {
@@ -65,7 +47,12 @@ enum AxisScale {
   double position(Value value) {
     return switch (this) {
       case NUMBERS -> {
-        double number = takes(value) ? Double.parseDouble(value.asText().strip()) : Double.NaN;
+        double number =
+            switch (value) {
+              case Value.Int(long whole) -> (double) whole;
+              case Value.Real(double real) -> real;
+              default -> takes(value) ? Double.parseDouble(value.asText().strip()) : Double.NaN;
+            };
         yield Math.abs(number) <= MAX_MAGNITUDE ? number : Double.NaN;
       }
       case DATES -> value instanceof Value.Text text ? milliseconds(text.value()) : Double.NaN;
@@ -74,11 +61,8 @@ enum AxisScale {
   }
 
   private static double milliseconds(String text) {
-    try {
-      return (double)
-          OffsetDateTime.parse(text.strip().replace(' ', 'T'), ISO).toInstant().toEpochMilli();
-    } catch (DateTimeParseException e) {
-      return Double.NaN;
-    }
+    return IsoTime.parse(text.strip())
+        .map(time -> (double) time.toInstant(ZoneOffset.UTC).toEpochMilli())
+        .orElse(Double.NaN);
   }
 }

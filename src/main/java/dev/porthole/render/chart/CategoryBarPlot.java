@@ -11,6 +11,7 @@ import org.jfree.chart.plot.CombinedDomainCategoryPlot;
 import org.jfree.chart.plot.Plot;
 import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
+import org.jfree.chart.renderer.category.StackedBarRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.ui.TextAnchor;
@@ -20,7 +21,6 @@ import org.jfree.data.category.DefaultCategoryDataset;
 /** Bars that each have a label: upright while the labels fit side by side, and otherwise lying. */
 record CategoryBarPlot(Chart chart, List<List<Integer>> panels) {
   private static final double MAX_LABEL_LENGTH = 280;
-  private static final int LABEL_DIGITS = 4;
 
   /** Of the picture, what its title and axes take at most. */
   private static final int FRAME = 200;
@@ -36,7 +36,9 @@ record CategoryBarPlot(Chart chart, List<List<Integer>> panels) {
   int height() {
     return isUpright()
         ? ChartStyle.HEIGHT
-        : FRAME + chart.points.size() * Math.max(22, 9 * panels.getFirst().size());
+        : FRAME
+            + chart.points.size()
+                * Math.max(22, chart.isStacked() ? 0 : 9 * panels.getFirst().size());
   }
 
   Plot plot() {
@@ -59,7 +61,7 @@ record CategoryBarPlot(Chart chart, List<List<Integer>> panels) {
           new SeriesKey((int) point.position(), ChartStyle.fitted(point.label(), MAX_LABEL_LENGTH));
       for (int index : series) {
         Double height = Double.isNaN(point.height(index)) ? null : point.height(index);
-        dataset.addValue(height, new SeriesKey(index, chart.series.get(index)), category);
+        dataset.addValue(height, SeriesKey.of(chart, index), category);
       }
     }
     CategoryPlot panel =
@@ -69,11 +71,12 @@ record CategoryBarPlot(Chart chart, List<List<Integer>> panels) {
     panel.setRangeAxisLocation(AxisLocation.BOTTOM_OR_LEFT);
     panel.setRangeGridlinePaint(ChartStyle.GRID);
     panel.setRangeGridlineStroke(ChartStyle.HAIRLINE);
+    panel.setRangeZeroBaselineVisible(chart.heights(series).getMin() < 0);
     return panel;
   }
 
   private BarRenderer renderer(List<Integer> series) {
-    BarRenderer bars = new BarRenderer();
+    BarRenderer bars = chart.isStacked() ? new StackedBarRenderer() : new BarRenderer();
     bars.setBarPainter(new StandardBarPainter());
     bars.setShadowVisible(false);
     bars.setItemMargin(0);
@@ -81,31 +84,38 @@ record CategoryBarPlot(Chart chart, List<List<Integer>> panels) {
     for (int at = 0; at < series.size(); at++) {
       bars.setSeriesPaint(at, ChartStyle.COLOURS.get(series.get(at)));
     }
-    bars.setDefaultItemLabelsVisible(chart.series.size() == 1 && valuesFit());
-    if (!isUpright()) {
-      bars.setDefaultPositiveItemLabelPosition(
-          new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
-      bars.setDefaultNegativeItemLabelPosition(
-          new ItemLabelPosition(ItemLabelAnchor.OUTSIDE9, TextAnchor.CENTER_RIGHT));
-    }
+    bars.setDefaultItemLabelsVisible(chart.hasBarLabels() && valuesFit());
+    bars.setDefaultPositiveItemLabelPosition(
+        isUpright()
+            ? new ItemLabelPosition(ItemLabelAnchor.OUTSIDE12, TextAnchor.BOTTOM_CENTER)
+            : new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
+    bars.setDefaultNegativeItemLabelPosition(
+        isUpright()
+            ? new ItemLabelPosition(ItemLabelAnchor.OUTSIDE6, TextAnchor.TOP_CENTER)
+            : new ItemLabelPosition(ItemLabelAnchor.OUTSIDE9, TextAnchor.CENTER_RIGHT));
     bars.setDefaultItemLabelFont(ChartStyle.TEXT);
     bars.setDefaultItemLabelPaint(ChartStyle.INK);
     bars.setDefaultItemLabelGenerator(
         new StandardCategoryItemLabelGenerator() {
           @Override
           public String generateLabel(CategoryDataset dataset, int row, int column) {
-            return value(chart.points.get(column));
+            ChartPoint point = chart.points.get(column);
+            // The total stands at the end of the stack's last part.
+            boolean last =
+                point.heights().stream()
+                    .skip(row + 1L)
+                    .allMatch(height -> height.isNaN() || height == 0);
+            return last && (point.height(row) != 0 || point.total() == 0)
+                ? chart.barLabel(point)
+                : "";
           }
         });
     return bars;
   }
 
   private boolean valuesFit() {
-    double room = isUpright() ? slot() : 50;
-    return chart.points.stream().allMatch(point -> ChartStyle.width(value(point)) + 4 <= room);
-  }
-
-  private static String value(ChartPoint point) {
-    return Double.isNaN(point.height(0)) ? "" : ChartStyle.number(point.height(0), LABEL_DIGITS);
+    double room = isUpright() ? slot() : 62;
+    return chart.points.stream()
+        .allMatch(point -> ChartStyle.width(chart.barLabel(point)) + 4 <= room);
   }
 }

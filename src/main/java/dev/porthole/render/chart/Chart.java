@@ -1,91 +1,93 @@
 package dev.porthole.render.chart;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.porthole.database.Value;
 import dev.porthole.render.Cells;
-import dev.porthole.sql.Names;
-import dev.porthole.text.Wording;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What a picture shows, and the same in words. */
+/** What a picture shows. */
 public final class Chart {
   final ChartKind kind;
+  final ChartTable table;
   final String xName;
   final List<String> series;
   final AxisScale scale;
   final List<ChartPoint> points;
+  final ChartRemarks remarks;
+  final PlotDetail detail;
+  private final long rows;
 
-  /** Says on the picture itself that rows are missing from it; otherwise empty. */
-  final String caption;
+  /** What only some kinds of chart have. */
+  sealed interface PlotDetail permits Layout, LineSegments, Bins {}
 
-  private final List<String> notes;
+  enum Layout implements PlotDetail {
+    /** Each bar has its label, and all are evenly spaced. */
+    CATEGORIES,
+    CONTINUOUS
+  }
 
   Chart(
       ChartKind kind,
-      List<String> columns,
+      ChartTable table,
       AxisScale scale,
       List<ChartPoint> points,
-      String caption,
-      List<String> notes) {
+      long rows,
+      ChartRemarks remarks,
+      PlotDetail detail) {
     this.kind = kind;
-    this.xName = columns.getFirst();
-    this.series = columns.subList(1, columns.size());
+    this.table = table;
+    this.xName = table.xName();
+    this.series = table.series();
     this.scale = scale;
     this.points = points;
-    this.caption = caption;
-    this.notes = notes;
+    this.rows = rows;
+    this.remarks = remarks;
+    this.detail = detail;
   }
 
   /** Each way in which the picture differs from the rows. */
   public List<String> notes() {
-    return notes;
+    return List.copyOf(remarks.notes);
   }
 
+  /** How many rows of the result are drawn. */
   public int rows() {
-    return points.size();
+    return Math.clamp(rows, 0, Integer.MAX_VALUE);
   }
 
   /** One line with the range and each series' extremes, for whoever cannot see the picture. */
   public String summary() {
-    String range =
-        scale == AxisScale.LABELS && kind != ChartKind.LINE
-            ? " by " + xName
-            : ", %s from %s to %s"
-                .formatted(xName, points.getFirst().label(), points.getLast().label());
-    String name = kind.name().charAt(0) + Names.fold(kind.name().substring(1));
-    String lead = name + " chart of " + Wording.count(points.size(), "row") + range + ".";
-    return Cells.oneLine(
-        lead + IntStream.range(0, series.size()).mapToObj(this::extremes).collect(joining()));
+    return Cells.oneLine(new ChartSummary(this).text());
   }
 
-  private String extremes(int index) {
-    List<ChartPoint> drawn =
-        points.stream().filter(point -> !Double.isNaN(point.height(index))).toList();
-    if (drawn.isEmpty()) {
-      return " " + series.get(index) + ": no values.";
-    }
-    Comparator<ChartPoint> byHeight = Comparator.comparingDouble(point -> point.height(index));
-    ChartPoint lowest = Collections.min(drawn, byHeight);
-    ChartPoint highest = Collections.max(drawn, byHeight);
-    return " "
-        + series.get(index)
-        + (byHeight.compare(lowest, highest) == 0
-            ? (drawn.size() > 1 ? ": always " : ": ") + lowest.exact(index)
-            : ": lowest %s, highest %s"
-                .formatted(extreme(lowest, index, drawn), extreme(highest, index, drawn)))
-        + ".";
+  /** The x axis and the series, as the heading of {@link #drawnRows}. */
+  public List<String> drawnColumns() {
+    return Stream.concat(Stream.of(xName), series.stream()).toList();
   }
 
-  private String extreme(ChartPoint point, int index, List<ChartPoint> drawn) {
-    long ties =
-        drawn.stream().filter(other -> other.height(index) == point.height(index)).count() - 1;
-    String share = kind == ChartKind.PIE ? ", " + share(point.height(0)) : "";
-    return point.exact(index) + " (" + point.label() + Wording.more(ties) + share + ")";
+  /** The values as they are drawn, such as a histogram's bins. */
+  public List<List<Value>> drawnRows() {
+    return points.stream().map(point -> point.row().subList(0, series.size() + 1)).toList();
+  }
+
+  String defaultTitle() {
+    String measure = table.isGrouped() ? table.measure() : String.join(", ", series);
+    return kind == ChartKind.HISTOGRAM
+        ? "Distribution of " + xName + (table.isGrouped() ? " by " + table.group() : "")
+        : measure + " by " + xName + (table.isGrouped() ? " and " + table.group() : "");
+  }
+
+  /** Also where no two series share an x value, and so each bar can have its whole place. */
+  boolean isStacked() {
+    return kind.isStacked()
+        || (kind == ChartKind.BAR
+            && table.isGrouped()
+            && points.stream()
+                .allMatch(point -> point.heights().stream().filter(Double::isFinite).count() <= 1));
   }
 
   /** A slice's part of the pie. */
@@ -97,9 +99,32 @@ public final class Chart {
   /** The extent of what these series draw. */
   DoubleSummaryStatistics heights(List<Integer> indexes) {
     return points.stream()
-        .flatMapToDouble(point -> indexes.stream().mapToDouble(point::height))
+        .flatMapToDouble(
+            point ->
+                kind.isStacked()
+                    ? DoubleStream.of(
+                        point.stack(series.size(), false), point.stack(series.size(), true))
+                    : indexes.stream().mapToDouble(point::height))
         .filter(Double::isFinite)
         .summaryStatistics();
+  }
+
+  /** What is written at the end of a bar or a stack; empty for nothing. */
+  String barLabel(ChartPoint point) {
+    return Double.isNaN(point.total())
+        ? ""
+        : ChartStyle.number(point.total(), ChartStyle.LABEL_DIGITS);
+  }
+
+  /** A stack that goes both ways from zero has no end at which its total could stand. */
+  boolean hasBarLabels() {
+    return series.size() == 1
+        || (isStacked()
+            && points.stream()
+                .allMatch(
+                    point ->
+                        point.stack(series.size(), false) == 0
+                            || point.stack(series.size(), true) == 0));
   }
 
   /** The least distance between two places on the x axis; infinite if there is only one. */

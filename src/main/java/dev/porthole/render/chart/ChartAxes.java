@@ -1,5 +1,7 @@
 package dev.porthole.render.chart;
 
+import java.awt.Graphics2D;
+import java.awt.geom.Rectangle2D;
 import java.text.SimpleDateFormat;
 import java.time.OffsetDateTime;
 import java.time.Year;
@@ -10,18 +12,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jfree.chart.axis.Axis;
+import org.jfree.chart.axis.AxisState;
 import org.jfree.chart.axis.DateAxis;
 import org.jfree.chart.axis.DateTickUnit;
 import org.jfree.chart.axis.DateTickUnitType;
 import org.jfree.chart.axis.NumberAxis;
+import org.jfree.chart.axis.NumberTick;
 import org.jfree.chart.axis.NumberTickUnit;
 import org.jfree.chart.axis.TickUnits;
 import org.jfree.chart.axis.ValueAxis;
+import org.jfree.chart.ui.RectangleEdge;
 import org.jfree.chart.ui.RectangleInsets;
+import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.Range;
 
 /** Axes whose labels keep apart, and read the same in every locale and time zone. */
@@ -29,7 +37,7 @@ final class ChartAxes {
   private static final double MARGIN = 0.04;
   private static final double MAX_LABEL_LENGTH = 130;
   private static final double MIN_LABEL_LENGTH = 50;
-  private static final double MIN_AXIS_LENGTH = ChartStyle.WIDTH - 240;
+  static final double MIN_AXIS_LENGTH = ChartStyle.WIDTH - 240;
   private static final double GAP = 12;
   private static final TimeZone UTC = TimeZone.getTimeZone("UTC");
   private static final Pattern OFFSET = Pattern.compile(":.*[+-]\\d\\d");
@@ -42,7 +50,7 @@ final class ChartAxes {
     double low = extent.getCount() == 0 ? 0 : extent.getMin();
     double high = extent.getCount() == 0 ? 1 : extent.getMax();
     // A bar's length is its value. Other kinds reach to zero only when that costs little detail.
-    if (chart.kind == ChartKind.BAR || Math.min(Math.abs(low), Math.abs(high)) <= high - low) {
+    if (chart.kind.hasBars() || Math.min(Math.abs(low), Math.abs(high)) <= high - low) {
       low = Math.min(low, 0);
       high = Math.max(high, 0);
     }
@@ -52,18 +60,20 @@ final class ChartAxes {
                 point -> series.stream().noneMatch(index -> Math.abs(point.height(index) % 1) > 0));
     NumberAxis axis =
         new NumberAxis(
-            series.size() == 1
-                ? ChartStyle.fitted(chart.series.get(series.getFirst()), 150)
-                : null);
+            chart.table.isGrouped()
+                ? ChartStyle.fitted(chart.table.measure(), 300)
+                : series.size() == 1
+                    ? ChartStyle.fitted(
+                        chart.series.get(series.getFirst()),
+                        series.size() < chart.series.size() ? 150 : 300)
+                    : null);
     axis.setStandardTickUnits(new AxisTicks(whole, true));
     Range range = spread(low, high);
     boolean floored = low == 0 && chart.kind != ChartKind.SCATTER;
-    double margin =
-        range.getLength()
-            * (chart.scale == AxisScale.LABELS && chart.kind == ChartKind.BAR
-                ? 3 * MARGIN
-                : MARGIN);
-    axis.setRange(floored ? 0 : range.getLowerBound() - margin, range.getUpperBound() + margin);
+    double margin = range.getLength() * (chart.kind.hasBars() ? 3 * MARGIN : MARGIN);
+    axis.setRange(
+        floored ? 0 : range.getLowerBound() - margin,
+        high == 0 && low < 0 && chart.kind.hasBars() ? 0 : range.getUpperBound() + margin);
     styled(axis).setTickLabelInsets(new RectangleInsets(12, 6, 12, 6));
     return axis;
   }
@@ -75,7 +85,10 @@ final class ChartAxes {
     Range range = Range.expand(spread(first - room, last + room), MARGIN / 2, MARGIN / 2);
     ValueAxis axis =
         switch (chart.scale) {
-          case NUMBERS -> numbers(chart, first >= 1000 && last < 3000);
+          case NUMBERS ->
+              ownTicks(chart, range)
+                  .map(ticks -> fixed(chart, ticks))
+                  .orElseGet(() -> numbers(chart, first >= 1000 && last < 3000));
           case DATES -> dates(chart);
           case LABELS -> labels(chart);
         };
@@ -99,6 +112,42 @@ final class ChartAxes {
     }
     double room = Math.max(1, Math.abs(high) / 10);
     return new Range(low - room, high + room);
+  }
+
+  /** A histogram's edges, or a label under each bar if they all fit. */
+  private static Optional<Map<Double, String>> ownTicks(Chart chart, Range range) {
+    if (chart.detail instanceof Bins bins) {
+      return Optional.of(bins.ticks(MIN_AXIS_LENGTH));
+    }
+    double room = chart.smallestStep() / range.getLength() * MIN_AXIS_LENGTH - GAP / 2;
+    if (!chart.kind.hasBars()
+        || chart.points.stream()
+            .anyMatch(
+                point -> ChartStyle.width(point.label()) > Math.min(room, MAX_LABEL_LENGTH))) {
+      return Optional.empty();
+    }
+    Map<Double, String> ticks = new TreeMap<>();
+    chart.points.forEach(point -> ticks.put(point.position(), point.label()));
+    return Optional.of(ticks);
+  }
+
+  private static ValueAxis fixed(Chart chart, Map<Double, String> ticks) {
+    return new NumberAxis(chart.xName) {
+      @Override
+      public List<NumberTick> refreshTicks(
+          Graphics2D graphics, AxisState state, Rectangle2D area, RectangleEdge edge) {
+        return ticks.entrySet().stream()
+            .map(
+                tick ->
+                    new NumberTick(
+                        tick.getKey(),
+                        tick.getValue(),
+                        TextAnchor.TOP_CENTER,
+                        TextAnchor.CENTER,
+                        0))
+            .toList();
+      }
+    };
   }
 
   private static ValueAxis numbers(Chart chart, boolean mayBeYears) {

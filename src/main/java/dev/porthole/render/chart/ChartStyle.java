@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 final class ChartStyle {
   static final int WIDTH = 960;
   static final int HEIGHT = 540;
+  static final int LABEL_DIGITS = 4;
   static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
   static final Font TITLE = new Font(Font.SANS_SERIF, Font.BOLD, 18);
   static final Color INK = new Color(0x222222);
+  static final Color FAINT_INK = new Color(0x595959);
   static final Color GRID = new Color(0xe2e2e2);
   static final BasicStroke HAIRLINE = new BasicStroke(1);
 

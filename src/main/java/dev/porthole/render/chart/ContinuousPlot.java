@@ -4,9 +4,10 @@ import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Shape;
 import java.awt.geom.AffineTransform;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.jfree.chart.annotations.XYTextAnnotation;
 import org.jfree.chart.plot.CombinedDomainXYPlot;
 import org.jfree.chart.plot.DefaultDrawingSupplier;
 import org.jfree.chart.plot.Plot;
@@ -16,7 +17,10 @@ import org.jfree.chart.renderer.xy.XYBarRenderer;
 import org.jfree.chart.renderer.xy.XYItemRenderer;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.chart.ui.RectangleInsets;
+import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.xy.DefaultIntervalXYDataset;
+import org.jfree.data.xy.DefaultXYDataset;
+import org.jfree.data.xy.XYDataset;
 
 /** Lines, dots or bars along a continuous x axis. */
 record ContinuousPlot(Chart chart) {
@@ -30,16 +34,26 @@ record ContinuousPlot(Chart chart) {
           .toList();
 
   Plot plot(List<List<Integer>> panels) {
-    double slot = chart.kind == ChartKind.BAR ? barSlot() : 0;
-    CombinedDomainXYPlot all = new CombinedDomainXYPlot(ChartAxes.positions(chart, slot / 2));
+    double slot = chart.kind.hasBars() ? barSlot() : 0;
+    CombinedDomainXYPlot all =
+        new CombinedDomainXYPlot(
+            ChartAxes.positions(chart, chart.points.size() == 1 ? 4 * slot : slot / 2));
     all.setGap(24);
     for (List<Integer> series : panels) {
+      XYDataset dataset =
+          chart.detail instanceof LineSegments lines ? lines(series, lines) : dataset(series, slot);
       XYPlot panel =
-          new XYPlot(
-              dataset(series, slot), null, ChartAxes.heights(chart, series), renderer(series));
+          new XYPlot(dataset, null, ChartAxes.heights(chart, series), renderer(series, dataset));
+      panel.setRangeZeroBaselineVisible(chart.heights(series).getMin() < 0);
+      if (chart.kind.hasBars() && chart.hasBarLabels()) {
+        labelBars(panel);
+      }
+      if (PointLabels.areGiven(chart)) {
+        panel.addAnnotation(new PointLabels(chart, series));
+      }
       panel.setOutlineVisible(false);
       panel.setAxisOffset(RectangleInsets.ZERO_INSETS);
-      panel.setDomainGridlinesVisible(chart.kind != ChartKind.BAR);
+      panel.setDomainGridlinesVisible(!chart.kind.hasBars());
       panel.setDomainGridlinePaint(ChartStyle.GRID);
       panel.setDomainGridlineStroke(ChartStyle.HAIRLINE);
       panel.setRangeGridlinePaint(ChartStyle.GRID);
@@ -51,28 +65,90 @@ record ContinuousPlot(Chart chart) {
 
   /** Wide enough to be seen, even where that makes close bars touch. */
   private double barSlot() {
+    if (chart.detail instanceof Bins bins) {
+      return bins.width() * 0.95;
+    }
     double span = chart.points.getLast().position() - chart.points.getFirst().position();
-    return Math.max(chart.smallestStep() * 0.85, 2 * span / ChartStyle.WIDTH);
+    return Math.max(
+        chart.smallestStep() * (chart.points.size() < 4 ? 0.6 : 0.85), 2 * span / ChartStyle.WIDTH);
   }
 
-  private DefaultIntervalXYDataset dataset(List<Integer> series, double slot) {
+  private XYDataset dataset(List<Integer> series, double slot) {
     DefaultIntervalXYDataset dataset = new DefaultIntervalXYDataset();
-    double[] xs = chart.points.stream().mapToDouble(ChartPoint::position).toArray();
-    double width = slot / series.size();
+    boolean stacked = chart.isStacked();
+    double width = stacked ? slot : slot / series.size();
     for (int index : series) {
-      double offset = width * series.indexOf(index) - slot / 2;
-      double[] starts = Arrays.stream(xs).map(x -> x + offset).toArray();
-      double[] ends = Arrays.stream(starts).map(x -> x + width).toArray();
-      double[] ys = chart.points.stream().mapToDouble(point -> point.height(index)).toArray();
-      dataset.addSeries(
-          new SeriesKey(index, chart.series.get(index)),
-          new double[][] {xs, starts, ends, ys, ys, ys});
+      double offset = (stacked ? 0 : width * series.indexOf(index)) - slot / 2;
+      List<ChartPoint> points =
+          chart.points.stream().filter(point -> !Double.isNaN(point.height(index))).toList();
+      double[][] items = new double[6][points.size()];
+      for (int at = 0; at < points.size(); at++) {
+        ChartPoint point = points.get(at);
+        double height = point.height(index);
+        double base = stacked ? point.stack(index, height > 0) : 0;
+        items[0][at] = point.position();
+        items[1][at] = point.position() + offset;
+        items[2][at] = point.position() + offset + width;
+        items[3][at] = height;
+        items[4][at] = base;
+        items[5][at] = base + height;
+      }
+      dataset.addSeries(SeriesKey.of(chart, index), items);
     }
     return dataset;
   }
 
-  private XYItemRenderer renderer(List<Integer> series) {
-    XYItemRenderer renderer = chart.kind == ChartKind.BAR ? bars() : marks(series);
+  /** The library breaks a line at a value that is not a number. */
+  private XYDataset lines(List<Integer> series, LineSegments lines) {
+    DefaultXYDataset dataset = new DefaultXYDataset();
+    for (int index : series) {
+      DoubleStream.Builder xs = DoubleStream.builder();
+      DoubleStream.Builder ys = DoubleStream.builder();
+      for (List<ChartPoint> segment : lines.of(index)) {
+        for (ChartPoint point : segment) {
+          xs.add(point.position());
+          ys.add(point.height(index));
+        }
+        xs.add(segment.getLast().position());
+        ys.add(Double.NaN);
+      }
+      dataset.addSeries(
+          SeriesKey.of(chart, index), new double[][] {xs.build().toArray(), ys.build().toArray()});
+    }
+    return dataset;
+  }
+
+  /**
+   * Each bar's value if they all fit, and always that of outliers, whose bar may be too low to see.
+   */
+  private void labelBars(XYPlot panel) {
+    double step = chart.smallestStep();
+    double span = chart.points.getLast().position() - chart.points.getFirst().position();
+    double room = ChartAxes.MIN_AXIS_LENGTH / (span / step + 1);
+    boolean fit =
+        chart.points.stream()
+            .allMatch(point -> ChartStyle.width(chart.barLabel(point)) + 2 <= room);
+    double gap = panel.getRangeAxis().getRange().getLength() / 200;
+    for (ChartPoint point : chart.points) {
+      double total = point.total();
+      boolean wanted =
+          chart.detail instanceof Bins bins
+              ? total > 0 && (fit || bins.holdsOutliers(point))
+              : fit && !Double.isNaN(total);
+      if (wanted) {
+        XYTextAnnotation label =
+            new XYTextAnnotation(
+                chart.barLabel(point), point.position(), total + (total < 0 ? -gap : gap));
+        label.setTextAnchor(total < 0 ? TextAnchor.TOP_CENTER : TextAnchor.BOTTOM_CENTER);
+        label.setFont(ChartStyle.TEXT);
+        label.setPaint(ChartStyle.INK);
+        panel.addAnnotation(label);
+      }
+    }
+  }
+
+  private XYItemRenderer renderer(List<Integer> series, XYDataset dataset) {
+    XYItemRenderer renderer = chart.kind.hasBars() ? bars() : marks(dataset);
     boolean crowded = chart.points.size() > CROWDED;
     double size = crowded ? 0.55 : 1.15;
     for (int at = 0; at < series.size(); at++) {
@@ -94,10 +170,11 @@ record ContinuousPlot(Chart chart) {
     XYBarRenderer bars = new XYBarRenderer();
     bars.setBarPainter(new StandardXYBarPainter());
     bars.setShadowVisible(false);
+    bars.setUseYInterval(true);
     return bars;
   }
 
-  private XYItemRenderer marks(List<Integer> series) {
+  private XYItemRenderer marks(XYDataset dataset) {
     XYLineAndShapeRenderer marks =
         new XYLineAndShapeRenderer(chart.kind == ChartKind.LINE, true) {
           // A value between two gaps has no line, so without a mark it would vanish.
@@ -105,16 +182,16 @@ record ContinuousPlot(Chart chart) {
           public boolean getItemShapeVisible(int at, int item) {
             return chart.kind == ChartKind.SCATTER
                 || chart.points.size() <= MAX_MARKED
-                || (isGap(series.get(at), item - 1) && isGap(series.get(at), item + 1));
+                || (isGap(dataset, at, item - 1) && isGap(dataset, at, item + 1));
           }
         };
     marks.setDrawOutlines(false);
     return marks;
   }
 
-  private boolean isGap(int series, int item) {
+  private static boolean isGap(XYDataset dataset, int series, int item) {
     return item < 0
-        || item >= chart.points.size()
-        || Double.isNaN(chart.points.get(item).height(series));
+        || item >= dataset.getItemCount(series)
+        || Double.isNaN(dataset.getYValue(series, item));
   }
 }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.jfree.chart.JFreeChart;
+import org.jfree.chart.plot.CombinedDomainXYPlot;
 import org.jfree.chart.plot.Plot;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.title.TextTitle;
@@ -42,22 +43,39 @@ public record Picture(String png, List<String> notes) {
   /** Draws a chart under this title, or under one made of its columns' names. */
   public static Picture of(Chart chart, String title) {
     requireFonts();
-    String full = title.isBlank() ? String.join(", ", chart.series) + " by " + chart.xName : title;
+    String full = title.isBlank() ? chart.defaultTitle() : title;
     String heading = Wording.excerpt(full, MAX_TITLE_LENGTH).replaceAll("\\s+", " ");
     boolean legible =
         Stream.of(
                 Stream.of(heading, chart.xName),
                 chart.series.stream(),
-                chart.points.stream().map(ChartPoint::label))
+                chart.points.stream().map(point -> point.label() + point.name()))
             .flatMap(Function.identity())
             .allMatch(text -> ChartStyle.TEXT.canDisplayUpTo(text) < 0);
+    JFreeChart picture = layOut(chart, heading);
     var image =
-        layOut(chart, heading)
-            .createBufferedImage(ChartStyle.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null);
-    String boxes =
-        "Some characters show as boxes, since this machine has no font for them. The Noto fonts"
-            + " cover most scripts.";
-    return new Picture(encode(image), legible ? List.of() : List.of(boxes));
+        picture.createBufferedImage(
+            ChartStyle.WIDTH, height(chart), BufferedImage.TYPE_INT_RGB, null);
+    List<String> notes = new ArrayList<>();
+    if (!legible) {
+      notes.add(
+          "Some characters show as boxes, since this machine has no font for them. The Noto fonts"
+              + " cover most scripts.");
+    }
+    int unlabelled = unlabelled(picture);
+    if (unlabelled > 0) {
+      notes.add("There is no room for the labels of " + Wording.count(unlabelled, "point") + ".");
+    }
+    return new Picture(encode(image), notes);
+  }
+
+  private static int unlabelled(JFreeChart picture) {
+    return picture.getPlot() instanceof CombinedDomainXYPlot all
+        ? all.getSubplots().stream()
+            .flatMap(panel -> panel.getAnnotations().stream())
+            .mapToInt(drawn -> drawn instanceof PointLabels labels ? labels.unlabelled() : 0)
+            .sum()
+        : 0;
   }
 
   private static void requireFonts() {
@@ -78,7 +96,7 @@ public record Picture(String png, List<String> notes) {
   }
 
   private static boolean hasCategoryBars(Chart chart) {
-    return chart.kind == ChartKind.BAR && chart.scale == AxisScale.LABELS;
+    return chart.detail == Chart.Layout.CATEGORIES;
   }
 
   static JFreeChart layOut(Chart chart, String heading) {
@@ -89,7 +107,7 @@ public record Picture(String png, List<String> notes) {
             : hasCategoryBars(chart)
                 ? new CategoryBarPlot(chart, panels).plot()
                 : new ContinuousPlot(chart).plot(panels);
-    boolean legend = chart.series.size() > panels.size();
+    boolean legend = chart.table.isGrouped() || chart.series.size() > panels.size();
     JFreeChart picture = new JFreeChart(heading, ChartStyle.TITLE, plot, legend);
     picture.setBackgroundPaint(Color.WHITE);
     // The library keeps no room for the halves of the first and last x labels that jut out.
@@ -97,7 +115,8 @@ public record Picture(String png, List<String> notes) {
     picture.setPadding(new RectangleInsets(12, juts ? 36 : 10, 6, juts ? 72 : 20));
     // Smoothing a cloud of dots only makes the file several times larger.
     picture.setAntiAlias(
-        chart.kind != ChartKind.SCATTER || chart.points.size() * chart.series.size() < CLOUD);
+        chart.kind != ChartKind.SCATTER
+            || chart.points.size() * (chart.table.isGrouped() ? 1 : chart.series.size()) < CLOUD);
     picture.setTextAntiAlias(true);
     picture.getTitle().setPaint(ChartStyle.INK);
     picture.getTitle().setPadding(0, 0, 10, 0);
@@ -105,14 +124,20 @@ public record Picture(String png, List<String> notes) {
       picture.getLegend().setItemFont(ChartStyle.TEXT);
       picture.getLegend().setItemLabelPadding(new RectangleInsets(2, 4, 2, 16));
     }
-    if (!chart.caption.isEmpty()) {
-      picture.addSubtitle(new TextTitle(chart.caption, ChartStyle.TEXT));
+    if (!chart.remarks.captions.isEmpty()) {
+      TextTitle caption = new TextTitle(String.join(" ", chart.remarks.captions), ChartStyle.TEXT);
+      caption.setPaint(ChartStyle.FAINT_INK);
+      caption.setPadding(0, 0, 6, 0);
+      picture.addSubtitle(caption);
     }
     return picture;
   }
 
-  /** The series by panel: together, but for those of a very different size. */
+  /** The series by panel: together, but for measures of a very different size. */
   static List<List<Integer>> panels(Chart chart) {
+    if (chart.table.isGrouped() || chart.kind.isStacked()) {
+      return List.of(IntStream.range(0, chart.series.size()).boxed().toList());
+    }
     List<Integer> largestFirst =
         IntStream.range(0, chart.series.size())
             .boxed()

@@ -29,7 +29,7 @@ public enum FileFormat {
     return switch (this) {
       case CSV -> new CsvWriter(out, columns, raw);
       case JSONL -> new JsonLinesWriter(out, columns);
-      case XLSX -> new WorkbookWriter(out, columns);
+      case XLSX -> new SheetWriter(out, columns);
     };
   }
 }

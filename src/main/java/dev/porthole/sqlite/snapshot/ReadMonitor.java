@@ -7,10 +7,12 @@ import dev.porthole.sqlite.storage.Visit;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cancels an attempt at a read as soon as it may be torn, or has kept a writer waiting too long.
+ * Cancels an attempt at a read as soon as it may be torn, has kept a writer waiting too long, or is
+ * a long export that makes a WAL grow.
  */
 final class ReadMonitor implements AutoCloseable {
   /** Most drivers let a writer wait 2.5 to 5 s before they fail it. */
@@ -21,15 +23,21 @@ final class ReadMonitor implements AutoCloseable {
   private final ReadLocks locks;
   private final Collection<Visit> visits;
   private final Deadline attempt;
+  private final Supplier<Optional<Storage>> growingWal;
   private final PeriodicCheck check;
   private long lastWithoutWriter = System.nanoTime();
   private volatile boolean torn;
   private volatile @Nullable Storage yielded;
 
-  ReadMonitor(ReadLocks locks, Collection<Visit> visits, Deadline attempt) {
+  ReadMonitor(
+      ReadLocks locks,
+      Collection<Visit> visits,
+      Deadline attempt,
+      Supplier<Optional<Storage>> growingWal) {
     this.locks = locks;
     this.visits = visits;
     this.attempt = attempt;
+    this.growingWal = growingWal;
     check = new PeriodicCheck(INTERVAL, this::check);
   }
 
@@ -39,6 +47,9 @@ final class ReadMonitor implements AutoCloseable {
       locks.releaseEarly();
     } else if (!isIntact()) {
       torn = true;
+      attempt.cancel();
+    } else if (attempt.isInOvertime() && growingWal.get().orElse(null) instanceof Storage grown) {
+      yielded = grown;
       attempt.cancel();
     } else if (!(locks.blockingWriter().orElse(null) instanceof Storage wanted)) {
       lastWithoutWriter = System.nanoTime();

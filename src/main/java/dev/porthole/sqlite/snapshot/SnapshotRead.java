@@ -14,18 +14,22 @@ import dev.porthole.sqlite.storage.Storage;
 import dev.porthole.sqlite.storage.Visit;
 import java.io.File;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs work on one consistent state of some databases, again if a writer has disturbed it. */
 public final class SnapshotRead {
   /** A larger copy would take longer than a writer should wait. */
   private static final long MAX_COPY_BYTES = 1L << 30;
+
+  private static final long MAX_WAL_GROWTH = 16L << 20;
 
   /**
    * A reader that may not write fails for a moment while a writer sets up the WAL index, or starts
@@ -63,6 +67,7 @@ public final class SnapshotRead {
   private final Runnable afterTornRead;
   private int failedOpenings;
   private boolean disturbed;
+  private volatile boolean copying;
 
   /**
    * Locks nothing yet.
@@ -114,6 +119,7 @@ public final class SnapshotRead {
   }
 
   private Copy copyWithVersion() {
+    copying = true;
     try {
       return inPlace(
           (guard, version) -> new Copy(copyOf(guard.connection()), version),
@@ -180,7 +186,7 @@ public final class SnapshotRead {
       locks.releaseOptional();
     }
     Deadline attempt = deadline.attempt();
-    try (ReadMonitor monitor = new ReadMonitor(locks, visits, attempt)) {
+    try (ReadMonitor monitor = new ReadMonitor(locks, visits, attempt, growingWal())) {
       boolean opened = false;
       try (ReadGuard guard = ReadGuard.open(library, main.label(), visit, others, attempt)) {
         opened = true;
@@ -210,6 +216,30 @@ public final class SnapshotRead {
       afterTornRead.run();
       return Optional.empty();
     }
+  }
+
+  /**
+   * Finds a storage whose WAL has grown much since it was first asked, if a copy would stop that.
+   * Short reads never ask, and so pay nothing.
+   */
+  private Supplier<Optional<Storage>> growingWal() {
+    Map<Storage, Long> before = new HashMap<>();
+    return () ->
+        storages.stream()
+            .filter(
+                storage ->
+                    walBytes(storage) - before.computeIfAbsent(storage, SnapshotRead::walBytes)
+                        > MAX_WAL_GROWTH)
+            .findFirst()
+            .filter(_ -> !copying && canCopy());
+  }
+
+  private static long walBytes(Storage storage) {
+    return storage
+        .file()
+        .flatMap(UserPaths::real)
+        .map(file -> new File(file + "-wal").length())
+        .orElse(0L);
   }
 
   private static boolean isDamage(RuntimeException failure) {

@@ -64,11 +64,13 @@ public final class Arguments {
     if (definition.declares(Parameter.SQL)) {
       holders.add(given);
     }
-    Object statements = given.get(Parameter.STATEMENTS.name());
-    if (definition.declares(Parameter.STATEMENTS)
-        && statements != null
-        && parsed(statements, List.of()) instanceof List<?> items) {
-      items.forEach(item -> holders.add(statement(item)));
+    for (Parameter several : List.of(Parameter.STATEMENTS, Parameter.SHEETS)) {
+      Object value = given.get(several.name());
+      if (definition.declares(several)
+          && value != null
+          && parsed(value, List.of()) instanceof List<?> items) {
+        items.forEach(item -> holders.add(statement(item)));
+      }
     }
     List<String> texts = new ArrayList<>();
     for (Map<String, ? extends @Nullable Object> holder : holders) {
@@ -238,7 +240,7 @@ public final class Arguments {
   }
 
   /** An item that is no object stands for its {@code sql}. */
-  private static Map<String, @Nullable Object> statement(@Nullable Object item) {
+  static Map<String, @Nullable Object> statement(@Nullable Object item) {
     Map<String, @Nullable Object> fields = new HashMap<>();
     if (item instanceof Map<?, ?> map) {
       map.forEach((name, value) -> fields.put(String.valueOf(name), value));

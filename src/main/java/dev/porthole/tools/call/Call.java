@@ -1,8 +1,11 @@
 package dev.porthole.tools.call;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.database.Database;
 import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
+import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.source.Source;
 import dev.porthole.database.source.Sources;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a tool: its arguments, its bounds, and its only way to a database. */
@@ -88,6 +92,13 @@ public final class Call {
 
   /** See {@link Database#read}: the work may run more than once. */
   public <T> T read(Function<Session, T> work) {
+    return read(() -> List.of(arguments.query()), work);
+  }
+
+  /**
+   * The same for several queries in one snapshot. They are asked for only to copy what they use.
+   */
+  public <T> T read(Supplier<List<Query>> queries, Function<Session, T> work) {
     List<String> names = arguments.texts(Parameter.ATTACH);
     if (names.size() > MAX_ATTACHED) {
       throw Failure.invalidArgument(
@@ -104,9 +115,10 @@ public final class Call {
                 .formatted(name, other.schemaName()));
       }
     }
-    return source()
-        .database()
-        .read(deadline, attached, attached.isEmpty() ? "" : arguments.query().sql(), work);
+    // The line break ends a trailing comment, which would hide the next query's first line.
+    String sql =
+        attached.isEmpty() ? "" : queries.get().stream().map(Query::sql).collect(joining("\n;\n"));
+    return source().database().read(deadline, attached, sql, work);
   }
 
   /** The chosen database, unless the owner has marked it read-only. */

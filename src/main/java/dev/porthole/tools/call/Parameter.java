@@ -44,6 +44,22 @@ public record Parameter(
           "statements",
           "In place of sql: up to 100 writes and reads, run in order.",
           STATEMENT.inputSchema());
+
+  /** What each item of {@link #SHEETS} takes. */
+  static final Definition SHEET =
+      new Definition(
+          "a sheet",
+          "",
+          Definition.Effect.READS,
+          false,
+          List.of(text("name", "").required(), SQL, PARAMS));
+
+  public static final Parameter SHEETS =
+      array(
+          "sheets",
+          "In place of sql: an .xlsx report from one snapshot, with real dates and filters.",
+          SHEET.inputSchema());
+
   public static final Parameter ATTACH = texts("attach", "Other databases to use as name.table.");
   public static final Parameter LIMIT = integer("limit", "Most rows.");
   public static final Parameter OFFSET = integer("offset", "Rows to skip.");

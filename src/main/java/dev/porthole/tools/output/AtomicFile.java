@@ -1,8 +1,10 @@
 package dev.porthole.tools.output;
 
 import dev.porthole.database.Deadline;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -19,6 +21,7 @@ import java.util.UUID;
  */
 final class AtomicFile implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
+  private static final int COPY_STEP = 1 << 24;
 
   private final Path file;
   private final FileChannel bytes;
@@ -44,11 +47,22 @@ final class AtomicFile implements AutoCloseable {
     };
   }
 
+  /** What has been written. It is closed with the file. */
+  InputStream content() throws IOException {
+    return new BufferedInputStream(Channels.newInputStream(bytes.position(0)), BUFFER);
+  }
+
   /** Gives the file its name, unless the call has ended or the name was taken meanwhile. */
   long publish(Deadline deadline) throws IOException {
     Path copy = hiddenName();
     try {
-      long size = Files.copy(Channels.newInputStream(bytes.position(0)), copy);
+      long size = bytes.size();
+      try (FileChannel out =
+          FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        for (long done = 0; done < size; deadline.renew()) {
+          done += bytes.transferTo(done, COPY_STEP, out);
+        }
+      }
       deadline.commit();
       // A move alone would replace a file that appeared just before it.
       Files.createFile(file);

@@ -3,6 +3,7 @@ package dev.porthole.tools.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.database.Deadline;
 import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
@@ -13,7 +14,12 @@ import dev.porthole.render.Format;
 import dev.porthole.render.chart.Chart;
 import dev.porthole.render.chart.ChartKind;
 import dev.porthole.render.chart.Charting;
+import dev.porthole.render.chart.Histogram;
 import dev.porthole.render.chart.Picture;
+import dev.porthole.sql.Dialect;
+import dev.porthole.sql.Names;
+import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -23,28 +29,35 @@ import dev.porthole.tools.call.Tool;
 import dev.porthole.tools.read.Pager;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A query's rows as a picture, with a line of text that gives their range and extremes. */
-public record ChartQuery(Pager pager) implements Tool {
+/**
+ * A query's rows as a picture, with a line of text that gives their range and extremes.
+ *
+ * @param saves whether there is an export folder, and so a {@code file} argument
+ */
+public record ChartQuery(Pager pager, boolean saves) implements Tool {
   private static final int MAX_TEXT_LENGTH = 80;
   private static final int VIEW_ROWS = 200;
+  private static final List<String> KINDS =
+      Stream.of(ChartKind.values()).map(kind -> Names.fold(kind.name())).toList();
 
-  private static final Definition DEFINITION =
-      Definition.of(
-          "chart_query",
-          Definition.Effect.READS,
-          "Draw a query as a PNG. First column: the x axis; each other: a series of numbers.",
-          Parameter.SQL,
-          Parameter.choice("kind", "", "bar", "line", "scatter", "pie").required(),
-          Parameter.text("title", ""));
+  private static final Parameter FILE =
+      Parameter.text("file", "Also save it under this .png name.");
+  private static final Definition DEFINITION = define(Definition.Effect.READS, Stream.empty());
+  private static final Definition SAVING = define(Definition.Effect.EXPORTS, Stream.of(FILE));
 
+  /** The chart, and the rows that the view lists under it. */
   private record ChartRows(
       List<String> columns,
       List<List<Value>> rows,
@@ -52,9 +65,31 @@ public record ChartQuery(Pager pager) implements Tool {
       Chart chart,
       List<String> notes) {}
 
+  /** With no folder to save charts in. */
+  public ChartQuery(Pager pager) {
+    this(pager, false);
+  }
+
+  private static Definition define(Definition.Effect effect, Stream<Parameter> further) {
+    Stream<Parameter> always =
+        Stream.of(
+            Parameter.SQL,
+            Parameter.choice("kind", "", KINDS.toArray(String[]::new)).required(),
+            Parameter.text("title", ""),
+            Parameter.text("series", "The column that names the series."),
+            Parameter.PARAMS.described(""),
+            Parameter.ATTACH.described(""));
+    return Definition.of(
+        "chart_query",
+        effect,
+        "Draw a query as a PNG. Columns: x, then numbers; or x, series, number. Histogram: raw"
+            + " values. Scatter: x, y, label.",
+        Stream.concat(always, further).toArray(Parameter[]::new));
+  }
+
   @Override
   public Definition definition() {
-    return DEFINITION;
+    return saves ? SAVING : DEFINITION;
   }
 
   @Override
@@ -68,8 +103,11 @@ public record ChartQuery(Pager pager) implements Tool {
         call.arguments()
             .choice("kind", List.of(ChartKind.values()))
             .orElseThrow(
-                () -> Failure.invalidArgument("kind must be one of bar, line, scatter, pie."));
+                () ->
+                    Failure.invalidArgument(
+                        "kind must be one of " + String.join(", ", KINDS) + "."));
     String title = call.arguments().text("title");
+    Optional<ExportTarget> target = target(call);
     ChartRows result = call.read(session -> read(call, session, kind));
     call.trace().rows(result.chart().rows());
     Picture picture = Picture.of(result.chart(), title);
@@ -77,35 +115,90 @@ public record ChartQuery(Pager pager) implements Tool {
         Stream.of(result.chart().notes(), picture.notes(), result.notes())
             .flatMap(List::stream)
             .toList();
+    String saved = target.map(file -> save(picture, file, call.deadline())).orElse("");
     return new Answer(
-        List.of(result.chart().summary() + Format.notes(notes)),
+        List.of(saved + result.chart().summary() + Format.notes(notes)),
         false,
         picture.png(),
         Map.of("dev.porthole/table", table(result, call.limits())));
   }
 
+  private static Optional<ExportTarget> target(Call call) {
+    String name = call.arguments().text(FILE);
+    if (name.isEmpty()) {
+      return Optional.empty();
+    }
+    if (!Names.fold(name).endsWith(".png")) {
+      throw Failure.invalidArgument("file must end in .png.");
+    }
+    return Optional.of(ExportTarget.of(requireNonNull(call.switches().exportFolder()), name));
+  }
+
+  private static String save(Picture picture, ExportTarget target, Deadline deadline) {
+    try (AtomicFile file = new AtomicFile(target.file())) {
+      try (OutputStream out = file.restart()) {
+        out.write(Base64.getDecoder().decode(picture.png()));
+      }
+      file.publish(deadline);
+      return "Saved to " + target.file() + ". ";
+    } catch (IOException e) {
+      throw target.unwritable(e);
+    }
+  }
+
   private ChartRows read(Call call, Session session, ChartKind kind) {
     Query query = call.arguments().query();
+    String series = call.arguments().text("series");
     List<List<Value>> taken = new ArrayList<>();
-    Charting charting;
-    List<String> columns;
-    List<String> notes;
-    boolean more;
+    List<String> notes = new ArrayList<>();
+    Supplier<ChartRows> drawing;
     try (Rows rows = session.query(query)) {
-      columns = rows.columns();
-      charting = new Charting(kind, columns);
-      for (more = rows.next(); more && taken.size() < charting.mostRows(); more = rows.next()) {
-        taken.add(rows.row(MAX_TEXT_LENGTH));
+      List<String> columns = rows.columns();
+      if (kind == ChartKind.HISTOGRAM) {
+        Histogram histogram = new Histogram(columns, series);
+        while (rows.next()) {
+          call.deadline().check();
+          List<Value> row = rows.plainRow(MAX_TEXT_LENGTH);
+          histogram.add(row);
+          if (taken.size() < VIEW_ROWS) {
+            taken.add(row);
+          }
+        }
+        drawing = () -> binned(histogram.chart(), notes);
+      } else {
+        Charting charting = new Charting(kind, columns, series, averages(query, session.dialect()));
+        while (taken.size() < charting.mostRows() && rows.next()) {
+          taken.add(rows.plainRow(MAX_TEXT_LENGTH));
+        }
+        boolean more = taken.size() == charting.mostRows() && rows.next();
+        drawing = () -> new ChartRows(columns, taken, more, charting.chart(taken, more), notes);
       }
-      notes = new ArrayList<>(rows.notes());
+      notes.addAll(rows.notes());
     }
     notes.addAll(pager.hazards(call, session, query, taken));
     try {
-      return new ChartRows(columns, taken, more, charting.chart(taken, more), notes);
+      return drawing.get();
     } catch (Failure e) {
       // The notes may say why there is nothing to draw.
       throw new Failure(e.kind(), e.reason() + Format.notes(notes));
     }
+  }
+
+  private static ChartRows binned(Chart chart, List<String> notes) {
+    return new ChartRows(chart.drawnColumns(), chart.drawnRows(), false, chart, notes);
+  }
+
+  /** Whether the first aggregate in the query's own select list is an average. */
+  private static boolean averages(Query query, Dialect dialect) {
+    List<Token> tokens = dialect.tokens(query.sql());
+    return new TokenCursor(tokens, 0)
+        .find(at -> at.is("select")).items(at -> at.is("from")).stream()
+            .flatMap(List::stream)
+            .map(token -> Names.fold(token.text()))
+            .filter(Set.of("avg", "median", "percentile_cont", "sum", "count", "total")::contains)
+            .findFirst()
+            .filter(name -> !Set.of("sum", "count", "total").contains(name))
+            .isPresent();
   }
 
   /** The first rows, as text, for the view to list under the picture. */

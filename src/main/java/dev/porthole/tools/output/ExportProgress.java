@@ -1,26 +1,32 @@
 package dev.porthole.tools.output;
 
 import dev.porthole.text.Wording;
-import dev.porthole.tools.call.Progress;
+import dev.porthole.tools.call.Call;
 import java.time.Duration;
 
-/** Reports an export's rows a few times a second, and never a lower count after a fresh start. */
+/**
+ * Counts an export's rows: each renews the deadline, and a few times a second the count is
+ * reported. It goes on rising when the read starts again, since a client must never be told a lower
+ * one.
+ */
 final class ExportProgress {
   private static final long NANOS_BETWEEN = Duration.ofMillis(200).toNanos();
 
-  private final Progress progress;
+  private final Call call;
   private long due = System.nanoTime();
-  private long reported;
+  private long handled;
 
-  ExportProgress(Progress progress) {
-    this.progress = progress;
+  ExportProgress(Call call) {
+    this.call = call;
   }
 
-  void reached(long rows) {
-    if (rows > reported && System.nanoTime() - due >= 0) {
-      reported = rows;
+  /** After each row, with how many have been so treated. */
+  void reached(long rows, String treated) {
+    call.deadline().renew();
+    handled++;
+    if (System.nanoTime() - due >= 0) {
       due = System.nanoTime() + NANOS_BETWEEN;
-      progress.report(rows, Wording.count(rows, "row") + " written");
+      call.progress().report(handled, Wording.count(rows, "row") + " " + treated);
     }
   }
 }

@@ -5,28 +5,26 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.database.Failure;
 import dev.porthole.database.source.UserPaths;
-import dev.porthole.render.file.FileFormat;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
-/** A file that an export may create: new, of a known format, and inside the export folder. */
-record ExportTarget(Path file, FileFormat format) {
+/** A file that an export may create: new, and inside the export folder. */
+record ExportTarget(Path file) {
   private static final int MAX_NAME_LENGTH = 255;
   private static final int MAX_PATH_LENGTH = 4096;
 
   /** Judges the name as the system will resolve it, links and {@code ..} included. */
   static ExportTarget of(Path folder, String name) {
-    String endings = "file must end in .csv, .jsonl or .xlsx, which chooses the format.";
-    FileFormat format = FileFormat.of(name).orElseThrow(() -> Failure.invalidArgument(endings));
     Path wanted = resolve(folder, name);
     Path root = UserPaths.real(folder).orElse(null);
     if (root == null || !Files.isDirectory(root)) {
       throw Failure.unavailable("the export folder " + folder + " is missing. Create it again.");
     }
     Path parent = UserPaths.real(requireNonNull(wanted.getParent())).orElse(null);
-    String advice = ". Give a plain name, such as result.csv.";
+    String advice = ". Give a plain name, with no folder.";
     if (parent == null || !parent.startsWith(root) || name.startsWith("~/")) {
       throw Failure.blocked("file leads out of the export folder " + folder + advice);
     }
@@ -37,7 +35,16 @@ record ExportTarget(Path file, FileFormat format) {
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       throw taken(file);
     }
-    return new ExportTarget(file, format);
+    return new ExportTarget(file);
+  }
+
+  /** What an attempt to write this file failed with, in the caller's terms. */
+  Failure unwritable(Throwable cause) {
+    return Failure.unavailable(
+        file
+            + " cannot be written ("
+            + (cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage())
+            + "). Check the folder's permissions and free space.");
   }
 
   static Failure taken(Path file) {
@@ -62,7 +69,7 @@ record ExportTarget(Path file, FileFormat format) {
 
   private static Failure unusable() {
     return Failure.invalidArgument(
-        "file must be an ordinary name, such as result.csv: at most 255 bytes, with no leading dot"
+        "file must be an ordinary name: at most 255 bytes, with no leading dot"
             + " and no control character.");
   }
 }

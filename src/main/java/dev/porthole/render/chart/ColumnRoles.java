@@ -1,0 +1,138 @@
+package dev.porthole.render.chart;
+
+import dev.porthole.database.Failure;
+import dev.porthole.database.Value;
+import dev.porthole.render.Cells;
+import dev.porthole.sql.Names;
+import dev.porthole.text.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Which column of a result is what, each counted from 0.
+ *
+ * @param group the column whose values are the series, or {@link #NONE}
+ * @param label the column that names a scatter's points, or {@link #NONE}
+ */
+record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
+  static final int NONE = -1;
+
+  private static final int MAX_NAME_LENGTH = 60;
+
+  /** Digits that name a period or are a code, as strftime gives them. */
+  private static final Pattern YEAR_OR_CODE = Pattern.compile("(19|20)\\d\\d|0\\d+");
+
+  static List<String> shortened(List<String> columns) {
+    return columns.stream()
+        .map(name -> name.isEmpty() ? "''" : Cells.oneLine(Wording.excerpt(name, MAX_NAME_LENGTH)))
+        .toList();
+  }
+
+  /** The column that the {@code series} argument names, or {@link #NONE} if that is empty. */
+  static int named(List<String> columns, String series) {
+    if (series.isEmpty()) {
+      return NONE;
+    }
+    return IntStream.concat(
+            IntStream.of(columns.indexOf(series)).filter(at -> at != NONE),
+            IntStream.range(0, columns.size()).filter(at -> Names.same(columns.get(at), series)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Failure.invalidArgument(
+                    "series must name a column of the result: "
+                        + Wording.some(shortened(columns), 10)
+                        + "."));
+  }
+
+  /** Judges by the values what the {@code series} argument has left open. */
+  static ColumnRoles of(ChartKind kind, List<List<Value>> rows, int named) {
+    int width = rows.getFirst().size();
+    int group = named;
+    int label = NONE;
+    if (kind == ChartKind.SCATTER && width >= 3) {
+      List<Integer> words =
+          IntStream.range(0, width)
+              .filter(at -> at != named && isWords(column(rows, at)))
+              // A first column is the x axis if it can be placed, or if another holds the names.
+              .filter(
+                  at ->
+                      at > 0
+                          || (AxisScale.of(column(rows, 0)) == AxisScale.LABELS
+                              && areNumbers(rows, named)))
+              .boxed()
+              .toList();
+      for (int at : words.reversed()) {
+        long distinct = column(rows, at).stream().distinct().count();
+        boolean groups =
+            at == 1 && width == 3
+                ? distinct < rows.size() || distinct <= Charting.MAX_SERIES
+                : 2 * distinct <= rows.size();
+        if (group == NONE
+            && width <= 4
+            && groups
+            && (at > 0 || width == 3)
+            && (width == 3 || words.size() == 2)) {
+          group = at;
+        } else if (label == NONE && (group == NONE || width == 4)) {
+          label = at;
+        }
+      }
+    }
+    if (group == NONE && label == NONE && width == 3 && namesSeries(rows)) {
+      group = 1;
+    }
+    List<Integer> rest = new ArrayList<>(IntStream.range(0, width).boxed().toList());
+    rest.removeAll(List.of(group, label));
+    return new ColumnRoles(rest.getFirst(), rest.subList(1, rest.size()), group, label);
+  }
+
+  /** Whether at least two of the columns after the first hold numbers. */
+  private static boolean areNumbers(List<List<Value>> rows, int named) {
+    return IntStream.range(1, rows.getFirst().size())
+            .filter(at -> at != named && !isWords(column(rows, at)))
+            .count()
+        >= 2;
+  }
+
+  /** Text that is all numbers may be amounts from printf, unless the x values repeat. */
+  private static boolean namesSeries(List<List<Value>> rows) {
+    List<Value> middle = column(rows, 1);
+    return isWords(middle)
+        || (isText(middle)
+            && (column(rows, 0).stream().distinct().count() < rows.size()
+                || present(middle)
+                    .allMatch(value -> YEAR_OR_CODE.matcher(value.asText()).matches())));
+  }
+
+  private static boolean isWords(List<Value> values) {
+    return isText(values) && !present(values).allMatch(AxisScale.NUMBERS::takes);
+  }
+
+  private static boolean isText(List<Value> values) {
+    return present(values).findAny().isPresent()
+        && present(values)
+            .allMatch(value -> value instanceof Value.Text || value instanceof Value.Bool);
+  }
+
+  private static Stream<Value> present(List<Value> values) {
+    return values.stream().filter(value -> !(value instanceof Value.Null));
+  }
+
+  private static List<Value> column(List<List<Value>> rows, int at) {
+    return rows.stream().map(row -> row.get(at)).toList();
+  }
+
+  /** A row as its x value, its numbers, and then its label if there is one. */
+  List<Value> arrange(List<Value> row) {
+    List<Value> arranged = new ArrayList<>(List.of(row.get(x)));
+    numbers.forEach(at -> arranged.add(row.get(at)));
+    if (label != NONE) {
+      arranged.add(row.get(label));
+    }
+    return arranged;
+  }
+}

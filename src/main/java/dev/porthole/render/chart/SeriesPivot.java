@@ -1,0 +1,206 @@
+package dev.porthole.render.chart;
+
+import dev.porthole.database.Value;
+import dev.porthole.text.Wording;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Turns rows in long form, as GROUP BY gives them, into a column for each series.
+ *
+ * @param averages whether the values are of a kind that must not be added up
+ */
+record SeriesPivot(
+    ChartKind kind,
+    List<String> columns,
+    ColumnRoles roles,
+    boolean averages,
+    ChartRemarks remarks) {
+  private static final MathContext DIGITS = new MathContext(15);
+
+  private record Pair(Value x, Value group) {}
+
+  ChartTable of(List<List<Value>> rows) {
+    List<Value> ranked = ranked(rows);
+    List<Value> own =
+        new ArrayList<>(
+            ranked.size() > Charting.MAX_SERIES
+                ? ranked.subList(0, Charting.MAX_SERIES - 1)
+                : ranked);
+    AxisScale order = AxisScale.of(own);
+    if (order != AxisScale.LABELS) {
+      own.sort(Comparator.comparingDouble(order::position));
+    }
+    List<String> series = new ArrayList<>(own.stream().map(ChartPoint::label).toList());
+    if (own.size() < ranked.size()) {
+      series.add(other(ranked.subList(own.size(), ranked.size())));
+    }
+    return new ChartTable(
+        columns.get(roles.x()),
+        series,
+        measure(),
+        group(),
+        kind == ChartKind.SCATTER
+            ? apart(rows, own, series.size())
+            : joined(rows, own, series.size()));
+  }
+
+  private String measure() {
+    return columns.get(roles.numbers().getFirst());
+  }
+
+  private String group() {
+    return columns.get(roles.group());
+  }
+
+  private Value number(List<Value> row) {
+    return row.get(roles.numbers().getFirst());
+  }
+
+  /** The series' values, from the largest total down, or in a scatter from the most points. */
+  private List<Value> ranked(List<List<Value>> rows) {
+    Map<Value, Double> sizes = new LinkedHashMap<>();
+    for (List<Value> row : rows) {
+      double size = Math.abs(AxisScale.NUMBERS.position(number(row)));
+      sizes.merge(
+          row.get(roles.group()),
+          Double.isNaN(size) ? 0 : kind == ChartKind.SCATTER ? 1 : size,
+          Double::sum);
+    }
+    return sizes.entrySet().stream()
+        .sorted(Map.Entry.<Value, Double>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private String other(List<Value> gathered) {
+    String count = Wording.count(gathered.size());
+    String which =
+        "The %s smallest series of %s (%s) are gathered as \"other\""
+            .formatted(
+                count, group(), Wording.some(gathered.stream().map(ChartPoint::label).toList(), 3));
+    if (kind == ChartKind.SCATTER || kind == ChartKind.HISTOGRAM) {
+      remarks.note(which + ".");
+      return "other (" + count + ")";
+    }
+    remarks.note(
+        which
+            + (averages
+                ? ": their unweighted mean, since averages and rates cannot be added up to a sum."
+                    + " For a true figure, group them in the query."
+                : ": their sum. If the values cannot be added up, as averages cannot, choose series"
+                    + " with WHERE."));
+    return "other (" + (averages ? "mean" : "sum") + " of " + count + ")";
+  }
+
+  private static int seriesOf(Value group, List<Value> own) {
+    return own.contains(group) ? own.indexOf(group) : own.size();
+  }
+
+  /** Each row stays a point of its own. */
+  private List<List<Value>> apart(List<List<Value>> rows, List<Value> own, int width) {
+    List<List<Value>> wide = new ArrayList<>();
+    for (List<Value> row : rows) {
+      List<Value> cells = new ArrayList<>(roles.arrange(row));
+      Value number = cells.remove(1);
+      cells.addAll(1, Collections.nCopies(width, Value.Null.NULL));
+      cells.set(1 + seriesOf(row.get(roles.group()), own), number);
+      wide.add(cells);
+    }
+    return wide;
+  }
+
+  /** One row for each x value. */
+  private List<List<Value>> joined(List<List<Value>> rows, List<Value> own, int width) {
+    Map<Pair, List<Value>> pairs = new LinkedHashMap<>();
+    for (List<Value> row : rows) {
+      pairs
+          .computeIfAbsent(
+              new Pair(row.get(roles.x()), row.get(roles.group())), _ -> new ArrayList<>())
+          .add(number(row));
+    }
+    noteRepeats(pairs);
+    Map<Value, List<List<Value>>> cells = new LinkedHashMap<>();
+    pairs.forEach(
+        (pair, values) ->
+            cells
+                .computeIfAbsent(
+                    pair.x(),
+                    _ -> Stream.<List<Value>>generate(ArrayList::new).limit(width).toList())
+                .get(seriesOf(pair.group(), own))
+                .add(combined(values)));
+    List<List<Value>> wide = new ArrayList<>();
+    cells.forEach(
+        (x, each) ->
+            wide.add(Stream.concat(Stream.of(x), each.stream().map(this::combined)).toList()));
+    // Rows that are sorted by series first give the x values out of order where one is missing.
+    Comparator<Value> ascending = ascending(List.copyOf(cells.keySet()));
+    if (risesWithinSeries(pairs.keySet(), ascending) && pairs.size() > cells.size()) {
+      wide.sort(Comparator.comparing(List::getFirst, ascending));
+    }
+    return wide;
+  }
+
+  private static Comparator<Value> ascending(List<Value> xs) {
+    AxisScale scale = AxisScale.of(xs);
+    return scale == AxisScale.LABELS
+        ? Comparator.comparing(Value::asText)
+        : Comparator.comparingDouble(scale::position);
+  }
+
+  private static boolean risesWithinSeries(Set<Pair> pairs, Comparator<Value> ascending) {
+    Map<Value, Value> last = new HashMap<>();
+    for (Pair pair : pairs) {
+      Value before = pair.x() instanceof Value.Null ? null : last.put(pair.group(), pair.x());
+      if (before != null && ascending.compare(before, pair.x()) > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void noteRepeats(Map<Pair, List<Value>> pairs) {
+    pairs.entrySet().stream()
+        .filter(pair -> pair.getValue().size() > 1)
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .ifPresent(
+            pair ->
+                remarks.caption(
+                    "Rows with the same %s and %s are %s"
+                        .formatted(
+                            columns.get(roles.x()), group(), averages ? "averaged" : "added up"),
+                    "The pair %s, %s repeats. Use GROUP BY to choose how they combine."
+                        .formatted(ChartPoint.quoted(pair.x()), ChartPoint.quoted(pair.group()))));
+  }
+
+  private Value combined(List<Value> values) {
+    List<Value> finite =
+        values.stream().filter(value -> !Double.isNaN(AxisScale.NUMBERS.position(value))).toList();
+    if (finite.size() < 2) {
+      return finite.isEmpty() ? Value.Null.NULL : finite.getFirst();
+    }
+    BigDecimal sum =
+        finite.stream().map(SeriesPivot::decimal).reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal result =
+        averages
+            ? sum.divide(BigDecimal.valueOf(finite.size()), DIGITS)
+            : sum.scale() > 0 ? sum.round(DIGITS) : sum;
+    return new Value.Decimal(result.stripTrailingZeros().toPlainString());
+  }
+
+  private static BigDecimal decimal(Value value) {
+    return value instanceof Value.Int(long whole)
+        ? BigDecimal.valueOf(whole)
+        : BigDecimal.valueOf(AxisScale.NUMBERS.position(value));
+  }
+}
