@@ -80,6 +80,27 @@ await hosted("the view shows the picture and its rows, and grows to fit them", a
   assert.ok(await view.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
 
+await hosted("every kind is drawn, with its rows in long form or its bins", async ({ view, draw }) => {
+  const byStatus = "SELECT customer_id % 5 AS x, status, count(*) AS n FROM orders GROUP BY 1, 2";
+  const pictures = new Set();
+  for (const [kind, sql, heading] of [
+    ["bar", byStatus, ["x", "status", "n"]],
+    ["line", byStatus, ["x", "status", "n"]],
+    ["stacked_bar", byStatus, ["x", "status", "n"]],
+    ["scatter", "SELECT orders, revenue, month FROM monthly_revenue", ["orders", "revenue", "month"]],
+    ["pie", "SELECT status, count(*) AS n FROM orders GROUP BY 1", ["status", "n"]],
+    ["histogram", "SELECT quantity FROM order_items", ["quantity", "rows"]],
+  ]) {
+    await draw(sql, kind);
+    await view.waitForFunction(() => document.querySelector("img").naturalWidth === 960);
+    pictures.add(await view.locator("img:visible").getAttribute("src"));
+    assert.deepEqual(await view.locator("th").allTextContents(), heading);
+  }
+  assert.equal(pictures.size, 6);
+  const counts = await view.locator("td:last-child").allTextContents();
+  assert.equal(counts.map(Number).reduce((sum, count) => sum + count), 508);
+});
+
 await hosted("markup in names and values stays text", async ({ view, draw }) => {
   await draw(`SELECT '${MARKUP.replaceAll("'", "''")}', 1 AS "<b>n</b>" UNION ALL SELECT '<script>1</script>', 2`, "bar");
   assert.deepEqual(await view.locator("td").allTextContents(), [MARKUP, "1", "<script>1</script>", "2"]);

@@ -1,9 +1,9 @@
 package dev.porthole.database;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** The rows of one statement, streamed. Close it before the next one runs. */
 public interface Rows extends AutoCloseable {
@@ -46,7 +46,9 @@ public interface Rows extends AutoCloseable {
 
   /** Every value of this row, as {@link #plainValue} gives it. */
   default List<Value> plainRow(int maxChars) {
-    return IntStream.range(0, columns().size()).mapToObj(at -> plainValue(at, maxChars)).toList();
+    Value[] row = new Value[columns().size()];
+    Arrays.setAll(row, column -> plainValue(column, maxChars));
+    return Arrays.asList(row);
   }
 
   /** Every remaining row, whole; then closes. For results known to be small. */

@@ -2,6 +2,7 @@ package dev.porthole.render;
 
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,8 +21,8 @@ public final class IsoTime {
 
   private IsoTime() {}
 
-  /** The time in UTC, as which one with no offset counts. Empty for any other text. */
-  public static Optional<LocalDateTime> parse(String text) {
+  /** A time with no offset counts as UTC. Empty for any other text. */
+  public static Optional<OffsetDateTime> parse(String text) {
     Matcher parts = ISO.matcher(text);
     if (!parts.matches()) {
       return Optional.empty();
@@ -37,9 +38,7 @@ public final class IsoTime {
                   field(parts, 5, 0),
                   field(parts, 6, 0),
                   Integer.parseInt(fraction + "0".repeat(9 - fraction.length())))
-              .minusSeconds(
-                  ZoneOffset.of(Objects.requireNonNullElse(parts.group(OFFSET), "Z"))
-                      .getTotalSeconds()));
+              .atOffset(ZoneOffset.of(Objects.requireNonNullElse(parts.group(OFFSET), "Z"))));
     } catch (DateTimeException e) {
       return Optional.empty();
     }

@@ -57,6 +57,18 @@ class SettingsTest {
   }
 
   @Test
+  void theExportTimeoutFollowsATimeoutThatWasGiven() {
+    harness.file("p.toml", "export_timeout = 900");
+    assertThat(
+            List.of(
+                settings(),
+                settings("--timeout", "20"),
+                settings("--timeout", "20", "--config", "p.toml")))
+        .extracting(settings -> settings.limits().exportTimeout().toSeconds())
+        .containsExactly(300L, 20L, 900L);
+  }
+
+  @Test
   void theFirstDatabaseVariableThatIsSetCounts() {
     for (String name : List.of("DB_PATH", "SQLITE_DB_PATH", "SQLITE_INSIGHTS_DB", "PORTHOLE_DB")) {
       harness.variables().put(name, name + ".db");

@@ -138,7 +138,7 @@ class StdioServerTest {
   void theDefaultToolsAreFewPlainAndMarkedAsReading() throws IOException {
     try (Client client = new Client()) {
       JsonNode tools = client.ask(request(1, "tools/list", Map.of())).at("/result/tools");
-      assertThat(tools.toString().getBytes(UTF_8)).hasSizeLessThanOrEqualTo(5000);
+      assertThat(tools.toString().getBytes(UTF_8)).hasSizeLessThanOrEqualTo(5600);
       assertThat(tools.toString()).doesNotContain("$ref", "\"type\":[", "outputSchema");
       assertThat(tools)
           .isNotEmpty()

@@ -2,7 +2,6 @@ package dev.porthole.render.chart;
 
 import dev.porthole.database.Value;
 import dev.porthole.render.IsoTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -62,7 +61,7 @@ enum AxisScale {
 
   private static double milliseconds(String text) {
     return IsoTime.parse(text.strip())
-        .map(time -> (double) time.toInstant(ZoneOffset.UTC).toEpochMilli())
+        .map(time -> (double) time.toInstant().toEpochMilli())
         .orElse(Double.NaN);
   }
 }

@@ -156,15 +156,10 @@ final class Bins implements Chart.PlotDetail {
     return years ? text.replace(",", "") : text;
   }
 
-  /** The x labels by position, as many as fit in so many pixels. */
-  Map<Double, String> ticks(double pixels) {
+  /** The x labels by position, as many as fit under bars of so many pixels. */
+  Map<Double, String> ticks(double bar) {
     Map<Double, String> ticks = new TreeMap<>();
     int last = single ? count - 1 : count;
-    double bar =
-        pixels
-            / (numbers().count()
-                + (below > 0 ? 1 + count / 12 : 0)
-                + (above > 0 ? 1 + count / 12 : 0));
     double room =
         16
             + IntStream.rangeClosed(0, last)
@@ -179,9 +174,12 @@ final class Bins implements Chart.PlotDetail {
       boolean clear =
           (below == 0 || (edge(at) - position(-1)) / width() * bar > room + 8)
               && (above == 0 || (position(count) - edge(at)) / width() * bar > room + 8);
-      if ((round || last == 0) && clear) {
+      if (round && clear) {
         ticks.put(edge(at), number(edge(at)));
       }
+    }
+    if (ticks.isEmpty() && below == 0) {
+      ticks.put(edge(0), number(edge(0)));
     }
     numbers()
         .filter(bin -> bin < 0 || bin == count)
@@ -207,9 +205,7 @@ final class Bins implements Chart.PlotDetail {
   String summary(Chart chart) {
     String lead = "Histogram of " + Wording.count(values.getCount(), "row") + ", " + chart.xName;
     String series =
-        chart.table.isGrouped()
-            ? " Stacked by %s: %s.".formatted(chart.table.group(), String.join(", ", chart.series))
-            : "";
+        chart.table.isGrouped() ? " Series: " + String.join(", ", chart.series) + "." : "";
     if (values.getMin() == values.getMax()) {
       return lead + " always " + ChartSummary.rounded(values.getMin()) + "." + series;
     }

@@ -22,9 +22,9 @@ public final class Chart {
   private final long rows;
 
   /** What only some kinds of chart have. */
-  sealed interface PlotDetail permits Layout, LineSegments, Bins {}
+  sealed interface PlotDetail permits PlotLayout, LineSegments, Bins {}
 
-  enum Layout implements PlotDetail {
+  enum PlotLayout implements PlotDetail {
     /** Each bar has its label, and all are evenly spaced. */
     CATEGORIES,
     CONTINUOUS

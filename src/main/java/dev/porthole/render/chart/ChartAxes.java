@@ -70,7 +70,8 @@ final class ChartAxes {
     axis.setStandardTickUnits(new AxisTicks(whole, true));
     Range range = spread(low, high);
     boolean floored = low == 0 && chart.kind != ChartKind.SCATTER;
-    double margin = range.getLength() * (chart.kind.hasBars() ? 3 * MARGIN : MARGIN);
+    double margin =
+        range.getLength() * (chart.kind.hasBars() && chart.hasBarLabels() ? 3 * MARGIN : MARGIN);
     axis.setRange(
         floored ? 0 : range.getLowerBound() - margin,
         high == 0 && low < 0 && chart.kind.hasBars() ? 0 : range.getUpperBound() + margin);
@@ -117,7 +118,7 @@ final class ChartAxes {
   /** A histogram's edges, or a label under each bar if they all fit. */
   private static Optional<Map<Double, String>> ownTicks(Chart chart, Range range) {
     if (chart.detail instanceof Bins bins) {
-      return Optional.of(bins.ticks(MIN_AXIS_LENGTH));
+      return Optional.of(bins.ticks(bins.width() / range.getLength() * MIN_AXIS_LENGTH));
     }
     double room = chart.smallestStep() / range.getLength() * MIN_AXIS_LENGTH - GAP / 2;
     if (!chart.kind.hasBars()

@@ -32,6 +32,12 @@ final class ChartStyle {
 
   private ChartStyle() {}
 
+  /** The palette's yellow is too pale for a thin line or a small mark on white. */
+  static Color lineColour(int series) {
+    Color colour = COLOURS.get(series);
+    return colour.equals(new Color(0xf0e442)) ? new Color(0xb5a800) : colour;
+  }
+
   static double width(String text) {
     return TEXT.getStringBounds(text, SMOOTH).getWidth();
   }

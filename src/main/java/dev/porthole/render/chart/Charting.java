@@ -103,7 +103,7 @@ public final class Charting {
       noteRepeats(table, given);
     }
     Chart.PlotDetail detail =
-        axis.hasCategories() ? Chart.Layout.CATEGORIES : Chart.Layout.CONTINUOUS;
+        axis.hasCategories() ? Chart.PlotLayout.CATEGORIES : Chart.PlotLayout.CONTINUOUS;
     if (kind == ChartKind.LINE) {
       LineSegments lines = new LineSegments(table, axis.scale(), given);
       lines.describe(remarks);
@@ -256,9 +256,15 @@ public final class Charting {
             .count();
     if (kind != ChartKind.SCATTER && missing > nulls && pairs - missing > points.size()) {
       remarks.note(
-          "%s of %s pairs of %s and %s have no value, and are left empty."
+          "There is no value for %s of %s pairs of %s and %s.%s"
               .formatted(
-                  Wording.count(missing), Wording.count(pairs), table.xName(), table.group()));
+                  Wording.count(missing),
+                  Wording.count(pairs),
+                  table.xName(),
+                  table.group(),
+                  kind == ChartKind.LINE && 3 * missing > pairs
+                      ? " Such sparse amounts read better as kind=stacked_bar."
+                      : ""));
     }
   }
 

@@ -4,12 +4,12 @@ import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Shape;
 import java.awt.geom.AffineTransform;
+import java.awt.geom.Ellipse2D;
+import java.awt.geom.Rectangle2D;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import org.jfree.chart.annotations.XYTextAnnotation;
 import org.jfree.chart.plot.CombinedDomainXYPlot;
-import org.jfree.chart.plot.DefaultDrawingSupplier;
 import org.jfree.chart.plot.Plot;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.StandardXYBarPainter;
@@ -18,6 +18,7 @@ import org.jfree.chart.renderer.xy.XYItemRenderer;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.ui.TextAnchor;
+import org.jfree.chart.util.ShapeUtils;
 import org.jfree.data.xy.DefaultIntervalXYDataset;
 import org.jfree.data.xy.DefaultXYDataset;
 import org.jfree.data.xy.XYDataset;
@@ -25,13 +26,21 @@ import org.jfree.data.xy.XYDataset;
 /** Lines, dots or bars along a continuous x axis. */
 record ContinuousPlot(Chart chart) {
   private static final int MAX_MARKED = 60;
+  private static final int MAX_OPAQUE = 200;
+  private static final int MAX_SPARSE_BARS = 20;
   private static final int CROWDED = 1000;
 
   /** Series differ in their marks too, not by colour alone. */
   private static final List<Shape> MARKS =
-      Stream.of(1, 0, 2, 3, 5, 4, 6, 8)
-          .map(at -> DefaultDrawingSupplier.DEFAULT_SHAPE_SEQUENCE[at])
-          .toList();
+      List.of(
+          new Ellipse2D.Double(-3.2, -3.2, 6.4, 6.4),
+          new Rectangle2D.Double(-3, -3, 6, 6),
+          ShapeUtils.createUpTriangle(3.6f),
+          ShapeUtils.createDiamond(4),
+          ShapeUtils.createDownTriangle(3.6f),
+          ShapeUtils.createRegularCross(4, 1.3f),
+          ShapeUtils.createDiagonalCross(2.6f, 1),
+          new Ellipse2D.Double(-2.4, -2.4, 4.8, 4.8));
 
   Plot plot(List<List<Integer>> panels) {
     double slot = chart.kind.hasBars() ? barSlot() : 0;
@@ -124,17 +133,19 @@ record ContinuousPlot(Chart chart) {
   private void labelBars(XYPlot panel) {
     double step = chart.smallestStep();
     double span = chart.points.getLast().position() - chart.points.getFirst().position();
-    double room = ChartAxes.MIN_AXIS_LENGTH / (span / step + 1);
+    double pixelsPerUnit = ChartAxes.MIN_AXIS_LENGTH / (span + step);
     boolean fit =
-        chart.points.stream()
-            .allMatch(point -> ChartStyle.width(chart.barLabel(point)) + 2 <= room);
+        span == 0
+            || chart.points.stream()
+                .allMatch(
+                    point -> ChartStyle.width(chart.barLabel(point)) + 2 <= step * pixelsPerUnit);
     double gap = panel.getRangeAxis().getRange().getLength() / 200;
     for (ChartPoint point : chart.points) {
       double total = point.total();
       boolean wanted =
           chart.detail instanceof Bins bins
               ? total > 0 && (fit || bins.holdsOutliers(point))
-              : fit && !Double.isNaN(total);
+              : !Double.isNaN(total) && (fit || standsOut(point, pixelsPerUnit));
       if (wanted) {
         XYTextAnnotation label =
             new XYTextAnnotation(
@@ -147,13 +158,29 @@ record ContinuousPlot(Chart chart) {
     }
   }
 
+  /** Whether one of a few, unevenly spaced bars is the longest of those under its label. */
+  private boolean standsOut(ChartPoint point, double pixelsPerUnit) {
+    double reach = (ChartStyle.width(chart.barLabel(point)) + 2) / pixelsPerUnit;
+    return chart.points.size() <= MAX_SPARSE_BARS
+        && chart.smallestStep() * (chart.points.size() + 2)
+            < chart.points.getLast().position() - chart.points.getFirst().position()
+        && chart.points.stream()
+            .filter(
+                other ->
+                    !other.equals(point) && Math.abs(other.position() - point.position()) < reach)
+            .noneMatch(other -> Math.abs(other.total()) >= Math.abs(point.total()));
+  }
+
   private XYItemRenderer renderer(List<Integer> series, XYDataset dataset) {
     XYItemRenderer renderer = chart.kind.hasBars() ? bars() : marks(dataset);
     boolean crowded = chart.points.size() > CROWDED;
     double size = crowded ? 0.55 : 1.15;
     for (int at = 0; at < series.size(); at++) {
-      Color colour = ChartStyle.COLOURS.get(series.get(at));
-      int opacity = chart.kind == ChartKind.SCATTER && chart.points.size() > MAX_MARKED ? 150 : 255;
+      Color colour =
+          chart.kind.hasBars()
+              ? ChartStyle.COLOURS.get(series.get(at))
+              : ChartStyle.lineColour(series.get(at));
+      int opacity = chart.kind == ChartKind.SCATTER && chart.points.size() > MAX_OPAQUE ? 150 : 255;
       renderer.setSeriesPaint(
           at, new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), opacity));
       renderer.setSeriesStroke(

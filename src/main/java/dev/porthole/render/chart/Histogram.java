@@ -9,11 +9,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -21,21 +19,24 @@ import java.util.TreeMap;
  * rounded down to a power of ten of which every bin's edge is a multiple, so the counts stay exact.
  */
 public final class Histogram {
-  private static final int MAX_CELLS = 50_000;
+  private static final int MAX_CELLS = 20_000;
+  private static final int CELLS_A_GROUP = 200;
   private static final int MAX_GROUPS = 1000;
   private static final int EXACT = Integer.MIN_VALUE;
 
   /** Of a double, whose whole numbers end a little above this many digits. */
   private static final int DIGITS = 15;
 
-  private record Cell(double value, Value group) {}
-
   private final List<String> columns;
   private final int valueColumn;
   private int groupColumn;
-  private final Set<Value> groups = new HashSet<>();
   private final DoubleSummaryStatistics values = new DoubleSummaryStatistics();
-  private Map<Cell, Long> counts = new HashMap<>();
+
+  /** By series, how often each value came. The array is a counter. */
+  private final Map<Value, Map<Double, long[]>> counts = new HashMap<>();
+
+  private int cells;
+  private double unit;
   private int power = EXACT;
   private boolean whole = true;
   private long rows;
@@ -79,31 +80,44 @@ public final class Histogram {
       return;
     }
     Value group = row.size() == 2 ? row.get(1 - valueColumn) : Value.Null.NULL;
-    if (groups.add(group) && groups.size() > MAX_GROUPS) {
+    Map<Double, long[]> own = counts.computeIfAbsent(group, _ -> new HashMap<>());
+    if (counts.size() > MAX_GROUPS) {
       throw Failure.invalidArgument(
           "%s has over %s values, too many for series. Leave that column out."
               .formatted(columns.get(groupColumn), Wording.count(MAX_GROUPS)));
     }
     values.accept(number);
     whole = whole && number == Math.rint(number);
-    counts.merge(new Cell(roundedDown(number), group), 1L, Long::sum);
-    while (counts.size() > MAX_CELLS) {
+    count(own, number, 1);
+    while (cells > MAX_CELLS + CELLS_A_GROUP * counts.size()) {
       coarsen();
     }
+  }
+
+  private void count(Map<Double, long[]> own, double number, long times) {
+    long[] count = own.computeIfAbsent(roundedDown(number), _ -> new long[1]);
+    cells += count[0] == 0 ? 1 : 0;
+    count[0] += times;
   }
 
   private void coarsen() {
     if (power == EXACT) {
       double[] sizes =
-          counts.keySet().stream().mapToDouble(cell -> Math.abs(cell.value())).sorted().toArray();
+          counts.values().stream()
+              .flatMap(own -> own.keySet().stream())
+              .mapToDouble(Math::abs)
+              .sorted()
+              .toArray();
       power = (int) Math.max(-300, Math.log10(sizes[sizes.length / 2]) - DIGITS);
     }
-    power++;
-    Map<Cell, Long> coarser = new HashMap<>();
-    counts.forEach(
-        (cell, count) ->
-            coarser.merge(new Cell(roundedDown(cell.value()), cell.group()), count, Long::sum));
-    counts = coarser;
+    unit = Math.pow(10, Math.abs(++power));
+    cells = 0;
+    counts.replaceAll(
+        (_, own) -> {
+          Map<Double, long[]> coarser = new HashMap<>();
+          own.forEach((number, count) -> count(coarser, number, count[0]));
+          return coarser;
+        });
   }
 
   private double roundedDown(double number) {
@@ -111,7 +125,6 @@ public final class Histogram {
     if (power == EXACT) {
       return number + 0.0;
     }
-    double unit = Math.pow(10, Math.abs(power));
     double steps = Math.rint(power < 0 ? number * unit : number / unit);
     if (Math.abs(steps) > 1e15) {
       return number;
@@ -126,7 +139,9 @@ public final class Histogram {
       throw rows == 0 ? Charting.noRows() : Charting.noNumbers();
     }
     NavigableMap<Double, Long> sorted = new TreeMap<>();
-    counts.forEach((cell, count) -> sorted.merge(cell.value(), count, Long::sum));
+    counts
+        .values()
+        .forEach(own -> own.forEach((number, count) -> sorted.merge(number, count[0], Long::sum)));
     Bins bins = new Bins(sorted, values, whole, power == EXACT ? 0 : Math.pow(10, power));
     ChartRemarks remarks = new ChartRemarks();
     ChartTable table = table(bins, remarks);
@@ -151,12 +166,14 @@ public final class Histogram {
   /** The counts by the number of their bin, empty bins included. */
   private ChartTable table(Bins bins, ChartRemarks remarks) {
     Map<Integer, Map<Value, Long>> binned = new TreeMap<>();
-    List<Value> named = groups.stream().sorted(Comparator.comparing(Value::asText)).toList();
+    List<Value> named =
+        counts.keySet().stream().sorted(Comparator.comparing(Value::asText)).toList();
     bins.numbers().forEach(bin -> binned.put(bin, new HashMap<>()));
     counts.forEach(
-        (cell, count) ->
-            requireNonNull(binned.get(bins.of(cell.value())))
-                .merge(cell.group(), count, Long::sum));
+        (group, own) ->
+            own.forEach(
+                (number, count) ->
+                    requireNonNull(binned.get(bins.of(number))).merge(group, count[0], Long::sum)));
     List<List<Value>> longForm = new ArrayList<>();
     binned.forEach(
         (bin, each) ->

@@ -96,7 +96,7 @@ public record Picture(String png, List<String> notes) {
   }
 
   private static boolean hasCategoryBars(Chart chart) {
-    return chart.detail == Chart.Layout.CATEGORIES;
+    return chart.detail == Chart.PlotLayout.CATEGORIES;
   }
 
   static JFreeChart layOut(Chart chart, String heading) {

@@ -20,7 +20,12 @@ final class PointLabels extends AbstractXYAnnotation {
   private static final double HEIGHT = 14;
   private static final double MARK = 5;
 
-  private record Mark(String name, double x, double y) {}
+  private record Mark(String name, double x, double y) {
+    /** So close that the label could be taken for this point's. */
+    boolean isNear(Rectangle2D label) {
+      return label.intersects(x - 2 * MARK, y - 1.6 * MARK, 4 * MARK, 3.2 * MARK);
+    }
+  }
 
   private final Chart chart;
   private final List<Integer> series;
@@ -67,11 +72,6 @@ final class PointLabels extends AbstractXYAnnotation {
     marks.sort(
         Comparator.comparingDouble(mark -> -Math.hypot(mark.x() - middleX, mark.y() - middleY)));
     List<Rectangle2D> taken = new ArrayList<>();
-    marks.forEach(
-        mark ->
-            taken.add(
-                new Rectangle2D.Double(
-                    mark.x() - MARK + 1, mark.y() - MARK + 1, 2 * MARK - 2, 2 * MARK - 2)));
     graphics.setFont(ChartStyle.TEXT);
     graphics.setPaint(ChartStyle.INK);
     unlabelled = marks.size();
@@ -80,6 +80,9 @@ final class PointLabels extends AbstractXYAnnotation {
       Rectangle2D place =
           places(mark, ChartStyle.width(text))
               .filter(box -> area.contains(box) && taken.stream().noneMatch(box::intersects))
+              .filter(
+                  box ->
+                      marks.stream().noneMatch(other -> !other.equals(mark) && other.isNear(box)))
               .findFirst()
               .orElse(null);
       if (place != null) {
@@ -90,13 +93,15 @@ final class PointLabels extends AbstractXYAnnotation {
     }
   }
 
-  /** To the right, to the left, above and below. */
+  /** To the right, to the left, above, below, and at the right-hand corners. */
   private static Stream<Rectangle2D> places(Mark mark, double width) {
     double level = mark.y() - HEIGHT / 2;
     return Stream.of(
         new Rectangle2D.Double(mark.x() + MARK + 2, level, width, HEIGHT),
         new Rectangle2D.Double(mark.x() - MARK - 2 - width, level, width, HEIGHT),
         new Rectangle2D.Double(mark.x() - width / 2, mark.y() - MARK - HEIGHT, width, HEIGHT),
-        new Rectangle2D.Double(mark.x() - width / 2, mark.y() + MARK, width, HEIGHT));
+        new Rectangle2D.Double(mark.x() - width / 2, mark.y() + MARK, width, HEIGHT),
+        new Rectangle2D.Double(mark.x() + 1, mark.y() - MARK - HEIGHT, width, HEIGHT),
+        new Rectangle2D.Double(mark.x() + 1, mark.y() + MARK, width, HEIGHT));
   }
 }

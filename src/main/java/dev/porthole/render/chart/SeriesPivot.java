@@ -27,7 +27,7 @@ record SeriesPivot(
     ChartRemarks remarks) {
   private static final MathContext DIGITS = new MathContext(15);
 
-  private record Pair(Value x, Value group) {}
+  private record SeriesPair(Value x, Value group) {}
 
   ChartTable of(List<List<Value>> rows) {
     List<Value> ranked = ranked(rows);
@@ -40,7 +40,7 @@ record SeriesPivot(
     if (order != AxisScale.LABELS) {
       own.sort(Comparator.comparingDouble(order::position));
     }
-    List<String> series = new ArrayList<>(own.stream().map(ChartPoint::label).toList());
+    List<String> series = new ArrayList<>(own.stream().map(this::name).toList());
     if (own.size() < ranked.size()) {
       series.add(other(ranked.subList(own.size(), ranked.size())));
     }
@@ -52,6 +52,14 @@ record SeriesPivot(
         kind == ChartKind.SCATTER
             ? apart(rows, own, series.size())
             : joined(rows, own, series.size()));
+  }
+
+  /** A bare 1 or true would tell a reader nothing, though a year does. */
+  private String name(Value value) {
+    boolean bare =
+        value instanceof Value.Bool
+            || (AxisScale.NUMBERS.takes(value) && !value.asText().matches("(19|20)\\d\\d"));
+    return (bare ? group() + " " : "") + ChartPoint.label(value);
   }
 
   private String measure() {
@@ -121,11 +129,11 @@ record SeriesPivot(
 
   /** One row for each x value. */
   private List<List<Value>> joined(List<List<Value>> rows, List<Value> own, int width) {
-    Map<Pair, List<Value>> pairs = new LinkedHashMap<>();
+    Map<SeriesPair, List<Value>> pairs = new LinkedHashMap<>();
     for (List<Value> row : rows) {
       pairs
           .computeIfAbsent(
-              new Pair(row.get(roles.x()), row.get(roles.group())), _ -> new ArrayList<>())
+              new SeriesPair(row.get(roles.x()), row.get(roles.group())), _ -> new ArrayList<>())
           .add(number(row));
     }
     noteRepeats(pairs);
@@ -142,9 +150,13 @@ record SeriesPivot(
     cells.forEach(
         (x, each) ->
             wide.add(Stream.concat(Stream.of(x), each.stream().map(this::combined)).toList()));
-    // Rows that are sorted by series first give the x values out of order where one is missing.
-    Comparator<Value> ascending = ascending(List.copyOf(cells.keySet()));
-    if (risesWithinSeries(pairs.keySet(), ascending) && pairs.size() > cells.size()) {
+    // The order of the rows is no ranking of the x values where each has several rows.
+    List<Value> xs = List.copyOf(cells.keySet());
+    Comparator<Value> ascending = ascending(xs);
+    if (pairs.size() > xs.size()
+        && (AxisScale.of(xs) != AxisScale.LABELS
+            || Periods.takes(xs)
+            || risesWithinSeries(pairs.keySet(), ascending))) {
       wide.sort(Comparator.comparing(List::getFirst, ascending));
     }
     return wide;
@@ -157,9 +169,10 @@ record SeriesPivot(
         : Comparator.comparingDouble(scale::position);
   }
 
-  private static boolean risesWithinSeries(Set<Pair> pairs, Comparator<Value> ascending) {
+  /** Such rows, if sorted by series first, give the x values out of order where one is missing. */
+  private static boolean risesWithinSeries(Set<SeriesPair> pairs, Comparator<Value> ascending) {
     Map<Value, Value> last = new HashMap<>();
-    for (Pair pair : pairs) {
+    for (SeriesPair pair : pairs) {
       Value before = pair.x() instanceof Value.Null ? null : last.put(pair.group(), pair.x());
       if (before != null && ascending.compare(before, pair.x()) > 0) {
         return false;
@@ -168,7 +181,7 @@ record SeriesPivot(
     return true;
   }
 
-  private void noteRepeats(Map<Pair, List<Value>> pairs) {
+  private void noteRepeats(Map<SeriesPair, List<Value>> pairs) {
     pairs.entrySet().stream()
         .filter(pair -> pair.getValue().size() > 1)
         .map(Map.Entry::getKey)

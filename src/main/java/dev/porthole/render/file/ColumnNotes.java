@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 final class ColumnNotes {
   /** A way in which a value differs. Its text takes the count and the columns. */
-  enum Change {
+  enum CellChange {
     ROUNDED(
         "A spreadsheet keeps 15 digits of a number, and so rounds %s. Use round() to choose the"
             + " digits, or .csv to keep all."),
@@ -25,12 +25,15 @@ final class ColumnNotes {
     LEADING_ZEROS(
         "A spreadsheet that opens this file will drop leading zeros: %s. Use .xlsx for people."),
     IN_UTC("A date cell has no time zone, so times with an offset are in UTC: %s."),
+    CLOCK_TIME(
+        "A date cell has no time zone, so the offset is dropped from %s. They are in the database"
+            + " session's time zone; AT TIME ZONE chooses another."),
     FINE_TIME("A date cell keeps milliseconds, so finer digits are cut from %s."),
     DATE_AS_TEXT("Dates before 1900-03-01 or after 9999 have no date cell, and are text: %s.");
 
     private final String text;
 
-    Change(String text) {
+    CellChange(String text) {
       this.text = text;
     }
   }
@@ -41,13 +44,13 @@ final class ColumnNotes {
   private static final int MAX_NAMED = 5;
 
   private final List<String> columns;
-  private final Map<Change, long[]> counts = new EnumMap<>(Change.class);
+  private final Map<CellChange, long[]> counts = new EnumMap<>(CellChange.class);
 
   ColumnNotes(List<String> columns) {
     this.columns = columns;
   }
 
-  void count(Change change, int column) {
+  void count(CellChange change, int column) {
     counts.computeIfAbsent(change, _ -> new long[columns.size()])[column]++;
   }
 

@@ -60,12 +60,12 @@ final class CsvWriter implements RowWriter {
         && field.charAt(0) == '0'
         && field.charAt(1) != '.'
         && digits.reset(field).matches()) {
-      changes.count(ColumnNotes.Change.LEADING_ZEROS, column);
+      changes.count(ColumnNotes.CellChange.LEADING_ZEROS, column);
     }
     if (field.length() > ColumnNotes.MAX_DIGITS
         && digits.reset(field).matches()
         && ColumnNotes.hasTooManyDigits(field)) {
-      changes.count(ColumnNotes.Change.LONG_NUMBER, column);
+      changes.count(ColumnNotes.CellChange.LONG_NUMBER, column);
     }
   }
 

@@ -125,6 +125,7 @@ public final class Report {
         writer.write(row);
         afterRow.run();
       }
+      writer.formatHeldRows();
       if (!columns.isEmpty()) {
         sheet.setAutoFilter(0, 0, count, columns.size() - 1);
       }

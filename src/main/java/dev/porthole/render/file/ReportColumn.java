@@ -6,6 +6,8 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** How a report shows a column, judged by all of its values. */
@@ -18,6 +20,8 @@ final class ReportColumn {
 
   /** From here on, a spreadsheet's own format shows an exponent. */
   private static final int LONG_INTEGER = 12;
+
+  private static final int LONGEST_FIXED = 20;
 
   /** Leaves out the noise that adding floating-point numbers makes. */
   private static final MathContext SHOWN = new MathContext(14);
@@ -81,13 +85,25 @@ final class ReportColumn {
     return time != null;
   }
 
+  /**
+   * An engine gives a typed column in one time zone, in which it also cuts days and months. Stored
+   * text may mix offsets, and then sorts only in UTC.
+   */
+  boolean keepsClockTime() {
+    return temporal.isPresent();
+  }
+
   /** A month alone, such as 2025-03, names no day and may be a code. */
-  private static Optional<LocalDateTime> dayOrTime(String text) {
-    return text.length() < "yyyy-mm-dd".length() ? Optional.empty() : IsoTime.parse(text);
+  private Optional<LocalDateTime> dayOrTime(String text) {
+    return text.length() < "yyyy-mm-dd".length()
+        ? Optional.empty()
+        : IsoTime.parse(text)
+            .map(time -> keepsClockTime() ? time : time.withOffsetSameInstant(ZoneOffset.UTC))
+            .map(OffsetDateTime::toLocalDateTime);
   }
 
   /** The time for a date cell, unless no cell can hold it. */
-  static Optional<LocalDateTime> cellTime(String text) {
+  Optional<LocalDateTime> cellTime(String text) {
     return dayOrTime(text)
         .filter(time -> !time.isBefore(FIRST_TIME) && time.getYear() <= LAST_YEAR);
   }
@@ -110,13 +126,12 @@ final class ReportColumn {
     return !holdsDates() && dates >= others ? others : 0;
   }
 
-  String dateFormat() {
-    return dateFormat;
-  }
-
   /** Empty for the spreadsheet's own. Integers get no separators, as they may be years or ids. */
-  String numberFormat() {
-    if (decimals > MAX_FIXED_DECIMALS || units > ColumnNotes.MAX_DIGITS + 5) {
+  String format() {
+    if (holdsDates()) {
+      return dateFormat;
+    }
+    if (decimals > MAX_FIXED_DECIMALS || units > LONGEST_FIXED) {
       return "";
     }
     return decimals > 0 ? "#,##0." + "0".repeat(decimals) : units >= LONG_INTEGER ? "0" : "";

@@ -45,6 +45,7 @@ final class SheetWriter implements RowWriter {
   private final int[] widths;
   private int row;
   private int held;
+  private int formatted;
   private long numbersAsText;
 
   /** The only sheet of a plain export. Finishing it finishes its workbook. */
@@ -104,23 +105,31 @@ final class SheetWriter implements RowWriter {
     }
     if (held > HELD_CHARACTERS) {
       held = 0;
+      formatHeldRows();
       sheet.flush();
     }
   }
 
+  /** Formats the rows since the last flush, a column at a time: a cell at a time is slow. */
+  void formatHeldRows() {
+    for (int column = 0; column < styles.size() && formatted < row; column++) {
+      String format = styles.get(column).format();
+      if (!format.isEmpty()) {
+        sheet.range(formatted + 1, column, row, column).style().format(format).set();
+      }
+    }
+    formatted = row;
+  }
+
   private void putStyled(int column, Value value, String text) {
     ReportColumn style = styles.get(column);
-    boolean isText = value instanceof Value.Text || value instanceof Value.Blob;
-    if (isText && style.holdsDates()) {
-      putDate(column, text, style.dateFormat());
+    if (value instanceof Value.Text && style.holdsDates()) {
+      putDate(column, text, style);
       return;
     }
     // A server's averages and quotients have more digits than anyone wants, and must still add up.
     boolean rounds = value instanceof Value.Decimal && !fits(text) && isFraction(text);
     put(column, rounds ? new Value.Real(Double.parseDouble(text)) : value, text);
-    if (!isText && !(value instanceof Value.Null) && !style.numberFormat().isEmpty()) {
-      sheet.style(row, column).format(style.numberFormat()).set();
-    }
   }
 
   private static boolean isFraction(String digits) {
@@ -128,22 +137,25 @@ final class SheetWriter implements RowWriter {
     return point >= 0 && point < MAX_DIGITS && digits.length() <= MAX_DECIMALS;
   }
 
-  private void putDate(int column, String text, String format) {
-    LocalDateTime time = ReportColumn.cellTime(text).orElse(null);
+  private void putDate(int column, String text, ReportColumn style) {
+    LocalDateTime time = style.cellTime(text).orElse(null);
     if (time == null) {
-      changes.count(ColumnNotes.Change.DATE_AS_TEXT, column);
+      changes.count(ColumnNotes.CellChange.DATE_AS_TEXT, column);
       putText(column, text);
       return;
     }
     if (IsoTime.hasOffset(text)) {
-      changes.count(ColumnNotes.Change.IN_UTC, column);
+      changes.count(
+          style.keepsClockTime()
+              ? ColumnNotes.CellChange.CLOCK_TIME
+              : ColumnNotes.CellChange.IN_UTC,
+          column);
     }
     if (time.getNano() % 1_000_000 != 0) {
-      changes.count(ColumnNotes.Change.FINE_TIME, column);
+      changes.count(ColumnNotes.CellChange.FINE_TIME, column);
     }
     long millis = ChronoUnit.MILLIS.between(DAY_ZERO, time);
     sheet.value(row, column, millis / (double) Duration.ofDays(1).toMillis());
-    sheet.style(row, column).format(format).set();
   }
 
   private void put(int column, Value value, String text) {
@@ -154,7 +166,7 @@ final class SheetWriter implements RowWriter {
           sheet.value(row, column, number);
       case Value.Real(double number) when Double.isFinite(number) -> {
         if (ColumnNotes.hasTooManyDigits(text)) {
-          changes.count(ColumnNotes.Change.ROUNDED, column);
+          changes.count(ColumnNotes.CellChange.ROUNDED, column);
         }
         sheet.value(row, column, number);
       }

@@ -1,5 +1,6 @@
 package dev.porthole.render.chart;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.database.Value;
@@ -104,6 +105,69 @@ class ChartAxesTest {
   }
 
   @Test
+  void barsOverSortedNumbersAreToScale() {
+    assertThat(chart(ChartKind.BAR, "10", "49", "84").points)
+        .extracting(ChartPoint::position)
+        .containsExactly(10.0, 49.0, 84.0);
+    assertThat(labels(chart(ChartKind.BAR, "2021", "2022", "2024")))
+        .containsExactly("2021", "2022", "2024");
+    assertThat(chart(ChartKind.BAR, "1", "2", "90000").notes())
+        .singleElement()
+        .asString()
+        .contains("not to scale");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2025-01-01 2025-01-02 2025-01-03 2025-06-01 2025-06-02, 3 2",
+    "2025-01-01 2025-01-04 2025-01-05 2025-01-10 2025-01-12 2025-07-01, 5 1",
+    "2025-01-06 2025-01-13 2025-01-27 2025-02-03, 2 2",
+    "2025-01 2025-02 2025-03 2025-05, 3 1",
+    "2025-01-31 2025-02-28 2025-03-31 2025-04-30, 4",
+    "2025-01 2025-04 2025-07, 3",
+    "2025-03-01T00:00+01 2025-04-01T00:00+02 2025-06-01T00:00+02, 2 1",
+    "2025-01-08 2025-01-09 2025-01-10 2025-01-13 2025-01-14 2025-01-15, 6",
+    "2024-51 2024-52 2025-01 2025-03, 3 1",
+    "2024-W52 2025-W01 2025-W04, 2 1",
+    "2024-Q3 2024-Q4 2025-Q2, 2 1",
+    "2020 2021 2024, 2 1",
+    "1 10 100 1000, 4"
+  })
+  void aLineBreaksOnlyWhereRowsAreMissing(String xs, String runs) {
+    Chart chart = chart(ChartKind.LINE, xs.split(" "));
+    assertThat(
+            ((LineSegments) chart.detail)
+                .of(0).stream().map(run -> "" + run.size()).collect(joining(" ")))
+        .isEqualTo(runs);
+    assertThat(chart.notes().toString().contains("no rows")).isEqualTo(runs.contains(" "));
+  }
+
+  @Test
+  void aHistogramCountsEveryValueUnderLabelsThatKeepApart() {
+    Random random = new Random(3);
+    for (int round = 0; round < 300; round++) {
+      IntFunction<Value> values = numbers(random);
+      IntFunction<Value> outliers = numbers(random);
+      int rows = 1 + random.nextInt(random.nextBoolean() ? 4 : 300);
+      Histogram histogram = new Histogram(List.of("v"), "");
+      for (int row = 0; row < rows; row++) {
+        histogram.add(List.of((random.nextInt(60) == 0 ? outliers : values).apply(row)));
+      }
+      Chart chart = histogram.chart();
+      assertThat(chart.points.stream().mapToDouble(ChartPoint::total).sum()).isEqualTo(rows);
+      labels(chart);
+    }
+  }
+
+  @Test
+  void aHistogramStaysExactBeyondTheValuesThatItKeeps() {
+    Histogram histogram = new Histogram(List.of("v"), "");
+    IntStream.range(-60_000, 60_000)
+        .forEach(i -> histogram.add(List.of(new Value.Real(i / 100_000.0))));
+    assertThat(histogram.chart().points).hasSize(24).allMatch(bin -> bin.total() == 5000);
+  }
+
+  @Test
   void aSeriesThatWouldLieFlatGetsItsOwnPanel() {
     Function<Integer, Chart> beside =
         other ->
@@ -122,7 +186,8 @@ class ChartAxesTest {
       IntFunction<Value> as = numbers(random);
       IntFunction<Value> bs = numbers(random);
       ChartKind kind =
-          List.of(ChartKind.BAR, ChartKind.LINE, ChartKind.SCATTER).get(random.nextInt(3));
+          List.of(ChartKind.BAR, ChartKind.LINE, ChartKind.SCATTER, ChartKind.STACKED_BAR)
+              .get(random.nextInt(4));
       int rows = 1 + random.nextInt(random.nextBoolean() ? 4 : 120);
       labels(
           chart(

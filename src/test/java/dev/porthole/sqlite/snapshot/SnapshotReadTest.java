@@ -23,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -55,6 +57,36 @@ class SnapshotReadTest {
       last = version;
     }
     return version;
+  }
+
+  @Test
+  void aLongExportMovesToACopyWhenItMakesTheWalGrow() {
+    Path file = harness.database(WAL + Harness.numbers(3) + "; CREATE TABLE log(x)");
+    Deadline deadline = new Deadline(Duration.ofSeconds(2));
+    deadline.allowUpTo(Duration.ofSeconds(20));
+    AtomicInteger runs = new AtomicInteger();
+    try (var application = Harness.connect(file)) {
+      Harness.direct(application, "PRAGMA synchronous = OFF; INSERT INTO log VALUES (1)");
+      Function<Session, String> export =
+          session -> {
+            for (boolean first = runs.incrementAndGet() == 1; first; count(session)) {
+              deadline.renew();
+              if (deadline.isInOvertime()) {
+                Harness.direct(application, "UPDATE log SET x = randomblob(1000000)");
+              }
+              LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            }
+            count(session);
+            return Harness.direct(application, "PRAGMA wal_checkpoint(TRUNCATE)")
+                .getFirst()
+                .getFirst()
+                .asText();
+          };
+      assertThat(open(file).read(deadline, export))
+          .as("whether the checkpoint was held up")
+          .isEqualTo("0");
+    }
+    assertThat(runs).hasValue(2);
   }
 
   @Test

@@ -38,7 +38,7 @@ class ChartQueryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bar", "line", "scatter", "PIE"})
+  @ValueSource(strings = {"bar", "stacked_bar", "line", "scatter", "PIE"})
   void eachKindDrawsItsData(String kind) throws IOException {
     Answer answer =
         server.call(
@@ -102,14 +102,18 @@ class ChartQueryTest {
           line  | SELECT 1,1,1,1,1,1,1,1,1,1       | 1 to 8 columns
           pie   | SELECT 'a', 1, 2                 | needs two
           bar   | SELECT 'a', '$1,299' AS amt      | amt holds '$1,299'
+          histogram | SELECT 'a'                   | use GROUP BY
+          histogram | SELECT 1, 2                  | already made
+          histogram | SELECT NULL                  | only NULL
+          histogram | SELECT 1 WHERE 0             | no rows
           bar   | SELECT 'a', x'00'                | not a number
-          line  | SELECT 1, 'paid', 2              | CASE g WHEN
+          line  | SELECT 1, 2, 'paid'              | a series' name
           line  | SELECT 1, 2 WHERE 0              | no rows
           line  | SELECT 1, NULL                   | only NULL
           pie   | VALUES ('a', 2), ('b', -1)       | kind=bar
           pie   | SELECT 'a', 0                    | only zeros
-          donut | SELECT 'a', 1                    | bar, line, scatter, pie
-          ""    | SELECT 'a', 1                    | bar, line, scatter, pie
+          donut | SELECT 'a', 1                    | stacked_bar, line, scatter
+          ""    | SELECT 'a', 1                    | stacked_bar, line, scatter
           """)
   void rowsThatCannotBeDrawnAreRefusedWithTheReason(String kind, String sql, String reason) {
     assertThat(server.error("chart_query", "kind", kind, "sql", sql))

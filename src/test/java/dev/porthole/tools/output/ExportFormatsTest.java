@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.sql.Names;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -17,9 +14,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportFormatsTest extends Exporting {
   private String sheet(String file) throws IOException {
-    try (FileSystem zip = FileSystems.newFileSystem(out.resolve(file))) {
-      return Files.readString(zip.getPath("xl/worksheets/sheet1.xml"));
-    }
+    return part(out.resolve(file), "worksheets/sheet1");
+  }
+
+  @Test
+  void digitsThatASpreadsheetWouldLoseGetANote() {
+    String sql =
+        "SELECT '007' zip, 1234567890123456789 id, 0.1 + 0.2 r, '0.5' a, 0 b, 123456789012345 c,"
+            + " 1e-7 d";
+    assertThat(export(sql, "a.csv"))
+        .contains("leading zeros: 1 value in zip.", "over 15 digits: 1 value in id.");
+    assertThat(export(sql, "a.xlsx")).contains("rounds 1 value in r.");
+    assertThat(server.ok("export_query", "sql", sql, "file", "raw.csv", "raw", true))
+        .doesNotContain("Note");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -35,6 +36,62 @@ class OutputsOnPostgresTest {
           .contains(
               "<v>-1.50</v>", "<t>0.12345678901234567890</t>", "<t>NaN</t>", "t=\"b\"><v>1</v>");
     }
+  }
+
+  @Test
+  void aReportKeepsItsTypes() throws IOException {
+    String sql =
+        "SELECT date '2025-01-02' d, date_trunc('month', timestamptz '2025-01-15Z') tz,"
+            + " (-1234.5)::money m, 10 / 3.0 q, '2025-01-03'::text t, 'infinity'::date i FROM"
+            + " generate_series(1, 60)";
+    assertThat(
+            serve()
+                .ok("export_query", "file", "r.xlsx", "sheets", List.of(Exporting.sheet("a", sql))))
+        .contains("offset is dropped from 60 values in tz", "rounds 60 values in q");
+    assertThat(Exporting.part(harness.folder().resolve("r.xlsx"), "worksheets/sheet1"))
+        .contains(
+            "<v>45659.0</v>",
+            "<v>45658.0</v>",
+            "<v>-1234.50</v>",
+            "<v>3.33333",
+            "<t>2025-01-03</t>",
+            "<t>infinity</t>");
+  }
+
+  @Test
+  void moneyIsChartedAsANumber() {
+    assertThat(
+            serve()
+                .ok(
+                    "chart_query",
+                    "kind",
+                    "bar",
+                    "sql",
+                    "VALUES ('a', 1299::money, 1), ('b', (-5)::money, 2)"))
+        .contains("lowest -5.00 (b), highest 1299.00 (a)");
+  }
+
+  @Test
+  void slowRowsOutlastTheTimeout() {
+    Server server =
+        harness.serve(
+            "--db",
+            postgres.url("app"),
+            "--export-dir",
+            ".",
+            "--timeout",
+            2,
+            "--export-timeout",
+            120,
+            "--no-hints");
+    assertThat(
+            server.ok(
+                "export_query",
+                "file",
+                "a.csv",
+                "sql",
+                "SELECT i, pg_sleep(0.05) FROM generate_series(1, 50) i"))
+        .startsWith("Wrote 50 rows");
   }
 
   @Test
