@@ -2,6 +2,7 @@ package dev.porthole.render.chart;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.render.Cells;
 import dev.porthole.text.Wording;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -202,12 +203,16 @@ final class Bins implements Chart.PlotDetail {
     }
   }
 
+  private static String stored(double value) {
+    return Cells.real(value).replaceFirst("\\.0$", "");
+  }
+
   String summary(Chart chart) {
     String lead = "Histogram of " + Wording.count(values.getCount(), "row") + ", " + chart.xName;
     String series =
         chart.table.isGrouped() ? " Series: " + String.join(", ", chart.series) + "." : "";
     if (values.getMin() == values.getMax()) {
-      return lead + " always " + ChartSummary.rounded(values.getMin()) + "." + series;
+      return lead + " always " + stored(values.getMin()) + "." + series;
     }
     ChartPoint fullest =
         Collections.max(chart.points, Comparator.comparingDouble(ChartPoint::total));
@@ -215,8 +220,8 @@ final class Bins implements Chart.PlotDetail {
     return "%s from %s to %s, mean %s, in %s of %s. Fullest: %s%s, with %s.%s"
         .formatted(
             lead,
-            ChartSummary.rounded(values.getMin()),
-            ChartSummary.rounded(values.getMax()),
+            stored(values.getMin()),
+            stored(values.getMax()),
             ChartStyle.number(values.getAverage(), 6),
             Wording.count(count, "bin"),
             ChartStyle.number(width(), 1),

@@ -49,7 +49,7 @@ record ChartSummary(Chart chart) {
   }
 
   /** Without the noise that adding floating-point numbers makes. */
-  static String rounded(double number) {
+  private static String rounded(double number) {
     return Cells.real(BigDecimal.valueOf(number).round(new MathContext(14)).doubleValue())
         .replaceFirst("\\.0$", "");
   }

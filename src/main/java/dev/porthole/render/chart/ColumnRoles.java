@@ -6,6 +6,7 @@ import dev.porthole.render.Cells;
 import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -53,33 +54,20 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
     int width = rows.getFirst().size();
     int group = named;
     int label = NONE;
-    if (kind == ChartKind.SCATTER && width >= 3) {
-      List<Integer> words =
-          IntStream.range(0, width)
-              .filter(at -> at != named && isWords(column(rows, at)))
-              // A first column is the x axis if it can be placed, or if another holds the names.
-              .filter(
-                  at ->
-                      at > 0
-                          || (AxisScale.of(column(rows, 0)) == AxisScale.LABELS
-                              && areNumbers(rows, named)))
-              .boxed()
-              .toList();
-      for (int at : words.reversed()) {
-        long distinct = column(rows, at).stream().distinct().count();
-        boolean groups =
-            at == 1 && width == 3
-                ? distinct < rows.size() || distinct <= Charting.MAX_SERIES
-                : 2 * distinct <= rows.size();
-        if (group == NONE
-            && width <= 4
-            && groups
-            && (at > 0 || width == 3)
-            && (width == 3 || words.size() == 2)) {
-          group = at;
-        } else if (label == NONE && (group == NONE || width == 4)) {
-          label = at;
-        }
+    List<Integer> words = kind == ChartKind.SCATTER ? wordsBesideAxes(rows, named) : List.of();
+    if (!words.isEmpty()) {
+      // Of two columns of text, the one that repeats more makes the series.
+      int first = words.getFirst();
+      long distinct = distinct(rows, first);
+      boolean repeats = 2 * distinct <= rows.size();
+      boolean middle = first == 1 && (distinct < rows.size() || distinct <= Charting.MAX_SERIES);
+      if (group == NONE && width == 4 && words.size() == 2) {
+        group = first;
+        label = words.getLast();
+      } else if (group == NONE && width == 3 && (repeats || middle)) {
+        group = first;
+      } else {
+        label = first;
       }
     }
     if (group == NONE && label == NONE && width == 3 && namesSeries(rows)) {
@@ -90,12 +78,22 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
     return new ColumnRoles(rest.getFirst(), rest.subList(1, rest.size()), group, label);
   }
 
-  /** Whether at least two of the columns after the first hold numbers. */
-  private static boolean areNumbers(List<List<Value>> rows, int named) {
-    return IntStream.range(1, rows.getFirst().size())
-            .filter(at -> at != named && !isWords(column(rows, at)))
-            .count()
-        >= 2;
+  /** The columns of text that a scatter does not need for x and y, from the fewest values up. */
+  private static List<Integer> wordsBesideAxes(List<List<Value>> rows, int named) {
+    List<Integer> all =
+        IntStream.range(0, rows.getFirst().size()).filter(at -> at != named).boxed().toList();
+    List<Integer> words =
+        new ArrayList<>(all.stream().filter(at -> isWords(column(rows, at))).toList());
+    int x = all.getFirst();
+    if (all.size() - words.size() < 2 || AxisScale.of(column(rows, x)) == AxisScale.DATES) {
+      words.remove(Integer.valueOf(x));
+    }
+    words.sort(Comparator.comparingLong(at -> distinct(rows, at)));
+    return all.size() - words.size() < 2 ? List.of() : words;
+  }
+
+  private static long distinct(List<List<Value>> rows, int at) {
+    return column(rows, at).stream().distinct().count();
   }
 
   /** Text that is all numbers may be amounts from printf, unless the x values repeat. */
@@ -103,7 +101,7 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
     List<Value> middle = column(rows, 1);
     return isWords(middle)
         || (isText(middle)
-            && (column(rows, 0).stream().distinct().count() < rows.size()
+            && (distinct(rows, 0) < rows.size()
                 || present(middle)
                     .allMatch(value -> YEAR_OR_CODE.matcher(value.asText()).matches())));
   }

@@ -130,11 +130,6 @@ public final class Report {
         sheet.setAutoFilter(0, 0, count, columns.size() - 1);
       }
       sheet.finish();
-      if (name.contains("'")) {
-        // The sheet has its filter by now. The library would also name the filter's range in the
-        // workbook, with the apostrophe unescaped.
-        sheet.removeAutoFilter();
-      }
       return writer.notes();
     }
   }

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 
 /** How a report shows a column, judged by all of its values. */
@@ -75,7 +76,7 @@ final class ReportColumn {
 
   private boolean seeDate(String text) {
     LocalDateTime time = dayOrTime(text).orElse(null);
-    if (time != null && time.getNano() >= 1_000_000) {
+    if (time != null && time.get(ChronoField.MILLI_OF_SECOND) > 0) {
       dateFormat = "yyyy-mm-dd hh:mm:ss.000";
     } else if (time != null
         && time.toLocalTime().toSecondOfDay() > 0

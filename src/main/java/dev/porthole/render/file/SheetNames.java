@@ -24,6 +24,8 @@ final class SheetNames {
                 .replaceAll("[\\p{Cc}\\p{Cs}\\ufffe\\uffff]", " ")
                 // This would read as the escape of a character.
                 .replaceAll("(_x\\p{XDigit}{4})_", "$1-"));
+    // The library would not escape an apostrophe where it refers to the sheet, for its filter.
+    clean = clean.replace('\'', '’');
     String base = clean.isEmpty() ? "Sheet" + taken.size() : clean;
     String name = cut(base, MAX_LENGTH);
     for (int copy = 2; !taken.add(name); copy++) {

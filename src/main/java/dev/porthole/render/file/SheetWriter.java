@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -151,7 +152,7 @@ final class SheetWriter implements RowWriter {
               : ColumnNotes.CellChange.IN_UTC,
           column);
     }
-    if (time.getNano() % 1_000_000 != 0) {
+    if (time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 != 0) {
       changes.count(ColumnNotes.CellChange.FINE_TIME, column);
     }
     long millis = ChronoUnit.MILLIS.between(DAY_ZERO, time);

@@ -82,23 +82,23 @@ class ReportTest extends Exporting {
                 "y".repeat(30) + "😀")
             .map(name -> sheet(name, "SELECT 1"))
             .toArray());
-    String book = part(out.resolve("r.xlsx"), "workbook").replace("&apos;", "'");
+    String book =
+        part(out.resolve("r.xlsx"), "workbook").replace("&apos;", "'").replace("&#x2019;", "’");
     assertThat(
             Pattern.compile("<sheet name=\"(.*?)\"")
                 .matcher(book)
                 .results()
                 .map(name -> name.group(1)))
         .containsExactly(
-            "Bob's",
-            "BOB'S (2)",
+            "Bob’s",
+            "BOB’S (2)",
             "a-b(c)",
             "Sheet4",
             "History (2)",
             "x".repeat(31),
             "X".repeat(27) + " (2)",
             "y".repeat(30));
-    assertThat(book).doesNotContain("'Bob's'!");
-    assertThat(cells(1)).contains("<autoFilter");
+    assertThat(book).contains("'Bob’s'!$A$1:$A$2");
   }
 
   @Test
