@@ -69,7 +69,8 @@ class SnapshotReadTest {
       Harness.direct(application, "PRAGMA synchronous = OFF; INSERT INTO log VALUES (1)");
       Function<Session, String> export =
           session -> {
-            for (boolean first = runs.incrementAndGet() == 1; first; count(session)) {
+            // The first run ends only by being stopped.
+            for (runs.incrementAndGet(); runs.get() == 1; count(session)) {
               deadline.renew();
               if (deadline.isInOvertime()) {
                 Harness.direct(application, "UPDATE log SET x = randomblob(1000000)");
