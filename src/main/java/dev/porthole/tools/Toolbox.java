@@ -46,7 +46,7 @@ public final class Toolbox {
   public Toolbox(
       List<String> chosen, List<SavedQuery> saved, Switches switches, boolean severalDatabases) {
     Pager pager = new Pager();
-    builtIn(pager, severalDatabases).forEach(this::add);
+    builtIn(pager, switches, severalDatabases).forEach(this::add);
     saved.forEach(query -> add(new SavedQueryTool(query, pager)));
     if (chosen.isEmpty()) {
       listed =
@@ -62,7 +62,7 @@ public final class Toolbox {
     }
   }
 
-  private static List<Tool> builtIn(Pager pager, boolean severalDatabases) {
+  private static List<Tool> builtIn(Pager pager, Switches switches, boolean severalDatabases) {
     List<Tool> tools = new ArrayList<>();
     tools.add(SchemaTool.INSPECT_SCHEMA);
     tools.add(SchemaTool.LIST_TABLES);
@@ -71,7 +71,7 @@ public final class Toolbox {
     tools.add(new ProfileTable());
     tools.add(new Search());
     tools.add(new ExplainQuery());
-    tools.add(new ChartQuery(pager));
+    tools.add(new ChartQuery(pager, switches.exportFolder() != null));
     tools.add(new CheckHealth());
     tools.add(new CompareDatabases(severalDatabases));
     tools.addAll(WriteTools.all());

@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 final class ChartStyle {
   static final int WIDTH = 960;
   static final int HEIGHT = 540;
+  static final int LABEL_DIGITS = 4;
   static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
   static final Font TITLE = new Font(Font.SANS_SERIF, Font.BOLD, 18);
   static final Color INK = new Color(0x222222);
+  static final Color FAINT_INK = new Color(0x595959);
   static final Color GRID = new Color(0xe2e2e2);
   static final BasicStroke HAIRLINE = new BasicStroke(1);
 
@@ -29,6 +31,12 @@ final class ChartStyle {
   private static final FontRenderContext SMOOTH = new FontRenderContext(null, true, false);
 
   private ChartStyle() {}
+
+  /** The palette's yellow is too pale for a thin line or a small mark on white. */
+  static Color lineColour(int series) {
+    Color colour = COLOURS.get(series);
+    return colour.equals(new Color(0xf0e442)) ? new Color(0xb5a800) : colour;
+  }
 
   static double width(String text) {
     return TEXT.getStringBounds(text, SMOOTH).getWidth();
