@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.porthole.Harness;
 import dev.porthole.Server;
 import dev.porthole.insight.hints.Examined;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -239,5 +243,23 @@ class MySqlReadsTest {
                 .serve("--db", mysql.url(account))
                 .rows("SELECT a.n FROM t a, t b, t c", "limit", 1))
         .isEqualTo("[[1]]");
+  }
+
+  @Test
+  void onlyAnExportRaisesTheServersOwnLimit(@TempDir Path folder) throws IOException {
+    Server server =
+        harness.serve(
+            "--db",
+            mysql.database("SELECT 1"),
+            "--export-dir",
+            folder,
+            "--timeout",
+            30,
+            "--export-timeout",
+            600);
+    String limit = MySqlServer.isMariaDb() ? "@@max_statement_time" : "@@max_execution_time / 1000";
+    server.ok("export_query", "sql", "SELECT " + limit + " > 500 AS raised", "file", "a.jsonl");
+    assertThat(Files.readString(folder.resolve("a.jsonl"))).contains("\"raised\":1");
+    assertThat(server.rows("SELECT " + limit + " < 40")).isEqualTo("[[1]]");
   }
 }

@@ -7,7 +7,9 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.database.support.SlicedDeadline;
 import dev.porthole.text.Wording;
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -36,12 +38,14 @@ public final class MySqlConnection implements AutoCloseable {
   private final Connection connection;
   private final Deadline call;
   private final String engine;
-  private Deadline current;
+  private final SlicedDeadline time;
+  private BigDecimal ownersLimit = BigDecimal.ZERO;
+  private long limitSeconds = Long.MAX_VALUE;
 
   public MySqlConnection(MySqlUrl url, Deadline call) {
     this.url = url;
     this.call = call;
-    current = call;
+    time = new SlicedDeadline(call);
     try {
       connection = MySqlLogin.connect(url, call);
     } catch (SQLException e) {
@@ -55,32 +59,46 @@ public final class MySqlConnection implements AutoCloseable {
     }
   }
 
-  /** The server's own limit ends a query even if Porthole is killed. A stricter one stands. */
   private String prepareSession() {
-    String limit = isMariaDb() ? "max_statement_time" : "max_execution_time";
     List<Value> facts =
         select(
                 "SELECT version(), @@sql_mode, if(@@time_zone = 'SYSTEM', @@system_time_zone,"
                     + " @@time_zone), @@"
-                    + limit)
+                    + limitVariable())
             .getFirst();
-    long seconds = call.remaining().toSeconds();
-    long ours = (seconds + 2) * (isMariaDb() ? 1 : 1000);
-    double owners = Double.parseDouble(facts.get(3).asText());
+    ownersLimit = new BigDecimal(facts.get(3).asText());
     execute(
-        "SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s = %s, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1, group_concat_max_len = CAST(greatest(@@group_concat_max_len, 1048576) AS UNSIGNED), lock_wait_timeout = CAST(least(@@lock_wait_timeout, %s) AS UNSIGNED), innodb_lock_wait_timeout = CAST(least(@@innodb_lock_wait_timeout, %4$s) AS UNSIGNED)"
+        """
+        SET SESSION sql_mode = '%s', character_set_client = utf8mb4, character_set_results = utf8mb4, %s,
+          sql_select_limit = 18446744073709551615, sql_quote_show_create = 1,
+          group_concat_max_len = CAST(greatest(@@group_concat_max_len, 1048576) AS UNSIGNED),
+          lock_wait_timeout = CAST(least(@@lock_wait_timeout, %s) AS UNSIGNED),
+          innodb_lock_wait_timeout = CAST(least(@@innodb_lock_wait_timeout, %3$s) AS UNSIGNED)\
+        """
             .formatted(
                 Stream.of(facts.get(1).asText().split(",", -1))
                     .filter(LEXICAL_MODES.asMatchPredicate().negate())
                     .collect(joining(",")),
-                limit,
-                owners > 0 && owners < ours ? facts.get(3).asText() : Long.toString(ours),
+                statementLimit(),
                 Math.max(1, call.remaining().minusMillis(300).toSeconds())));
     return "%s %s (time zone %s)"
         .formatted(
             isMariaDb() ? "MariaDB" : "MySQL",
             facts.get(0).asText().replaceFirst("-.*", ""),
             facts.get(2).asText());
+  }
+
+  private String limitVariable() {
+    return isMariaDb() ? "max_statement_time" : "max_execution_time";
+  }
+
+  /** The server's own limit ends a query even if Porthole is killed. A stricter one stands. */
+  private String statementLimit() {
+    limitSeconds = call.remaining().toSeconds() + 2;
+    BigDecimal ours = BigDecimal.valueOf(limitSeconds * (isMariaDb() ? 1 : 1000));
+    return limitVariable()
+        + " = "
+        + (ownersLimit.signum() > 0 ? ours.min(ownersLimit) : ours).toPlainString();
   }
 
   /** Without the session's setting, DROP would commit the transaction and go ahead. */
@@ -104,7 +122,7 @@ public final class MySqlConnection implements AutoCloseable {
 
   /** When the work under way must stop: the call's deadline, or the end of a slice. */
   public Deadline deadline() {
-    return current;
+    return time.current();
   }
 
   /** Runs one of Porthole's own statements that gives no rows. */
@@ -135,6 +153,10 @@ public final class MySqlConnection implements AutoCloseable {
    * @param mistake words an error that lies with the SQL
    */
   public MySqlRows open(Query query, boolean mustGiveRows, Function<SQLException, String> mistake) {
+    // An export gets more time once its query starts.
+    if (call.remaining().toSeconds() >= limitSeconds) {
+      execute("SET SESSION " + statementLimit());
+    }
     QueryKiller killer = killer();
     try {
       // The driver rewrites JDBC's escapes, by a lexer of its own.
@@ -168,13 +190,12 @@ public final class MySqlConnection implements AutoCloseable {
 
   private QueryKiller killer() {
     check();
-    return new QueryKiller(connection, List.of(call, current));
+    return new QueryKiller(connection, List.of(call, time.current()));
   }
 
   /** An interrupted SLEEP or BENCHMARK gives an ordinary value, so this follows every row too. */
   void check() {
-    call.check();
-    current.check();
+    time.check();
   }
 
   Failure failure(SQLException error, Function<SQLException, String> mistake) {
@@ -202,20 +223,7 @@ public final class MySqlConnection implements AutoCloseable {
 
   /** See {@link Session#within}. */
   public <T> Optional<T> within(Duration slice, Supplier<T> work) {
-    Deadline outer = current;
-    current = new Deadline(outer.share(1, slice));
-    try {
-      return Optional.of(work.get());
-    } catch (Failure e) {
-      call.check();
-      outer.check();
-      if (current.isOver() && e.kind() == Failure.Kind.TIMED_OUT) {
-        return Optional.empty();
-      }
-      throw e;
-    } finally {
-      current = outer;
-    }
+    return time.within(slice, work);
   }
 
   /** Rolls back, and says whether a table that cannot do so has kept a change. */

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,11 @@ public final class MySqlRows implements Rows {
   @Override
   public List<String> columns() {
     return columns;
+  }
+
+  @Override
+  public Optional<Boolean> isTemporal(int column) {
+    return Optional.of(types.get(column).matches("DATE|DATETIME|TIMESTAMP"));
   }
 
   @Override

@@ -60,4 +60,15 @@ public record Opening(
               + SqlResource.read(Opening.class, "reader.sql").strip());
     }
   }
+
+  /** Starts a transaction, and gives the row of {@link #query}. */
+  static List<Bound> begin(Address address, Deadline call, boolean reading) {
+    Bound facts = query(address, call);
+    return reading
+        ? List.of(
+            Bound.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
+            facts,
+            Bound.of("SAVEPOINT clean"))
+        : List.of(Bound.of("BEGIN"), facts);
+  }
 }

@@ -5,6 +5,7 @@ import dev.porthole.database.Failure;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
 import dev.porthole.database.history.Committer;
+import dev.porthole.database.support.SlicedDeadline;
 import dev.porthole.postgres.wire.Batch;
 import dev.porthole.postgres.wire.Bound;
 import dev.porthole.postgres.wire.Pool;
@@ -38,7 +39,7 @@ public final class Transaction implements Committer, AutoCloseable {
   private final List<Bound> reset =
       new ArrayList<>(List.of(Bound.of("ROLLBACK"), Bound.of("DISCARD ALL")));
 
-  private Deadline current;
+  private final SlicedDeadline time;
   private int openCursors;
   private boolean failed;
   private boolean tight;
@@ -52,19 +53,12 @@ public final class Transaction implements Committer, AutoCloseable {
     this.pool = pool;
     this.wire = wire;
     this.call = call;
-    this.current = call;
+    time = new SlicedDeadline(call);
     this.reading = reading;
     alarm = call.onStop(wire::stop);
-    Bound facts = Opening.query(pool.address(), call);
-    List<Bound> begin =
-        reading
-            ? List.of(
-                Bound.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
-                facts,
-                Bound.of("SAVEPOINT clean"))
-            : List.of(Bound.of("BEGIN"), facts);
     try {
-      List<Value> row = wire.send(begin, 0).rows().getFirst();
+      List<Value> row =
+          wire.send(Opening.begin(pool.address(), call, reading), 0).rows().getFirst();
       opening = Opening.of(row);
       backend = row.getLast().asText();
     } catch (RuntimeException | Error e) {
@@ -127,12 +121,12 @@ public final class Transaction implements Committer, AutoCloseable {
 
   /** When the work under way must stop: the call's deadline, or the end of a slice. */
   public Deadline deadline() {
-    return current;
+    return time.current();
   }
 
   /** Whether the work under way has only a slice of the call's time. */
   public boolean isInSlice() {
-    return !current.equals(call);
+    return time.isInSlice();
   }
 
   /** Every row of one of Porthole's own statements. */
@@ -201,7 +195,7 @@ public final class Transaction implements Committer, AutoCloseable {
       statements.add(Opening.query(pool.address(), call));
     }
     failed = false;
-    StatementLimits limits = StatementLimits.of(current, isInSlice());
+    StatementLimits limits = StatementLimits.of(time.current(), isInSlice());
     tight = limits.isTight();
     limits =
         limits.within(0, previewLockMillis).within(opening.statementMillis(), opening.lockMillis());
@@ -221,8 +215,7 @@ public final class Transaction implements Committer, AutoCloseable {
   }
 
   private <T> T explained(Supplier<T> exchange, Function<ServerError, String> mistake) {
-    call.check();
-    current.check();
+    time.check();
     BlockerLookup blocker =
         watched && lockMillis > 0 ? new BlockerLookup(pool.address(), backend, lockMillis) : null;
     try (blocker) {
@@ -233,8 +226,7 @@ public final class Transaction implements Committer, AutoCloseable {
         throw PostgresErrors.ofLock(
             pool.address(), previewLockMillis, blocker == null ? "" : blocker.result());
       }
-      call.check();
-      current.check();
+      time.check();
       throw PostgresErrors.explain(e, pool.address())
           .orElseGet(() -> Failure.sqlError(mistake.apply(e)));
     }
@@ -242,20 +234,7 @@ public final class Transaction implements Committer, AutoCloseable {
 
   /** See {@link Session#within}. */
   public <T> Optional<T> within(Duration slice, Supplier<T> work) {
-    Deadline outer = current;
-    current = new Deadline(outer.share(1, slice));
-    try {
-      return Optional.of(work.get());
-    } catch (Failure e) {
-      call.check();
-      outer.check();
-      if (current.isOver() && e.kind() == Failure.Kind.TIMED_OUT) {
-        return Optional.empty();
-      }
-      throw e;
-    } finally {
-      current = outer;
-    }
+    return time.within(slice, work);
   }
 
   /** Adds a statement to the reset, for state that DISCARD ALL does not clear. */
