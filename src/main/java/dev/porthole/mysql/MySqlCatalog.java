@@ -10,14 +10,17 @@ import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -35,6 +38,13 @@ final class MySqlCatalog {
         coalesce(concat(' -> ', r.dtd_identifier), '')), r.routine_comment
       FROM information_schema.routines r WHERE routine_schema = database() AND routine_type IN ('FUNCTION', 'PROCEDURE') ORDER BY 1\
       """;
+
+  private static final Pattern KEY =
+      Pattern.compile(
+          "(?m)^  CONSTRAINT `((?:[^`]|``)*+)` FOREIGN KEY .*\\)(?: ON DELETE ([A-Z ]+?))?(?: ON"
+              + " UPDATE ([A-Z ]+))?,?$");
+  private static final Pattern PARTITIONS =
+      Pattern.compile("(?s)\\n(?:/\\*!\\d+)? (PARTITION BY .*?)(?: \\*/)?\\z");
 
   private final MySqlConnection connection;
   private final Map<String, MySqlTableReader> read =
@@ -109,7 +119,58 @@ final class MySqlCatalog {
                 read.put(
                     rows.getFirst().get(1),
                     new MySqlTableReader(
-                        rows, connection.url().database(), connection.isMariaDb())));
+                        completed(rows), connection.url().database(), connection.isMariaDb())));
+  }
+
+  /**
+   * Only SHOW CREATE gives partitions, and on MariaDB the keys' actions to an account that reads.
+   */
+  private List<List<String>> completed(List<List<String>> rows) {
+    String table = rows.getFirst().get(1);
+    Set<String> kinds = rows.stream().map(List::getFirst).collect(Collectors.toSet());
+    boolean hidden = kinds.contains("key") && !kinds.contains("actions");
+    if (!hidden
+        && rows.stream()
+            .noneMatch(
+                row -> row.getFirst().equals("table") && row.get(8).contains("partitioned"))) {
+      return rows;
+    }
+    List<List<String>> all = new ArrayList<>(rows);
+    try {
+      String sql =
+          connection
+              .select("SHOW CREATE TABLE " + Dialect.MYSQL.quote(table))
+              .getFirst()
+              .get(1)
+              .asText();
+      KEY.matcher(hidden ? sql : "")
+          .results()
+          .forEach(
+              key ->
+                  all.add(
+                      List.of(
+                          "actions",
+                          table,
+                          "",
+                          key.group(1).replace("``", "`"),
+                          Objects.toString(key.group(2), "RESTRICT"),
+                          Objects.toString(key.group(3), "RESTRICT"))));
+      PARTITIONS
+          .matcher(sql)
+          .results()
+          .forEach(
+              found ->
+                  all.add(
+                      List.of(
+                          "partitions",
+                          table,
+                          "",
+                          found.group(1).replace(" ENGINE = InnoDB", "").replaceAll("\\s+", " "))));
+    } catch (Failure e) {
+      // An account that may read only some columns is not shown it.
+      connection.deadline().check();
+    }
+    return all;
   }
 
   List<Routine> routines() {

@@ -50,8 +50,13 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
             .filter(check -> !check.matches("json_valid\\(`[^`]*`\\)"))
             .map(check -> "CHECK (" + respelt(check) + ")")
             .toList();
-    List<String> engine =
-        view || text(own, 1).matches("InnoDB|") ? List.of() : List.of("ENGINE=" + own.get(1));
+    List<String> options =
+        Stream.concat(
+                view || text(own, 1).matches("InnoDB|")
+                    ? Stream.of()
+                    : Stream.of("ENGINE=" + own.get(1)),
+                facts("partitions").stream().map(row -> respelt(row.getFirst())))
+            .toList();
     List<Index> others = indexes.values().stream().map(parts -> index(name, parts)).toList();
     Stream<String> items =
         Stream.of(
@@ -79,7 +84,10 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
             .filter(row -> row.getFirst().equals("trigger"))
             .map(row -> trigger(name, row))
             .toList(),
-        Stream.concat(checks.stream(), engine.stream()).toList(),
+        Stream.concat(
+                checks.stream(),
+                options.stream().map(option -> option.replaceFirst(" \\((SUB)?PARTITION .*", "")))
+            .toList(),
         view
             ? "CREATE VIEW "
                 + name
@@ -90,7 +98,7 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
                     joining(
                         ",\n  ",
                         "CREATE TABLE " + name + " (\n  ",
-                        "\n) " + String.join("", engine)))
+                        "\n) " + String.join(" ", options)))
                 .strip(),
         // For a broken view or table, the comment holds the error.
         columns.isEmpty() ? text(own, 2) : "");
@@ -121,7 +129,7 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
             ? ""
             : bare ? Names.literal(given.replace("\\", "\\\\")) : given,
         Stream.of(
-                collation.matches("|.*_ci") ? "" : "COLLATE " + collation,
+                collation.matches("|.*_ci") ? charset(collation) : "COLLATE " + collation,
                 text(facts, 5).isEmpty()
                     ? extra.replace("auto_increment", "AUTO_INCREMENT")
                     : "AS (" + respelt(facts.get(5)) + ")")
@@ -129,6 +137,15 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
             .toList(),
         text(facts, 7),
         false);
+  }
+
+  /** Where it is not its table's. */
+  private String charset(String collation) {
+    String own = collation.replaceFirst("_.*", "");
+    String tables = text(facts("table").getFirst(), 6);
+    return own.isEmpty() || tables.isEmpty() || tables.startsWith(own + "_")
+        ? ""
+        : "CHARACTER SET " + own;
   }
 
   /** A UNIQUE constraint that has no name of its own takes its column's. */

@@ -1,6 +1,6 @@
 -- The URL's database, as rows of JSON: what the row is about, its table, its place in the order, and then its facts.
 -- Each %1$s is a condition on the table's name, or nothing.
-SELECT json_array('table', table_name, '', table_type, engine, table_comment, table_rows, data_length)
+SELECT json_array('table', table_name, '', table_type, engine, table_comment, table_rows, data_length, create_options, table_collation)
 FROM information_schema.tables WHERE table_schema = database() %1$s
 UNION ALL SELECT json_array('column', table_name, lpad(ordinal_position, 4, '0'), column_name, concat(column_type), is_nullable,
   concat(column_default), extra, concat(generation_expression), collation_name, concat(column_comment))

@@ -262,4 +262,16 @@ class MySqlReadsTest {
     assertThat(Files.readString(folder.resolve("a.jsonl"))).contains("\"raised\":1");
     assertThat(server.rows("SELECT " + limit + " < 40")).isEqualTo("[[1]]");
   }
+
+  @Test
+  void aFloatThatOnlyPrintsTheSameIsExplained() {
+    Server server =
+        harness.serve(
+            "--timeout",
+            60,
+            "--db",
+            mysql.database("CREATE TABLE t(f FLOAT); INSERT INTO t VALUES (4.7), (0.1)"));
+    assertThat(new Examined(server).notes("SELECT * FROM t WHERE f = 4.7").toString())
+        .contains("32-bit floats");
+  }
 }

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class MySqlWritesTest {
@@ -214,7 +216,9 @@ class MySqlWritesTest {
         List.of(
             "INSERT INTO t VALUES (2, 0), (2147483647, 0)",
             "INSERT t SET id = '2000000000'",
-            "UPDATE t SET id = 2e9")) {
+            "UPDATE t SET id = id + 2e9",
+            "INSERT INTO t SELECT 2147483647, 0",
+            "INSERT INTO t VALUES (CAST(2e9 AS SIGNED), 0)")) {
       assertThat(server.error("execute", "sql", sql, "dry_run", true))
           .as(sql)
           .contains("cannot be previewed", "AUTO_INCREMENT");
@@ -276,5 +280,60 @@ class MySqlWritesTest {
         .contains("expect_rows=3");
     assertThat(server.error("execute", "sql", "DROP TABLE old, nope", "expect_rows", 3))
         .contains("may be saved");
+  }
+
+  private static final String BLOG =
+      """
+      CREATE TABLE users(id INT PRIMARY KEY, code INT UNIQUE, posts INT); INSERT INTO users VALUES (1, 1, 0);
+      CREATE TABLE post(u INT, code INT, FOREIGN KEY (u) REFERENCES users(id) ON DELETE CASCADE, FOREIGN KEY (code) REFERENCES users(code) ON UPDATE CASCADE);
+      INSERT INTO post VALUES (1, 1), (1, 1), (1, 1); CREATE VIEW v AS SELECT id, code c FROM users; CREATE TABLE closed(id INT); INSERT INTO closed VALUES (1);
+      CREATE TRIGGER gone AFTER DELETE ON closed FOR EACH ROW DELETE FROM users WHERE id = OLD.id;
+      CREATE TRIGGER counted AFTER INSERT ON closed FOR EACH ROW UPDATE users SET posts = posts + 1 WHERE id = NEW.id AND code = 1;\
+      """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ALL", "SELECT, INSERT, UPDATE, DELETE"})
+  void noCascadePassesTheLimitThroughAViewATriggerOrBesideMyIsam(String privileges) {
+    mysql.direct(BLOG);
+    Server server =
+        harness.serve(
+            "--db", mysql.url(mysql.account(privileges)), "--allow-writes", "--confirm-above", 2);
+    for (String sql : List.of("DELETE FROM v", "UPDATE v SET c = 7", "DELETE FROM closed")) {
+      assertThat(server.error("execute", "sql", sql)).as(sql).startsWith("Blocked:");
+    }
+    server.ok("insert_record", "table_name", "closed", "data", Map.of("id", 1));
+    mysql.direct(
+        OLD
+            + "CREATE TRIGGER logged AFTER DELETE ON users FOR EACH ROW INSERT INTO old VALUES"
+            + " (1)");
+    assertThat(server.error("execute", "sql", "DELETE FROM users")).contains("expect_rows=4");
+    assertThat(mysql.direct("SELECT sum(code) FROM post")).isEqualTo("3");
+  }
+
+  @Test
+  void aKeysActionIsKnownForATableThatTheAccountOnlyReads() {
+    mysql.direct(BLOG);
+    String account = mysql.account("SELECT");
+    mysql.direct("GRANT UPDATE, DELETE ON users TO " + account);
+    Server server = harness.serve("--db", mysql.url(account), "--allow-writes");
+    assertThat(server.ok("inspect_schema", "table_name", "post"))
+        .contains("ON DELETE CASCADE", "ON UPDATE CASCADE");
+    assertThat(preview(server, "DELETE FROM users").get("total_rows").asInt()).isEqualTo(4);
+  }
+
+  @Test
+  void partitionsAreShownAndCountedAlone() {
+    Server server =
+        serve(
+            "CREATE TABLE session(n INT, old TEXT CHARSET latin1) PARTITION BY RANGE (n) (PARTITION"
+                + " a VALUES LESS THAN (3), PARTITION b VALUES LESS THAN MAXVALUE); INSERT INTO"
+                + " session(n) VALUES (1), (2), (3)",
+            "--confirm-above",
+            1);
+    assertThat(server.ok("inspect_schema", "table_name", "session"))
+        .contains("PARTITION BY RANGE (n) (PARTITION a", "CHARACTER SET latin1");
+    assertThat(server.error("execute", "sql", "ALTER TABLE session DROP PARTITION a"))
+        .contains("expect_rows=2");
+    server.ok("execute", "sql", "UPDATE session SET session.n = 4 WHERE n = 3");
   }
 }

@@ -7,6 +7,7 @@ import dev.porthole.insight.stored.Declared;
 import dev.porthole.insight.stored.Numeral;
 import dev.porthole.insight.stored.Spelling;
 import dev.porthole.insight.stored.Words;
+import dev.porthole.sql.TypeFamily;
 import dev.porthole.text.Wording;
 import java.util.Optional;
 
@@ -60,6 +61,13 @@ record UnknownValueRule(HintContext context) implements HintRule {
         || (elsewhere.isEmpty()
             && (key || !isTelling(held.get(), comparison, found.isPresent())))) {
       return Optional.empty();
+    }
+    if (origin.column().family() == TypeFamily.SINGLE_FLOAT) {
+      return context.note(
+          "spelling",
+          subject,
+          "%s holds 32-bit floats, which = misses even where they print the same. Compare a range"
+              .formatted(context.name(subject)));
     }
     String asked = Wording.some(comparison.others().stream().map(context::written).toList(), 3);
     String finding =

@@ -146,8 +146,7 @@ record MySqlErrorAdvice(Statement statement, Supplier<List<Table>> tables) {
   }
 
   private static Optional<String> way(String word) {
-    return Optional.ofNullable(WAYS.get(Names.fold(word)))
-        .map(way -> " In MySQL, use " + way + ".");
+    return Optional.ofNullable(WAYS.get(Names.fold(word))).map(way -> " Here, use " + way + ".");
   }
 
   private Optional<Token> find(Predicate<Token> test) {

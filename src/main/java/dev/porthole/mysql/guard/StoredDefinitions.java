@@ -37,7 +37,7 @@ public final class StoredDefinitions {
 
   private static final String TRIGGERS =
       """
-       UNION ALL SELECT json_array('trigger', trigger_schema, trigger_name, action_statement) FROM information_schema.triggers
+       UNION ALL SELECT json_array('trigger', trigger_schema, trigger_name, action_statement, event_manipulation) FROM information_schema.triggers
       WHERE event_object_schema IN (%1$s) AND event_object_table IN (%2$s)\
       """;
 
@@ -46,7 +46,8 @@ public final class StoredDefinitions {
    *
    * @param body empty where the account may not read it
    */
-  public record StoredDefinition(String kind, String database, String name, List<Token> body) {}
+  public record StoredDefinition(
+      String kind, String database, String name, List<Token> body, boolean oracleMode) {}
 
   private final MySqlConnection connection;
   private final Set<List<String>> cleared = new HashSet<>();
@@ -57,34 +58,34 @@ public final class StoredDefinitions {
 
   /** Throws if a read names a secret, or a definition that does more than read. */
   void checkRead(List<Token> tokens) {
-    follow(tokens, connection.url().database(), false, true, cleared, new ArrayList<>());
+    follow(statement(tokens), true, cleared, new ArrayList<>());
   }
 
   /** The same for any step of a change. It gives all that the tokens lead to. */
   public List<StoredDefinition> checkStep(List<Token> tokens, boolean reads) {
     List<StoredDefinition> found = new ArrayList<>();
-    follow(tokens, connection.url().database(), false, reads, new HashSet<>(), found);
+    follow(statement(tokens), reads, new HashSet<>(), found);
     return found;
   }
 
   private void follow(
-      List<Token> tokens,
-      String database,
-      boolean inRoutine,
-      boolean reads,
-      Set<List<String>> seen,
-      List<StoredDefinition> found) {
-    TokenScreen.secret(tokens, database)
+      StoredDefinition user, boolean reads, Set<List<String>> seen, List<StoredDefinition> found) {
+    TokenScreen.secret(user.body(), user.database())
         .ifPresent(
             what -> {
               throw Failure.blocked(what + " is not allowed.");
             });
-    Set<List<String>> names = names(tokens, database, inRoutine);
+    Set<List<String>> names = names(user.body(), user.database(), user.oracleMode());
     names.removeAll(seen);
-    seen.addAll(names);
+    // A write can come to a table again, and fire other triggers.
+    seen.addAll(reads ? names : Set.of());
     try {
       for (List<Value> row : lookUp(VIEWS_AND_ROUTINES + (reads ? "" : TRIGGERS), names)) {
-        StoredDefinition stored = read(JsonMapper.shared().readTree(row.getFirst().asText()));
+        JsonNode fields = JsonMapper.shared().readTree(row.getFirst().asText());
+        if (fields.has(4) && !mayFire(user, fields.get(4).asString())) {
+          continue;
+        }
+        StoredDefinition stored = read(fields);
         Optional<String> refusal =
             TokenScreen.refusal(stored.body(), reads)
                 .or(() -> TokenScreen.secret(stored.body(), stored.database()));
@@ -93,13 +94,24 @@ public final class StoredDefinitions {
               "the %s %s uses %s and that is not allowed."
                   .formatted(stored.kind(), stored.name(), refusal.get()));
         }
-        found.add(stored);
-        follow(stored.body(), stored.database(), !stored.kind().equals("view"), reads, seen, found);
+        if (!found.contains(stored)) {
+          found.add(stored);
+          follow(stored, reads, seen, found);
+        }
       }
     } catch (RuntimeException e) {
       seen.removeAll(names);
       throw e;
     }
+  }
+
+  private static boolean mayFire(StoredDefinition user, String event) {
+    return user.kind().equals("view")
+        || user.body().stream().anyMatch(token -> token.is(event) || token.is("replace"));
+  }
+
+  private StoredDefinition statement(List<Token> tokens) {
+    return new StoredDefinition("statement", connection.url().database(), "", tokens, false);
   }
 
   /** MySQL's catalog gives the strings of a routine or trigger without their escapes. */
@@ -109,7 +121,7 @@ public final class StoredDefinitions {
     String name = fields.get(2).asString();
     List<Token> body = Dialect.MYSQL.tokens(fields.get(3).asString(""));
     if (body.isEmpty() || kind.equals("view")) {
-      return new StoredDefinition(kind, database, name, body);
+      return new StoredDefinition(kind, database, name, body, false);
     }
     List<Value> created =
         connection
@@ -130,7 +142,7 @@ public final class StoredDefinitions {
                         ? new Token(Token.Kind.QUOTED_NAME, token.text(), token.start())
                         : token)
             .toList();
-    return new StoredDefinition(kind, database, name, body);
+    return new StoredDefinition(kind, database, name, body, mode.contains("ORACLE"));
   }
 
   /** Each as its database and its own name. The catalog holds no name beyond three-byte UTF-8. */
@@ -138,8 +150,8 @@ public final class StoredDefinitions {
     return names(tokens, database, false);
   }
 
-  /** Inside a routine or trigger any name may be a call, as it is in MariaDB's Oracle mode. */
-  private static Set<List<String>> names(List<Token> tokens, String database, boolean inRoutine) {
+  /** In MariaDB's Oracle mode, any name may be a call. */
+  private static Set<List<String>> names(List<Token> tokens, String database, boolean oracleMode) {
     Set<List<String>> names = new LinkedHashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
@@ -148,7 +160,10 @@ public final class StoredDefinitions {
           || (token.kind() == Token.Kind.WORD
               && !token.text().matches("[\\d.]+|(?i:select|from|where)"))) {
         // In FROM .t, the dot follows no database.
-        boolean called = inRoutine || new TokenCursor(tokens, i + 1).is("(");
+        boolean called =
+            oracleMode
+                || new TokenCursor(tokens, i + 1).is("(")
+                || new TokenCursor(tokens, i - (qualified ? 3 : 1)).is("call");
         for (String in : List.of(database, qualified ? tokens.get(i - 2).name() : database)) {
           names.add(called ? List.of(in, CALLED, token.name()) : List.of(in, token.name()));
         }

@@ -54,8 +54,8 @@ public final class TokenScreen {
 
   private static final Pattern CREATED =
       Pattern.compile(
-          "(create|alter|drop)( or replace| unique| fulltext| spatial| online)*"
-              + " (table|index|view|sequence)( .*)?");
+          "(create|alter|drop)( or replace| unique| fulltext| spatial| online| algorithm = \\w+|"
+              + " sql security invoker)* (table|index|view|sequence)( .*)?");
 
   /** Options that make a table of another file, server or table. */
   private static final Pattern STORAGE =
@@ -152,7 +152,9 @@ public final class TokenScreen {
                 && (assigned || Stream.of("=", ":", ".").anyMatch(at.plus(2)::is)));
     return inSet
         && (word.startsWith("@@")
-            || (word.matches("global|persist(_only)?|session|names|password") && !assigned));
+            || (word.matches("global|persist(_only)?|session|names|password")
+                && !assigned
+                && !at.plus(1).is(".")));
   }
 
   /** The table of secrets that tokens name, where a bare name is in the given database. */

@@ -1,9 +1,11 @@
 package dev.porthole.mysql.write;
 
+import dev.porthole.database.Failure;
 import dev.porthole.database.Query;
 import dev.porthole.database.Rows;
 import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.database.change.Write;
 import dev.porthole.database.schema.ForeignKey;
 import dev.porthole.database.schema.Table;
 import dev.porthole.mysql.connection.MySqlConnection;
@@ -32,8 +34,8 @@ final class CascadeCounter {
   /** The keys that act, and that start or end in another database than the URL's. */
   private static final String OUTSIDE =
       """
-      SELECT k.referenced_table_name, k.referenced_column_name, r.delete_rule NOT IN ('RESTRICT', 'NO ACTION'), r.update_rule NOT IN ('RESTRICT', 'NO ACTION')
-      FROM information_schema.referential_constraints r JOIN information_schema.key_column_usage k USING (constraint_schema, constraint_name, table_name)
+      SELECT k.referenced_table_name, k.referenced_column_name, coalesce(r.delete_rule, '') NOT IN ('RESTRICT', 'NO ACTION'), coalesce(r.update_rule, '') NOT IN ('RESTRICT', 'NO ACTION')
+      FROM information_schema.key_column_usage k LEFT JOIN information_schema.referential_constraints r USING (constraint_schema, constraint_name, table_name)
       WHERE k.referenced_table_name IS NOT NULL AND NOT (k.table_schema <=> database() AND k.referenced_table_schema <=> database())\
       """;
 
@@ -46,6 +48,7 @@ final class CascadeCounter {
 
   private final MySqlConnection connection;
   private final WriteReach reach;
+  private final Optional<Table> only;
   private final List<ReferringKey> keys;
   private final Map<String, Set<List<Value>>> seen = new HashMap<>();
   private long count;
@@ -53,6 +56,7 @@ final class CascadeCounter {
   CascadeCounter(MySqlConnection connection, Session session, WriteReach reach) {
     this.connection = connection;
     this.reach = reach;
+    only = reach.onlyTable(session);
     keys =
         session.tables().stream()
             .flatMap(table -> table.foreignKeys().stream().map(key -> new ReferringKey(table, key)))
@@ -60,35 +64,60 @@ final class CascadeCounter {
             .toList();
   }
 
-  /** Empty if there may be such rows, and they cannot be counted. */
-  OptionalLong count(Optional<Table> only) {
-    WriteShape shape = reach.shape();
-    boolean deletes = shape.statement().verb().matches("delete|replace");
-    OptionalLong inside = countInside(only, deletes);
-    Predicate<List<Value>> reached =
-        key -> {
-          String table = key.get(0).asText();
-          boolean onDelete = key.get(2).asLong() == 1;
-          boolean onUpdate = key.get(3).asLong() == 1;
-          return seen.containsKey(table) || reach.changesIndirectly(table)
-              ? (onDelete && deletes) || onUpdate
-              : reach.names(table)
-                  && (deletes ? onDelete : onUpdate && shape.assigns(List.of(key.get(1).asText())));
-        };
-    return connection.select(OUTSIDE).stream().anyMatch(reached) ? OptionalLong.empty() : inside;
+  /** The note for cascades that cannot be counted. Throws unless the caller has accepted them. */
+  static String uncounted(Write write, String nextStep) {
+    if (!write.dryRun() && write.expectRows().isEmpty()) {
+      throw Failure.blocked(
+          "foreign keys may cascade from this, and their rows cannot be counted. " + nextStep);
+    }
+    return "Foreign keys may cascade to more rows than total_rows counts.";
   }
 
-  private OptionalLong countInside(Optional<Table> only, boolean deletes) {
+  /** Before the statement. Empty if there may be such rows, and they cannot be counted. */
+  OptionalLong count() {
+    OptionalLong inside = countInside();
+    for (List<Value> key : connection.select(OUTSIDE)) {
+      String table = key.get(0).asText();
+      List<String> columns = List.of(key.get(1).asText());
+      boolean onDelete = key.get(2).asLong() == 1;
+      boolean onUpdate = key.get(3).asLong() == 1;
+      if ((onDelete
+              && (seen.containsKey(table)
+                  ? reach.shape().deletes()
+                  : reach.deletesFrom(table) || reach.deletesIndirectly(table)))
+          || (onUpdate
+              && (reach.assigns(table, columns) || reach.assignsIndirectly(table, columns)))) {
+        return OptionalLong.empty();
+      }
+    }
+    return inside;
+  }
+
+  /** After the statement: whether a definition that cannot be read has deleted rows. */
+  boolean mayHaveMissed(HandlerCounts counts, long affected) {
+    return reach.isBlind()
+        && !counts.withCascades()
+        && counts.deleted() > (reach.shape().deletes() ? affected : 0)
+        && keys.stream().anyMatch(each -> each.acts("DELETE"));
+  }
+
+  private OptionalLong countInside() {
     WriteShape shape = reach.shape();
+    boolean deletes = shape.deletes();
     Predicate<ReferringKey> direct =
         each ->
             deletes
-                ? each.acts("DELETE")
-                : each.acts("UPDATE") && shape.assigns(each.key().targets());
-    if (keys.stream().anyMatch(each -> reach.changesIndirectly(each.key().table()))) {
+                ? each.acts("DELETE") && reach.deletesFrom(each.key().table())
+                : each.acts("UPDATE") && reach.assigns(each.key().table(), each.key().targets());
+    Predicate<ReferringKey> indirect =
+        each ->
+            (each.acts("DELETE") && reach.deletesIndirectly(each.key().table()))
+                || (each.acts("UPDATE")
+                    && reach.assignsIndirectly(each.key().table(), each.key().targets()));
+    if (keys.stream().anyMatch(indirect)) {
       return OptionalLong.empty();
     }
-    if (keys.stream().noneMatch(direct.and(each -> reach.names(each.key().table())))) {
+    if (keys.stream().noneMatch(direct)) {
       return OptionalLong.of(0);
     }
     if (only.isEmpty() || shape.inserts()) {
@@ -119,7 +148,7 @@ final class CascadeCounter {
       for (int from = 0; from < rows.size() && count <= MAX_ROWS; from += KEYS_A_QUERY) {
         List<List<Value>> some = rows.subList(from, Math.min(rows.size(), from + KEYS_A_QUERY));
         String sql =
-            "SELECT %s FROM %s WHERE %s IN (%s) FOR UPDATE"
+            "SELECT %s FROM %s WHERE %s IN (%s) LOCK IN SHARE MODE"
                 .formatted(
                     Dialect.MYSQL.quoteAll(columns(each.child())),
                     each.child().sqlName(),

@@ -29,6 +29,9 @@ public final class MySqlChange {
   private static final String NO_UNDO =
       "This change cannot be undone: Porthole keeps no history for MySQL.";
 
+  private static final String PREVIEW_FIRST =
+      "Preview it with execute's dry_run, and pass expect_rows.";
+
   private final MySqlConnection connection;
   private final Session session;
   private final MySqlGuard guard;
@@ -73,7 +76,9 @@ public final class MySqlChange {
         reaches.values().stream().filter(reach -> reach.irreversible().isPresent()).findFirst();
     List<String> notes = new ArrayList<>(List.of(NO_UNDO));
     if (irreversible.isPresent()) {
-      writeAtOnce(steps.getFirst(), irreversible.get());
+      total =
+          new IrreversibleWrite(connection, guard, steps.getFirst(), irreversible.get())
+              .run(write, session, results);
     } else if (write.dryRun()) {
       requireRollback();
     } else {
@@ -117,22 +122,14 @@ public final class MySqlChange {
 
   private void write(WriteStep step, WriteReach reach) {
     WriteShape shape = reach.shape();
-    Optional<Table> table =
-        shape
-            .onlyTable(connection.url().database())
-            .flatMap(session::table)
-            .filter(found -> found.kind() == Table.Kind.TABLE);
+    Optional<Table> table = reach.onlyTable(session);
     List<String> notes = new ArrayList<>();
     // The statement's own mistakes are reported before those of the queries that are made from it.
     connection.compile(shape.whole().query(), guard.advice(step.statement()));
-    OptionalLong cascaded = new CascadeCounter(connection, session, reach).count(table);
+    CascadeCounter cascades = new CascadeCounter(connection, session, reach);
+    OptionalLong cascaded = cascades.count();
     if (cascaded.isEmpty()) {
-      if (!write.dryRun() && write.expectRows().isEmpty()) {
-        throw Failure.blocked(
-            "foreign keys may cascade from this, and their rows cannot be counted. Preview it with"
-                + " dry_run, and pass expect_rows.");
-      }
-      notes.add("total_rows leaves out the rows that foreign keys cascade to.");
+      notes.add(CascadeCounter.uncounted(write, PREVIEW_FIRST));
     }
     Optional<RowImages> images =
         table.map(found -> new RowImages(connection, found, shape, write.longest()));
@@ -140,7 +137,7 @@ public final class MySqlChange {
         table
             .filter(_ -> write.dryRun())
             .flatMap(found -> AutoIncrementCheck.before(connection, found, shape));
-    long before = reach.mayWriteMore() ? handlerCalls() : 0;
+    HandlerCounts before = reach.mayWriteMore() ? HandlerCounts.of(connection) : null;
     Written.Returned returned;
     long reported;
     try (MySqlRows rows = guard.open(step.statement(), shape.whole(), false)) {
@@ -155,89 +152,30 @@ public final class MySqlChange {
       notes.addAll(rows.notes());
     }
     long affected = shape.rowsWritten(reported);
-    long written =
-        reach.mayWriteMore()
-            ? handlerCalls()
-                - before
-                - (reported - affected)
-                + (countsCascades() ? 0 : cascaded.orElse(0))
-            : 0;
+    long written = 0;
+    if (before != null) {
+      HandlerCounts counts = before.growth(connection);
+      written =
+          counts.written()
+              - (reported - affected)
+              + (counts.withCascades() ? 0 : cascaded.orElse(0));
+      if (cascaded.isPresent() && cascades.mayHaveMissed(counts, affected)) {
+        notes.add(CascadeCounter.uncounted(write, PREVIEW_FIRST));
+      }
+    }
     long own = Math.max(affected + cascaded.orElse(0), written);
     total += own;
     List<Written.RowChange> changes =
         affected == 0 ? List.of() : images.map(found -> found.changes(own)).orElse(List.of());
     if (own > affected) {
       notes.add(
-          "total_rows also counts the rows of cascades and triggers, which changes does not list.");
+          "total_rows also counts rows that triggers or cascades changed, which changes does not"
+              + " list.");
     } else if (affected > 0 && changes.isEmpty()) {
       notes.add("The changed rows of this statement cannot be listed.");
     }
     keys.flatMap(check -> check.note(affected)).ifPresent(notes::add);
     examples.add(changes);
     results.addWrite(step, affected, returned, notes);
-  }
-
-  /** The rows that this session has written, those of triggers included. */
-  private long handlerCalls() {
-    return connection
-        .select(
-            "SHOW SESSION STATUS WHERE variable_name IN ('Handler_write', 'Handler_update',"
-                + " 'Handler_delete')")
-        .stream()
-        .mapToLong(row -> Long.parseLong(row.get(1).asText()))
-        .sum();
-  }
-
-  /** From 9.6, MySQL runs cascades above InnoDB, where they are among the session's own rows. */
-  private boolean countsCascades() {
-    return connection.select("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'").stream()
-        .anyMatch(row -> row.get(1).asText().equals("OFF"));
-  }
-
-  /** What cannot be rolled back is counted and approved first. */
-  private void writeAtOnce(WriteStep step, WriteReach reach) {
-    WriteShape shape = reach.shape();
-    try {
-      connection.compile(shape.whole().query(), guard.advice(step.statement()));
-      total = shape.rowsAtStake(connection);
-      write.approve(total);
-      connection.deadline().commit();
-    } catch (Failure e) {
-      throw e.unsaved();
-    }
-    try (MySqlRows rows = guard.open(step.statement(), shape.whole(), false)) {
-      while (rows.next()) {
-        // RETURNING's rows come as the statement runs, and an early close would kill it.
-      }
-      List<String> notes = new ArrayList<>(rows.notes());
-      if (!step.isSchemaChange()) {
-        notes.add(
-            reach.irreversible().orElseThrow()
-                + ", so total_rows was counted beforehand, without the rows of triggers.");
-      } else if (total > 0) {
-        notes.add(
-            "Every row counts in a table that is dropped, loses a column or has one converted.");
-      }
-      total =
-          shape.statement().verb().equals("create") ? total + Math.max(0, rows.changed()) : total;
-      results.addWrite(
-          step,
-          step.isSchemaChange() || rows.changed() < 0 ? total : shape.rowsWritten(rows.changed()),
-          null,
-          notes);
-    } catch (Failure e) {
-      // MariaDB drops the tables that it finds, and then fails on the others.
-      boolean several =
-          shape.statement().verb().equals("drop")
-              && shape.statement().tokens().stream().anyMatch(token -> token.is(","));
-      throw step.isSchemaChange() && !several && e.kind() != Failure.Kind.TIMED_OUT
-          ? e
-          : new Failure(
-              e.kind(),
-              e.reason()
-                  + " It cannot be rolled back, so some or all of it may be saved. Look at the data"
-                  + " before repeating it.");
-    }
-    connection.execute("COMMIT");
   }
 }

@@ -3,16 +3,20 @@ package dev.porthole.mysql.write;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.database.Failure;
+import dev.porthole.database.Session;
 import dev.porthole.database.Value;
+import dev.porthole.database.schema.Table;
 import dev.porthole.mysql.connection.MySqlConnection;
 import dev.porthole.mysql.guard.AccountCheck;
 import dev.porthole.mysql.guard.StoredDefinitions;
 import dev.porthole.sql.Statement;
 import dev.porthole.sql.Token;
+import dev.porthole.sql.TokenCursor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -35,13 +39,15 @@ final class WriteReach {
   private final WriteShape shape;
   private final Set<List<String>> names;
   private final List<StoredDefinitions.StoredDefinition> stored;
+  private final String database;
+  private final boolean throughView;
   private final boolean blind;
   private final Optional<String> irreversible;
 
   /** Throws if it reaches what no write may. */
   WriteReach(MySqlConnection connection, WriteShape shape) {
     this.shape = shape;
-    String database = connection.url().database();
+    database = connection.url().database();
     StoredDefinitions definitions = new StoredDefinitions(connection);
     boolean ddl = shape.statement().kind() == Statement.Kind.SCHEMA_CHANGE;
     boolean reads = shape.statement().kind() == Statement.Kind.READ;
@@ -49,6 +55,7 @@ final class WriteReach {
     stored = definitions.checkStep(shape.statement().tokens(), reads);
     names = StoredDefinitions.names(targets, database);
     List<List<Value>> tables = definitions.lookUp(TABLES, names);
+    throughView = tables.stream().anyMatch(row -> row.get(1).asText().equals("VIEW"));
     stored.forEach(each -> names.addAll(StoredDefinitions.names(each.body(), each.database())));
     if (!reads
         && names.stream()
@@ -107,18 +114,76 @@ final class WriteReach {
     return irreversible;
   }
 
-  boolean names(String table) {
-    return names.stream().anyMatch(name -> name.getLast().equalsIgnoreCase(table));
+  /** Whether it may use a definition that the account cannot read. */
+  boolean isBlind() {
+    return blind;
   }
 
-  /** Whether a trigger or a routine deletes or updates rows, and names this table. */
-  boolean changesIndirectly(String table) {
+  /** The one table of the URL's database that it writes to, if it is so simple. */
+  Optional<Table> onlyTable(Session session) {
+    return shape
+        .onlyTable(database)
+        .flatMap(session::table)
+        .filter(found -> found.kind() == Table.Kind.TABLE);
+  }
+
+  /** Whether the statement itself may delete rows of a table. */
+  boolean deletesFrom(String table) {
+    return shape.deletes() && writesTo(table);
+  }
+
+  /** A view can give a column another name. */
+  boolean assigns(String table, List<String> columns) {
+    return writesTo(table)
+        && (shape.assigns(columns) || (throughView && shape.statement().verb().equals("update")));
+  }
+
+  private boolean writesTo(String table) {
+    List<List<Token>> views =
+        stored.stream()
+            .filter(each -> throughView && each.kind().equals("view"))
+            .map(StoredDefinitions.StoredDefinition::body)
+            .toList();
+    return mentions(shape.targets(), table)
+        || views.stream().anyMatch(body -> body.isEmpty() || mentions(body, table));
+  }
+
+  /** Whether a trigger or a routine may. */
+  boolean deletesIndirectly(String table) {
     return stored.stream()
         .map(StoredDefinitions.StoredDefinition::body)
         .anyMatch(
             body ->
-                body.stream().anyMatch(token -> token.keyword().matches("delete|update|replace"))
-                    && body.stream().anyMatch(token -> token.name().equalsIgnoreCase(table)));
+                mentions(body, table)
+                    && cursors(body)
+                        .anyMatch(
+                            at -> at.keyword().matches("delete|replace") && !at.plus(1).is("(")));
+  }
+
+  /** By an UPDATE, or by a trigger's SET NEW. */
+  boolean assignsIndirectly(String table, List<String> columns) {
+    boolean updates =
+        writesTo(table)
+            && !shape.deletes()
+            && (!shape.inserts() || mentions(shape.statement().tokens(), "duplicate"));
+    return stored.stream()
+        .filter(each -> !each.kind().equals("view"))
+        .map(StoredDefinitions.StoredDefinition::body)
+        .filter(body -> updates || mentions(body, table))
+        .flatMap(WriteReach::cursors)
+        .filter(at -> at.plus(1).is("=") || at.plus(1).is(":"))
+        .filter(
+            at -> columns.stream().anyMatch(at.tokens().get(at.index()).name()::equalsIgnoreCase))
+        .map(at -> at.plus(at.plus(-1).is(".") ? -3 : -1))
+        .anyMatch(before -> before.is(",") || before.keyword().matches("set|update"));
+  }
+
+  private static boolean mentions(List<Token> tokens, String name) {
+    return tokens.stream().anyMatch(token -> token.name().equalsIgnoreCase(name));
+  }
+
+  private static Stream<TokenCursor> cursors(List<Token> tokens) {
+    return IntStream.range(0, tokens.size()).mapToObj(i -> new TokenCursor(tokens, i));
   }
 
   /** Whether it may write more rows than the server reports for it. */

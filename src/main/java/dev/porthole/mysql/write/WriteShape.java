@@ -27,6 +27,10 @@ record WriteShape(Statement statement, BoundSql bound) {
     return statement.verb().matches("insert|replace");
   }
 
+  boolean deletes() {
+    return statement.verb().matches("delete|replace");
+  }
+
   /** The tokens that name the tables which it may change, with any that they are joined to. */
   List<Token> targets() {
     // QUICK is no reserved word, so it can name a table.
@@ -64,13 +68,20 @@ record WriteShape(Statement statement, BoundSql bound) {
 
   /** A SELECT of the rows that an UPDATE or a DELETE chooses, for more to be added. */
   BoundSql chosen(String outputs) {
+    return chosen(outputs, List.of());
+  }
+
+  /** The same, with an expression of the statement after the outputs. */
+  BoundSql chosen(String outputs, List<Token> expression) {
     TokenCursor using = verb().find(at -> at.is("using") && !at.plus(1).is("("));
     TokenCursor from = using.exists() ? using : verb().find(at -> at.is("from"));
     TokenCursor condition = verb().find(WriteShape::startsCondition);
     return bound
         .start("")
         .add(between(new TokenCursor(statement.tokens(), 0), verb()))
-        .add(" SELECT " + outputs + " FROM ")
+        .add(" SELECT " + outputs)
+        .add(expression)
+        .add(" FROM ")
         .add(statement.verb().equals("delete") ? between(from.plus(1), condition) : targets())
         .add(" ")
         .add(between(condition, condition.find(at -> at.is("returning"))));
@@ -100,15 +111,19 @@ record WriteShape(Statement statement, BoundSql bound) {
         .toList();
   }
 
+  /** Which of an INSERT's values is a column's, or -1. */
+  int position(Table table, String column) {
+    return inserts()
+        ? columns().orElse(table.columnNames()).stream()
+            .map(Names::fold)
+            .toList()
+            .indexOf(Names.fold(column))
+        : -1;
+  }
+
   /** The expressions that VALUES and SET give a column. */
   List<List<Token>> valuesOf(Table table, String column) {
-    int at =
-        inserts()
-            ? columns().orElse(table.columnNames()).stream()
-                .map(Names::fold)
-                .toList()
-                .indexOf(Names.fold(column))
-            : -1;
+    int at = position(table, column);
     return Stream.concat(
             tuples().stream()
                 .filter(tuple -> at >= 0 && at < tuple.size())
@@ -120,7 +135,7 @@ record WriteShape(Statement statement, BoundSql bound) {
   /** The server counts a row twice if ON DUPLICATE KEY UPDATE changes it. */
   long rowsWritten(long reported) {
     return verb().find(at -> at.is("on") && at.plus(1).is("duplicate")).exists()
-            && !source().exists()
+            && source().isEmpty()
         ? Math.min(reported, Math.max(1, tuples().size()))
         : reported;
   }
@@ -155,15 +170,10 @@ record WriteShape(Statement statement, BoundSql bound) {
       return destroyed().stream().mapToLong(name -> rowsOf(connection, name)).sum();
     }
 
-    TokenCursor select = source();
-    TokenCursor end =
-        select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
-    if (inserts() && !select.exists()) {
+    if (inserts() && source().isEmpty()) {
       return Math.max(1, tuples().size());
     }
-    try (Rows rows =
-        connection.open(
-            (inserts() ? bound.start("").add(between(select, end)) : chosen("1")).query())) {
+    try (Rows rows = connection.open(source().orElseGet(() -> chosen("1")).query())) {
       long found = 0;
       while (rows.next()) {
         found++;
@@ -172,24 +182,34 @@ record WriteShape(Statement statement, BoundSql bound) {
     }
   }
 
-  /** Where the query of an INSERT starts, if it has one. */
-  private TokenCursor source() {
-    return verb()
-        .find(
-            at ->
-                at.keyword().matches("select|with|table")
-                    || (at.is("(") && at.plus(1).keyword().matches("select|with")));
+  /** The query of an INSERT, if it has one. */
+  Optional<BoundSql> source() {
+    TokenCursor select =
+        verb()
+            .find(
+                at ->
+                    at.keyword().matches("select|with|table")
+                        || (at.is("(") && at.plus(1).keyword().matches("select|with")));
+    TokenCursor end =
+        select.find(at -> at.is("returning") || (at.is("on") && at.plus(1).is("duplicate")));
+    return inserts() && select.exists()
+        ? Optional.of(bound.start("").add(between(select, end)))
+        : Optional.empty();
   }
 
   /** A table that is not there has no rows to lose. */
   private long rowsOf(MySqlConnection connection, List<Token> name) {
     try {
-      return connection
-          .open(bound.start("SELECT count(*) FROM ").add(name).query())
-          .all()
-          .getFirst()
-          .getFirst()
-          .asLong();
+      BoundSql count = bound.start("SELECT count(*) FROM ").add(name);
+      TokenCursor partition =
+          verb().find(at -> at.is("partition") && at.plus(-1).keyword().matches("drop|truncate"));
+      if (partition.exists() && !partition.plus(1).keyword().matches("all|if")) {
+        count
+            .add(" PARTITION (")
+            .add(between(partition.plus(1), partition.find(_ -> false)))
+            .add(")");
+      }
+      return connection.open(count.query()).all().getFirst().getFirst().asLong();
     } catch (Failure e) {
       if (e.reason().contains("doesn't exist")) {
         return 0;

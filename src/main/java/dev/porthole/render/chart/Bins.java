@@ -192,15 +192,20 @@ final class Bins implements Chart.PlotDetail {
     if (below > 0) {
       remarks.caption(
           "The first bar gathers %s, down to %s"
-              .formatted(Wording.count(below, "outlier"), number(values.getMin())),
+              .formatted(Wording.count(below, "outlier"), extreme(values.getMin())),
           "");
     }
     if (above > 0) {
       remarks.caption(
           "The last bar gathers %s, up to %s"
-              .formatted(Wording.count(above, "outlier"), number(values.getMax())),
+              .formatted(Wording.count(above, "outlier"), extreme(values.getMax())),
           "");
     }
+  }
+
+  /** Short enough for a caption. The summary has every digit. */
+  private String extreme(double value) {
+    return number(Math.abs(value) < 1 ? value : Math.rint(value * 100) / 100);
   }
 
   private static String stored(double value) {

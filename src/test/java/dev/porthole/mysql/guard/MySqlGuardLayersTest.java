@@ -141,9 +141,9 @@ class MySqlGuardLayersTest {
         TABLES
             + """
             CREATE FUNCTION tune() RETURNS INT BEGIN SET @a = 1, GLOBAL max_connections = 99; RETURN 1; END;
-            CREATE PROCEDURE dump() SELECT 1 INTO OUTFILE 'x'; CREATE FUNCTION outer_one() RETURNS INT BEGIN CALL dump(); RETURN 1; END;
+            CREATE PROCEDURE dump() SELECT 1 INTO OUTFILE 'x'; CREATE FUNCTION outer_one() RETURNS INT BEGIN CALL dump; RETURN 1; END;
             CREATE FUNCTION wipe() RETURNS INT BEGIN DELETE FROM old; RETURN 1; END;
-            CREATE FUNCTION fine() RETURNS INT BEGIN DECLARE v INT; SELECT n INTO v FROM t; SET v = v + 1; RETURN v; END;
+            CREATE FUNCTION fine() RETURNS INT BEGIN DECLARE v, refund INT; SELECT n INTO v FROM t; SET v = v + 1; RETURN v; END;
             CREATE FUNCTION quoted() RETURNS TEXT BEGIN DECLARE m TEXT DEFAULT 'it''s'; RETURN load_file(m); END;
             CREATE FUNCTION words() RETURNS TEXT RETURN concat('can''t ', 'update this'); CREATE PROCEDURE refund() DELETE FROM t;
             CREATE FUNCTION dotted() RETURNS INT BEGIN SET @a = 1, GLOBAL default.key_buffer_size = 9437184; RETURN 1; END;
