@@ -3,6 +3,7 @@ package dev.porthole.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A position among tokens, from which to walk over them with parentheses taken as one. */
@@ -71,5 +72,10 @@ public record TokenCursor(List<Token> tokens, int index) {
         return items;
       }
     }
+  }
+
+  /** One at every token, at any depth. */
+  public static Stream<TokenCursor> each(List<Token> tokens) {
+    return IntStream.range(0, tokens.size()).mapToObj(index -> new TokenCursor(tokens, index));
   }
 }

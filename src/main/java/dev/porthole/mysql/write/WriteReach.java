@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -155,7 +154,7 @@ final class WriteReach {
         .anyMatch(
             body ->
                 mentions(body, table)
-                    && cursors(body)
+                    && TokenCursor.each(body)
                         .anyMatch(
                             at -> at.keyword().matches("delete|replace") && !at.plus(1).is("(")));
   }
@@ -170,7 +169,7 @@ final class WriteReach {
         .filter(each -> !each.kind().equals("view"))
         .map(StoredDefinitions.StoredDefinition::body)
         .filter(body -> updates || mentions(body, table))
-        .flatMap(WriteReach::cursors)
+        .flatMap(TokenCursor::each)
         .filter(at -> at.plus(1).is("=") || at.plus(1).is(":"))
         .filter(
             at -> columns.stream().anyMatch(at.tokens().get(at.index()).name()::equalsIgnoreCase))
@@ -180,10 +179,6 @@ final class WriteReach {
 
   private static boolean mentions(List<Token> tokens, String name) {
     return tokens.stream().anyMatch(token -> token.name().equalsIgnoreCase(name));
-  }
-
-  private static Stream<TokenCursor> cursors(List<Token> tokens) {
-    return IntStream.range(0, tokens.size()).mapToObj(i -> new TokenCursor(tokens, i));
   }
 
   /** Whether it may write more rows than the server reports for it. */

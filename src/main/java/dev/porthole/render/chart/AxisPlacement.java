@@ -33,7 +33,7 @@ final class AxisPlacement {
     AxisScale natural = AxisScale.of(xs);
     List<String> labels = xs.stream().map(Value::asText).toList();
     periods =
-        natural == AxisScale.LABELS
+        natural != AxisScale.DATES
             && (kind == ChartKind.LINE
                 || (kind.hasBars() && labels.stream().sorted().toList().equals(labels)))
             && Periods.takes(xs);

@@ -55,6 +55,8 @@ final class Bins implements Chart.PlotDetail {
     double low = counts.firstKey();
     double high = counts.lastKey();
     long tenth = Math.max(values.getCount() / 10, values.getCount() >= 5 ? 1 : 0);
+    // Where most values are the same, such as zero, the rest must be judged by the ends alone.
+    tenth = after(counts, tenth) == after(counts.descendingMap(), tenth) ? tenth / 10 : tenth;
     double lowTenth = after(counts, tenth);
     double highTenth = after(counts.descendingMap(), tenth);
     double middle = highTenth - lowTenth;

@@ -6,6 +6,7 @@ import dev.porthole.sql.Names;
 import dev.porthole.text.Wording;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -21,26 +22,26 @@ public final class Charting {
 
   private static final Pattern AVERAGE =
       Pattern.compile(
-          "(?<![a-z])(avg|average|mean|median|min|max|rate|ratio|pct|percent|percentage)(?![a-z])");
+          "(?<![a-z])(avg|average|mean|median|^min|^max|rate|ratio|pct|percent|percentage)(?![a-z])");
 
   private final ChartKind kind;
   private final List<String> columns;
   private final int group;
-  private final boolean averaged;
+  private final Optional<Boolean> averaged;
   private final ChartRemarks remarks = new ChartRemarks();
 
   /** Refuses columns that cannot make this kind of chart. */
   public Charting(ChartKind kind, List<String> columns) {
-    this(kind, columns, "", false);
+    this(kind, columns, "", Optional.empty());
   }
 
   /**
    * The same for rows that may be in long form. A histogram is made by {@link Histogram}.
    *
    * @param series the column whose values are the series; if empty, the values decide
-   * @param averaged whether the query is known to give averages, whatever its columns' names
+   * @param averaged whether the query gives averages; if empty, its columns' names decide
    */
-  public Charting(ChartKind kind, List<String> columns, String series, boolean averaged) {
+  public Charting(ChartKind kind, List<String> columns, String series, Optional<Boolean> averaged) {
     this.kind = kind;
     this.columns = ColumnRoles.shortened(columns);
     this.group = ColumnRoles.named(columns, series);
@@ -74,11 +75,12 @@ public final class Charting {
    *
    * @param more whether the result goes on after them
    */
-  public Chart chart(List<List<Value>> rows, boolean more) {
-    if (rows.isEmpty()) {
+  public Chart chart(List<List<Value>> read, boolean more) {
+    if (read.isEmpty()) {
       throw noRows();
     }
-    ColumnRoles roles = ColumnRoles.of(kind, rows, group);
+    ColumnRoles roles = ColumnRoles.of(kind, read, group);
+    List<List<Value>> rows = roles.withLocalDays(read);
     requireNumbers(rows, roles);
     ChartTable all = table(rows, roles);
     AxisPlacement axis = new AxisPlacement(kind, all, remarks);
@@ -146,17 +148,17 @@ public final class Charting {
   private ChartTable table(List<List<Value>> rows, ColumnRoles roles) {
     List<String> numbers = roles.numbers().stream().map(columns::get).toList();
     boolean averages =
-        averaged
-            || numbers.stream()
-                .map(name -> Names.fold(name.replaceAll("(?<=[a-z])(?=[A-Z])", " ")))
-                .anyMatch(
-                    name ->
-                        !name.matches("(sum|count|total)\\(.*") && AVERAGE.matcher(name).find());
+        averaged.orElseGet(
+            () ->
+                numbers.stream()
+                    .map(name -> Names.fold(name.replaceAll("(?<=[a-z])(?=[A-Z])", " ")))
+                    .anyMatch(name -> AVERAGE.matcher(name).find()));
     ChartTable table =
         roles.group() == ColumnRoles.NONE
             ? new ChartTable(
                 columns.get(roles.x()), numbers, "", "", rows.stream().map(roles::arrange).toList())
-            : new SeriesPivot(kind, columns, roles, averages, remarks).of(rows);
+            : new SeriesPivot(kind, columns, roles, averages && !kind.isStacked(), remarks)
+                .of(rows);
     if (averages && kind == ChartKind.STACKED_BAR && table.series().size() > 1) {
       remarks.note(
           "A stack adds its parts up, which for averages or rates means nothing. Use kind=bar or"

@@ -26,6 +26,9 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
   /** Digits that name a period or are a code, as strftime gives them. */
   private static final Pattern YEAR_OR_CODE = Pattern.compile("(19|20)\\d\\d|0\\d+");
 
+  private static final Pattern LOCAL_MIDNIGHT =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]00:00(:00)?[+-][\\d:]+");
+
   static List<String> shortened(List<String> columns) {
     return columns.stream()
         .map(name -> name.isEmpty() ? "''" : Cells.oneLine(Wording.excerpt(name, MAX_NAME_LENGTH)))
@@ -99,7 +102,11 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
   /** Text that is all numbers may be amounts from printf, unless the x values repeat. */
   private static boolean namesSeries(List<List<Value>> rows) {
     List<Value> middle = column(rows, 1);
+    boolean years =
+        present(middle).findAny().isPresent()
+            && present(middle).allMatch(value -> value.asText().matches("(19|20)\\d\\d"));
     return isWords(middle)
+        || (years && distinct(rows, 0) < rows.size())
         || (isText(middle)
             && (distinct(rows, 0) < rows.size()
                 || present(middle)
@@ -122,6 +129,22 @@ record ColumnRoles(int x, List<Integer> numbers, int group, int label) {
 
   private static List<Value> column(List<List<Value>> rows, int at) {
     return rows.stream().map(row -> row.get(at)).toList();
+  }
+
+  /** Midnights of a time zone, as date_trunc gives them, are that zone's days and not UTC's. */
+  List<List<Value>> withLocalDays(List<List<Value>> rows) {
+    if (!present(column(rows, x))
+        .allMatch(value -> LOCAL_MIDNIGHT.matcher(value.asText()).matches())) {
+      return rows;
+    }
+    List<List<Value>> days = new ArrayList<>();
+    for (List<Value> row : rows) {
+      days.add(new ArrayList<>(row));
+      if (row.get(x) instanceof Value.Text text) {
+        days.getLast().set(x, new Value.Text(text.value().substring(0, "yyyy-mm-dd".length())));
+      }
+    }
+    return days;
   }
 
   /** A row as its x value, its numbers, and then its label if there is one. */

@@ -1,6 +1,7 @@
 package dev.porthole.render.chart;
 
 import dev.porthole.text.Wording;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,11 +12,15 @@ import java.util.Optional;
 final class LineSegments implements Chart.PlotDetail {
   private record Gap(ChartPoint from, ChartPoint to, int series) {}
 
+  private static final int MONTH_DAYS = 31;
+
   private final ChartTable table;
   private final AxisScale scale;
   private final List<ChartPoint> points;
   private final List<Gap> gaps = new ArrayList<>();
   private final List<List<List<ChartPoint>>> segments = new ArrayList<>();
+
+  private double longestJoined;
 
   /**
    * Cuts the lines.
@@ -45,13 +50,21 @@ final class LineSegments implements Chart.PlotDetail {
         points.stream()
             .filter(point -> !table.isGrouped() || !Double.isNaN(point.height(series)))
             .toList();
-    Spacing spacing = common.orElseGet(() -> Spacing.of(scale, own));
+    Spacing its = Spacing.of(scale, own);
+    // A monthly target beside daily figures has its own step.
+    Spacing spacing =
+        common
+            .filter(all -> !(its.regular() && own.size() > 3 && its.widest() > 4 * all.widest()))
+            .orElse(its);
     List<List<ChartPoint>> line = new ArrayList<>();
     ChartPoint before = null;
     for (ChartPoint point : own) {
       boolean gap = before != null && spacing.isGap(before, point);
       if (before != null && gap) {
         gaps.add(new Gap(before, point, series));
+      }
+      if (before != null && !gap && !spacing.regular() && scale == AxisScale.DATES) {
+        longestJoined = Math.max(longestJoined, point.position() - before.position());
       }
       if (!Double.isNaN(point.height(series))) {
         if (gap || before == null || Double.isNaN(before.height(series))) {
@@ -70,6 +83,14 @@ final class LineSegments implements Chart.PlotDetail {
   }
 
   void describe(ChartRemarks remarks) {
+    long days = Duration.ofMillis((long) longestJoined).toDays();
+    if (days > MONTH_DAYS) {
+      remarks.caption(
+          "The dates are uneven, and a line joins some that are "
+              + Wording.count(days, "day")
+              + " apart",
+          "For totals, use kind=bar or group by month.");
+    }
     if (gaps.isEmpty()) {
       return;
     }

@@ -1,6 +1,8 @@
 package dev.porthole.render.chart;
 
 import dev.porthole.database.Value;
+import java.time.LocalDate;
+import java.time.temporal.IsoFields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,11 +14,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Weeks and quarters as labels, such as 2025-W07, 2025-31 and 2025-Q1, of which none may be
- * skipped.
+ * Weeks, months and quarters as labels, such as 2025-W07, 2025-31, 202503 and 2025-Q1, of which
+ * none may be skipped.
  */
 final class Periods {
-  private static final Pattern WEEK = Pattern.compile("(\\d{4})(-W?|[ /]?W)([0-4]\\d|5[0-3])");
+  private static final Pattern WEEK =
+      Pattern.compile("((?:19|20)\\d\\d)(-W?|[ /]?W|)([0-4]\\d|5[0-3])");
   private static final Pattern QUARTER = Pattern.compile("(\\d{4})([- /]?Q)([1-4])");
   private static final int MAX_YEARS = 100;
 
@@ -41,9 +44,18 @@ final class Periods {
     String last = all.lastKey();
     boolean weeks = WEEK.matcher(first).matches();
     String infix = parts(first).group(2);
+    boolean months =
+        infix.isEmpty()
+            && all.keySet().stream().allMatch(label -> label.matches("....(0[1-9]|1[0-2])"));
     for (int year = year(first); year <= year(last); year++) {
-      // Not every year has a week 0 or 53.
-      for (int part = 1; part <= (weeks ? 52 : 4); part++) {
+      // Only ISO's numbering tells which years have a week 53.
+      long inYear =
+          infix.endsWith("W")
+              ? IsoFields.WEEK_OF_WEEK_BASED_YEAR
+                  .rangeRefinedBy(LocalDate.of(year, 6, 1))
+                  .getMaximum()
+              : months ? 12 : weeks ? 52 : 4;
+      for (int part = 1; part <= inYear; part++) {
         String label =
             String.format(Locale.ROOT, weeks ? "%04d%s%02d" : "%04d%s%d", year, infix, part);
         if (label.compareTo(first) > 0 && label.compareTo(last) < 0) {

@@ -7,11 +7,13 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +28,8 @@ record SeriesPivot(
     boolean averages,
     ChartRemarks remarks) {
   private static final MathContext DIGITS = new MathContext(15);
+
+  private static final int MAX_MERGED_LABELS = 400;
 
   private record SeriesPair(Value x, Value group) {}
 
@@ -74,18 +78,27 @@ record SeriesPivot(
     return row.get(roles.numbers().getFirst());
   }
 
-  /** The series' values, from the largest total down, or in a scatter from the most points. */
+  /**
+   * The series' values, from the largest total or mean down, or in a scatter from the most points.
+   */
   private List<Value> ranked(List<List<Value>> rows) {
-    Map<Value, Double> sizes = new LinkedHashMap<>();
+    Map<Value, DoubleSummaryStatistics> sizes = new LinkedHashMap<>();
     for (List<Value> row : rows) {
       double size = Math.abs(AxisScale.NUMBERS.position(number(row)));
-      sizes.merge(
-          row.get(roles.group()),
-          Double.isNaN(size) ? 0 : kind == ChartKind.SCATTER ? 1 : size,
-          Double::sum);
+      DoubleSummaryStatistics own =
+          sizes.computeIfAbsent(row.get(roles.group()), _ -> new DoubleSummaryStatistics());
+      if (!Double.isNaN(size)) {
+        own.accept(size);
+      }
     }
+    Comparator<DoubleSummaryStatistics> bySize =
+        Comparator.comparingDouble(
+            own ->
+                kind == ChartKind.SCATTER
+                    ? own.getCount()
+                    : averages ? own.getAverage() : own.getSum());
     return sizes.entrySet().stream()
-        .sorted(Map.Entry.<Value, Double>comparingByValue().reversed())
+        .sorted(Map.Entry.comparingByValue(bySize.reversed()))
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -107,6 +120,10 @@ record SeriesPivot(
                     + " For a true figure, group them in the query."
                 : ": their sum. If the values cannot be added up, as averages cannot, choose series"
                     + " with WHERE."));
+    if (AxisScale.of(gathered) == AxisScale.DATES && roles.x() < roles.group()) {
+      remarks.note(
+          "To put %s on the x axis, pass series=%s.".formatted(group(), columns.get(roles.x())));
+    }
     return "other (" + (averages ? "mean" : "sum") + " of " + count + ")";
   }
 
@@ -158,8 +175,41 @@ record SeriesPivot(
             || Periods.takes(xs)
             || risesWithinSeries(pairs.keySet(), ascending))) {
       wide.sort(Comparator.comparing(List::getFirst, ascending));
+    } else if (xs.size() <= MAX_MERGED_LABELS && isSortedBySeries(pairs.keySet())) {
+      List<Value> merged = mergedOrder(pairs.keySet());
+      wide.sort(Comparator.comparing(row -> merged.indexOf(row.getFirst())));
     }
     return wide;
+  }
+
+  private static boolean isSortedBySeries(Set<SeriesPair> pairs) {
+    List<Value> groups = pairs.stream().map(SeriesPair::group).toList();
+    long changes =
+        IntStream.range(1, groups.size())
+            .filter(at -> !groups.get(at).equals(groups.get(at - 1)))
+            .count();
+    return changes < groups.stream().distinct().count();
+  }
+
+  /**
+   * A label that earlier series lack, such as a month's name, goes before the next that they have.
+   */
+  private static List<Value> mergedOrder(Set<SeriesPair> pairs) {
+    Map<Value, List<Value>> bySeries = new LinkedHashMap<>();
+    pairs.forEach(
+        pair -> bySeries.computeIfAbsent(pair.group(), _ -> new ArrayList<>()).add(pair.x()));
+    List<Value> merged = new ArrayList<>();
+    for (List<Value> own : bySeries.values()) {
+      int next = merged.size();
+      for (Value x : own.reversed()) {
+        if (merged.contains(x)) {
+          next = merged.indexOf(x);
+        } else {
+          merged.add(next, x);
+        }
+      }
+    }
+    return merged;
   }
 
   private static Comparator<Value> ascending(List<Value> xs) {

@@ -38,6 +38,12 @@ record Spacing(boolean regular, double widest, boolean weekdays) {
               .reduce(0, Spacing::commonDivisor);
       return new Spacing(true, (months + 0.5) * MONTH, false);
     }
+    if (!dates
+        && Arrays.stream(places)
+            .allMatch(place -> place >= 1900 && place < 2100 && place % 1 == 0)) {
+      long years = Arrays.stream(steps).mapToLong(Math::round).reduce(0, Spacing::commonDivisor);
+      return new Spacing(true, years, false);
+    }
     double usual = steps[(steps.length - 1) / 2];
     // A day is an hour longer or shorter when the clocks change.
     long kept = Arrays.stream(steps).filter(step -> Math.abs(step - usual) <= usual / 20).count();
@@ -49,7 +55,11 @@ record Spacing(boolean regular, double widest, boolean weekdays) {
                   .allMatch(place -> day(place).getDayOfWeek().compareTo(DayOfWeek.SATURDAY) < 0);
       return new Spacing(true, 1.5 * usual, weekdays && places.length > 5);
     }
-    return new Spacing(false, dates ? RARE * usual : Double.POSITIVE_INFINITY, false);
+    // Among few dates the usual distance says little, and a third of the axis is a gap all the
+    // same.
+    double third = Math.max(3 * usual, (places[places.length - 1] - places[0]) / 3);
+    return new Spacing(
+        false, dates ? Math.min(RARE * usual, third) : Double.POSITIVE_INFINITY, false);
   }
 
   boolean isGap(ChartPoint from, ChartPoint to) {

@@ -1,5 +1,6 @@
 package dev.porthole.render.file;
 
+import dev.porthole.database.Rows;
 import dev.porthole.database.Value;
 import dev.porthole.render.IsoTime;
 import java.math.BigDecimal;
@@ -119,7 +120,7 @@ final class ReportColumn {
   }
 
   boolean holdsDates() {
-    return dates > 0 && temporal.orElse(others == 0);
+    return temporal.orElse(dates > 0 && others == 0);
   }
 
   /** How many values keep a column that is mostly dates from being dates. */

@@ -135,7 +135,9 @@ final class SheetWriter implements RowWriter {
 
   private static boolean isFraction(String digits) {
     int point = digits.indexOf('.');
-    return point >= 0 && point < MAX_DIGITS && digits.length() <= MAX_DECIMALS;
+    return point >= 0
+        && point - (digits.startsWith("-") ? 1 : 0) < MAX_DIGITS
+        && digits.length() <= MAX_DECIMALS;
   }
 
   private void putDate(int column, String text, ReportColumn style) {

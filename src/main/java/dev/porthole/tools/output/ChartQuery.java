@@ -16,10 +16,8 @@ import dev.porthole.render.chart.ChartKind;
 import dev.porthole.render.chart.Charting;
 import dev.porthole.render.chart.Histogram;
 import dev.porthole.render.chart.Picture;
-import dev.porthole.sql.Dialect;
 import dev.porthole.sql.Names;
-import dev.porthole.sql.Token;
-import dev.porthole.sql.TokenCursor;
+import dev.porthole.text.Wording;
 import dev.porthole.tools.call.Answer;
 import dev.porthole.tools.call.Call;
 import dev.porthole.tools.call.Definition;
@@ -33,11 +31,11 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -48,6 +46,7 @@ import java.util.stream.Stream;
  */
 public record ChartQuery(Pager pager, boolean saves) implements Tool {
   private static final int MAX_TEXT_LENGTH = 80;
+  private static final int MAX_READ_LENGTH = 2000;
   private static final int VIEW_ROWS = 200;
   private static final List<String> KINDS =
       Stream.of(ChartKind.values()).map(kind -> Names.fold(kind.name())).toList();
@@ -166,9 +165,15 @@ public record ChartQuery(Pager pager, boolean saves) implements Tool {
         }
         drawing = () -> binned(histogram.chart(), notes);
       } else {
-        Charting charting = new Charting(kind, columns, series, averages(query, session.dialect()));
+        Charting charting =
+            new Charting(
+                kind,
+                columns,
+                series,
+                MeasureAggregate.isAverage(session.dialect().tokens(query.sql())));
+        Map<Value, Integer> hashes = new HashMap<>();
         while (taken.size() < charting.mostRows() && rows.next()) {
-          taken.add(rows.plainRow(MAX_TEXT_LENGTH));
+          taken.add(shortened(rows.plainRow(MAX_READ_LENGTH), hashes));
         }
         boolean more = taken.size() == charting.mostRows() && rows.next();
         drawing = () -> new ChartRows(columns, taken, more, charting.chart(taken, more), notes);
@@ -188,17 +193,24 @@ public record ChartQuery(Pager pager, boolean saves) implements Tool {
     return new ChartRows(chart.drawnColumns(), chart.drawnRows(), false, chart, notes);
   }
 
-  /** Whether the first aggregate in the query's own select list is an average. */
-  private static boolean averages(Query query, Dialect dialect) {
-    List<Token> tokens = dialect.tokens(query.sql());
-    return new TokenCursor(tokens, 0)
-        .find(at -> at.is("select")).items(at -> at.is("from")).stream()
-            .flatMap(List::stream)
-            .map(token -> Names.fold(token.text()))
-            .filter(Set.of("avg", "median", "percentile_cont", "sum", "count", "total")::contains)
-            .findFirst()
-            .filter(name -> !Set.of("sum", "count", "total").contains(name))
-            .isPresent();
+  /** Cuts long text. One that would then look like an earlier, different one keeps its end too. */
+  private static List<Value> shortened(List<Value> row, Map<Value, Integer> hashes) {
+    return row.stream()
+        .map(
+            value -> {
+              if (!(value instanceof Value.Text text) || text.value().length() <= MAX_TEXT_LENGTH) {
+                return value;
+              }
+              Value cut = text.cut(MAX_TEXT_LENGTH);
+              String whole = text.value();
+              return hashes.computeIfAbsent(cut, _ -> whole.hashCode()) == whole.hashCode()
+                  ? cut
+                  : new Value.Text(
+                      Wording.start(whole, 40)
+                          + "…"
+                          + whole.substring(whole.offsetByCodePoints(whole.length(), -40)));
+            })
+        .toList();
   }
 
   /** The first rows, as text, for the view to list under the picture. */

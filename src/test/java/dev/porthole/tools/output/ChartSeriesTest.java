@@ -53,12 +53,21 @@ class ChartSeriesTest extends Exporting {
   void otherSaysHowItCombinesItsSeries() {
     assertThat(chart("bar", "SELECT 'x', name, sum(id) AS v FROM t WHERE id <= 10 GROUP BY 2"))
         .contains("other (sum of 3): 6.", "3 smallest");
-    for (String average : List.of("round(avg(id), 2) AS v", "id AS churnRate")) {
-      assertThat(
-              chart(
-                  "stacked_bar",
-                  "SELECT 'x', name, " + average + " FROM t WHERE id <= 10 GROUP BY 2"))
-          .contains("other (mean of 3): 2.", "unweighted mean", "A stack adds");
+    for (String average :
+        List.of(
+            "round(avg(id), 2) AS v",
+            "id AS churnRate",
+            "max(id) AS v",
+            "sum(id) / count(*) AS v")) {
+      String sql = "SELECT 'x', name, " + average + " FROM t WHERE id <= 10 GROUP BY 2";
+      assertThat(chart("bar", "WITH q AS (" + sql + ") SELECT * FROM q"))
+          .contains("other (mean of 3): 2.", "unweighted mean");
+      assertThat(chart("stacked_bar", sql)).contains("Total: 55", "A stack adds");
+    }
+    for (String sum :
+        List.of("sum(id) / 1 AS total_min", "55 * sum(id) / sum(sum(id)) OVER () AS pct")) {
+      assertThat(chart("bar", "SELECT 'x', name, " + sum + " FROM t WHERE id <= 10 GROUP BY 2"))
+          .contains("other (sum of 3): 6.");
     }
   }
 
@@ -156,5 +165,52 @@ class ChartSeriesTest extends Exporting {
                             .definition()
                             .effect()))
         .containsExactly(Definition.Effect.READS, Definition.Effect.EXPORTS);
+  }
+
+  @Test
+  void averagesAreRankedByTheirMean() {
+    assertThat(
+            chart(
+                "line",
+                "SELECT id, iif(id > 9, 'often', name), avg(iif(id > 9, 0.5, id)) FROM t WHERE id <"
+                    + " 50 GROUP BY 1, 2"))
+        .contains("(n2, n1, often)");
+  }
+
+  @Test
+  void aLabelThatTheFirstSeriesLacksKeepsItsPlace() {
+    assertThat(
+            chart(
+                "line",
+                "VALUES ('Jan', 'a', 1), ('Mar', 'a', 1), ('Jan', 'b', 1), ('Feb', 'b', 2), ('Mar',"
+                    + " 'b', 1)"))
+        .contains("from Jan to Mar", "between Jan and Mar, in a");
+  }
+
+  @Test
+  void yearsAsNumbersNameSeriesAndLongNamesStayApart() {
+    assertThat(chart("stacked_bar", "VALUES ('x', 2024, 1), ('x', 2025, 2)")).contains("Total: 3");
+    assertThat(chart("bar", "SELECT 'x', printf('%.85c', 'p') || id, id FROM t LIMIT 2"))
+        .contains("p2: 2")
+        .doesNotContain("repeats");
+  }
+
+  @Test
+  void aSeriesWithItsOwnStepIsOneLine() {
+    assertThat(
+            chart(
+                "line",
+                "SELECT id, 'daily', 1 FROM t WHERE id <= 50 UNION ALL SELECT id, 'target', 2 FROM"
+                    + " t WHERE id <= 50 AND id % 10 = 0"))
+        .doesNotContain("break");
+  }
+
+  @Test
+  void outliersAreSetApartFromMostlyZeros() {
+    assertThat(
+            chart(
+                "histogram",
+                "SELECT iif(id = 1, 1234567.891, iif(id < 80, id, 0)) FROM t LIMIT 1000"))
+        .contains("gathers 1 outlier, up to 1,234,567.89.");
   }
 }

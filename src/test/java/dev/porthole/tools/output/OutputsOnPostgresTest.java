@@ -42,12 +42,15 @@ class OutputsOnPostgresTest {
   void aReportKeepsItsTypes() throws IOException {
     String sql =
         "SELECT date '2025-01-02' d, date_trunc('month', timestamptz '2025-01-15Z') tz,"
-            + " (-1234.5)::money m, 10 / 3.0 q, '2025-01-03'::text t, 'infinity'::date i FROM"
-            + " generate_series(1, 60)";
+            + " (-1234.5)::money m, 10 / 3.0 q, -12345678901234.567 big, '2025-01-03'::text t,"
+            + " 'infinity'::date i FROM generate_series(1, 60)";
     assertThat(
             serve()
                 .ok("export_query", "file", "r.xlsx", "sheets", List.of(Exporting.sheet("a", sql))))
-        .contains("offset is dropped from 60 values in tz", "rounds 60 values in q");
+        .contains(
+            "offset is dropped from 60 values in tz",
+            "rounds 120 values in q, big",
+            "60 values in i");
     assertThat(Exporting.part(harness.folder().resolve("r.xlsx"), "worksheets/sheet1"))
         .contains(
             "<v>45659.0</v>",
