@@ -100,7 +100,7 @@ class MySqlCascadesTest {
     }
     server.ok("insert_record", "table_name", "closed", "data", Map.of("id", 1));
     mysql.direct(
-        OLD
+        "CREATE TABLE old(n INT) ENGINE = MyISAM;"
             + "CREATE TRIGGER logged AFTER DELETE ON users FOR EACH ROW INSERT INTO old VALUES"
             + " (1)");
     assertThat(server.error("execute", "sql", "DELETE FROM users")).contains("expect_rows=4");

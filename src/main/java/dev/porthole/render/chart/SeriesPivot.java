@@ -177,7 +177,7 @@ record SeriesPivot(
       wide.sort(Comparator.comparing(List::getFirst, ascending));
     } else if (xs.size() <= MAX_MERGED_LABELS && isSortedBySeries(pairs.keySet())) {
       List<Value> merged = mergedOrder(pairs.keySet());
-      wide.sort(Comparator.comparing(row -> merged.indexOf(row.getFirst())));
+      wide.sort(Comparator.comparingInt(row -> merged.indexOf(row.getFirst())));
     }
     return wide;
   }
