@@ -94,7 +94,7 @@ class CommandsTest {
           --timeout 0 => --timeout must be
           --db => --db
           --db a/x.db --db b/X.db => two databases are named
-          --db mysql://u:secret@localhost/x => postgresql://
+          --db oracle://u:secret@localhost/x => postgresql://
           postgresql://u:secret@localhost/x => after --db
           --allow-dir nowhere => not a folder
           --config none.toml => does not exist

@@ -63,7 +63,7 @@ public final class MySqlServer {
           .waitFor();
     }
     String common =
-        " --no-defaults --datadir=%s/data --user=%s "
+        " --no-defaults --datadir=%s/data --tmpdir=%<s --user=%s "
             .formatted(home, System.getProperty("user.name"));
     start(
             isMariaDb()

@@ -70,7 +70,7 @@ public final class RowComparison {
   private static Table readable(Table table, String database) {
     if (!table.problem().isEmpty()) {
       throw Failure.unavailable(
-          "%s cannot be read in %s (%s). Compare another table."
+          "%s cannot be read in %s (%s). Choose another table."
               .formatted(table.name(), database, table.problem()));
     }
     return table;

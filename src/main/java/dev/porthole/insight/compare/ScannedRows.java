@@ -51,7 +51,8 @@ final class ScannedRows implements AutoCloseable {
         .table(table.name())
         .map(Table::columnNames)
         .equals(Optional.of(table.columnNames()))) {
-      throw Failure.unavailable(table.name() + " was altered during the comparison. Try again.");
+      throw Failure.unavailable(
+          table.name() + " was altered during the comparison. Repeat the call.");
     }
     String list = columns.isEmpty() ? "1" : session.dialect().quoteAll(columns);
     HeapGrowthLimit heap = new HeapGrowthLimit();

@@ -66,7 +66,7 @@ record UnknownValueRule(HintContext context) implements HintRule {
       return context.note(
           "spelling",
           subject,
-          "%s holds 32-bit floats, which = misses even where they print the same. Compare a range"
+          "%s holds 32-bit floats, which = misses even where they print the same. A range finds them"
               .formatted(context.name(subject)));
     }
     String asked = Wording.some(comparison.others().stream().map(context::written).toList(), 3);

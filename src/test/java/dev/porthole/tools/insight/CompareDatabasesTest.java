@@ -98,8 +98,7 @@ class CompareDatabasesTest {
                 "CREATE TABLE t(id INTEGER PRIMARY KEY, code TEXT, at TEXT, s TEXT); CREATE INDEX i"
                     + " ON t(lower(s)) WHERE s <> 'x'; INSERT INTO t VALUES (1, 'a',"
                     + " '2025-01-01T13:00:00+01:00', 's')"));
-    assertThat(server.ok(TOOL, "other", "new"))
-        .contains("s type character varying(5) -> character varying(9)");
+    assertThat(server.ok(TOOL, "other", "new")).contains("s type varchar(5) -> varchar(9)");
     assertThat(counts(rows(server, "t"))).isEqualTo("0 0 0");
     assertThat(server.ok(TOOL, "other", "copy")).contains("no differences found");
     assertThat(counts(server.json(TOOL, "other", "copy", "table_name", "t"))).isEqualTo("0 0 0");
