@@ -139,11 +139,11 @@ record MySqlTableReader(List<List<String>> rows, String database, boolean mariaD
         false);
   }
 
-  /** Where it is not its table's. */
+  /** Where it is neither UTF-8 nor its table's. */
   private String charset(String collation) {
     String own = collation.replaceFirst("_.*", "");
     String tables = text(facts("table").getFirst(), 6);
-    return own.isEmpty() || tables.isEmpty() || tables.startsWith(own + "_")
+    return own.matches("|utf8.*") || tables.isEmpty() || tables.startsWith(own + "_")
         ? ""
         : "CHARACTER SET " + own;
   }
