@@ -17,6 +17,8 @@
   </licenses>
 
   <properties>
+    <!-- .ci/run runs these too. -->
+    <excludedGroups>slow</excludedGroups>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that it never disturbs a running `mvn verify`. -->

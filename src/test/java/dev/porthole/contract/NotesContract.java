@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
  */
 interface NotesContract extends EngineFixture {
   @Test
+  @Tag("slow")
   default void misleadingQueriesGetANoteWithEvidenceAndSoundOnesGetNone() {
     Examined messy = new Examined(serve(messy() + Messy.club(dialect())));
     List<String> wrong = new ArrayList<>();

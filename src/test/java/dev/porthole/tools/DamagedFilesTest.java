@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every reading tool on damaged files, with and without a policy. */
+@Tag("slow")
 class DamagedFilesTest {
   /** For a longer search: {@code -Ddamaged.files=100}. */
   private static final int FILES = Integer.getInteger("damaged.files", 2);

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,6 +29,7 @@ import tools.jackson.databind.JsonNode;
  * Parallel callers beside an application that keeps writing. No answer may be torn or stale, and no
  * write may fail. bench/concurrency runs it for longer.
  */
+@Tag("slow")
 class ConcurrencyTest {
   private static final long SEED = Long.getLong("concurrency.seed", 1);
   private static final int TRANSACTIONS = Integer.getInteger("concurrency.transactions", 40);
